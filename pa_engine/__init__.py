@@ -1,0 +1,1 @@
+"""Fit, test and simulate the directed linear preferential attachment model."""

@@ -1,0 +1,1 @@
+"""Files in and out. Nothing here knows `Network`: the readers return an `EdgeList`."""

@@ -1,0 +1,24 @@
+import json
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("quick", max_examples=60, deadline=None, derandomize=True, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def real_data():
+    """The folder of real networks."""
+    folder = os.environ.get("PA_ENGINE_TEST_DATA")
+    if not folder:
+        pytest.skip("Set PA_ENGINE_TEST_DATA to the folder of real networks.")
+    return Path(folder).resolve()
+
+
+@pytest.fixture(scope="session")
+def expected(real_data):
+    """The right answers for each real network, by its path in the folder."""
+    return json.loads((real_data / "expected.json").read_text())
