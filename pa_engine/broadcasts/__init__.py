@@ -1,0 +1,1 @@
+"""Accounts that write to many at once, and the network without them."""

@@ -1,0 +1,108 @@
+"""Maximum likelihood over the history: whole, in windows, or in any stretches."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+import pandas as pd
+
+from pa_engine.estimation.estimate import NO_DATA, OK, PARAMETERS, STATUSES, Estimate, Fit
+from pa_engine.estimation.history import History, history_of
+from pa_engine.estimation.offset import fit_offsets
+from pa_engine.estimation.shares import fit_shares
+from pa_engine.kernels import Bytes, Floats, Longs
+from pa_engine.network import Network
+from pa_engine.period import Period, whole
+from pa_engine.settings import WINDOW, default_window
+from pa_engine.workers import both_sides
+
+_FIELDS = ("value", "low", "high", "model_low", "model_high")
+_OTHER_SHUFFLES = 4
+_shuffles: WeakKeyDictionary[Network, list[History]] = WeakKeyDictionary()
+
+
+def fit(network: Network, period: Period | None = None) -> Fit:
+    """The five-scenario maximum-likelihood estimates, with 95% intervals that allow for bursts.
+
+    With a period only its steps are scored, while all earlier edges count toward the degrees.
+
+    Raises:
+        InputError: If the order of the edges is unknown.
+    """
+    return fits_of(fit_stretches(network, period or whole(network)))[0]
+
+
+def fit_windows(network: Network, size: int | None = None, period: Period | None = None) -> pd.DataFrame:
+    """Fit consecutive windows of `size` edges; the last takes the remainder. See `fit_stretches`.
+
+    The default size is the largest of 100, 200, 500, … 10,000 that gives at least 15 windows.
+    """
+    start, stop = period or whole(network)
+    size = default_window(stop - start) if size is None else WINDOW.check(size)
+    firsts = start + size * np.arange(max(1, (stop - start) // size))
+    return fit_stretches(network, [*firsts.tolist(), stop])
+
+
+def fit_stretches(network: Network, bounds: Sequence[int]) -> pd.DataFrame:
+    """Fit each stretch of edges `bounds[i]:bounds[i + 1]`, with degrees counted over the whole history.
+
+    Returns a row for each stretch: `first_edge`, `edges`, the times `start` and `end` of its first and last
+    edge, and for each parameter the columns `alpha`, `alpha_low`, `alpha_high`, `alpha_status`,
+    `alpha_model_low` and `alpha_model_high`, and so on.
+    """
+    network.require_history("The maximum-likelihood fit")
+    if not all(0 <= a <= b <= network.edges for a, b in pairwise(bounds)):
+        raise ValueError(f"Bounds must climb from 0 to at most {network.edges}, but are {list(bounds)}.")
+    edges = np.array(bounds, np.int64)
+    values, statuses = _fit_history(history_of(network), edges)
+    for history in _other_shuffles(network):
+        others, _ = _fit_history(history, edges)
+        values[:, 1] = np.minimum(values[:, 1], np.fmin(values[:, 1], others[:, 1]))
+        values[:, 2] = np.maximum(values[:, 2], np.fmax(values[:, 2], others[:, 2]))
+    columns: dict[str, Any] = {"first_edge": edges[:-1], "edges": np.diff(edges)}
+    for name, places in (("start", edges[:-1]), ("end", edges[1:] - 1)):
+        columns[name] = network.times_at(places.clip(0, network.edges - 1)) if network.edges else np.nan
+    for name, rows, codes in zip(PARAMETERS, values, statuses, strict=True):
+        columns |= {column_of(name, field): row for field, row in zip(_FIELDS, rows, strict=True)}
+        columns[column_of(name, "status")] = np.array(STATUSES, object)[codes]
+    return pd.DataFrame(columns)
+
+
+def column_of(parameter: str, field: str) -> str:
+    """The column of a table of stretches that holds one field of one parameter's `Estimate`."""
+    return parameter if field == "value" else f"{parameter}_{field}"
+
+
+def fits_of(stretches: pd.DataFrame) -> list[Fit]:
+    """Each row of a table of stretches, as a `Fit`."""
+    fields = ("value", "low", "high", "status", "model_low", "model_high")
+    by_parameter = [
+        map(Estimate, *(stretches[column_of(name, field)].tolist() for field in fields))
+        for name in PARAMETERS
+    ]
+    return [Fit(dict(zip(PARAMETERS, row, strict=True))) for row in zip(*by_parameter, strict=True)]
+
+
+def _fit_history(history: History, bounds: Longs) -> tuple[Floats, Bytes]:
+    """Values by parameter, field and stretch; statuses by parameter and stretch."""
+    shares = fit_shares(history.scenarios, bounds)
+    offsets = both_sides(
+        lambda side: fit_offsets(history.degrees[side], history.nodes, bounds), int(bounds[-1] - bounds[0])
+    )
+    share_statuses = np.where(np.isnan(shares[:, 0]), NO_DATA, OK).astype(np.uint8)
+    return (
+        np.concatenate([shares, [offsets["in"][0], offsets["out"][0]]]),
+        np.concatenate([share_statuses, [offsets["in"][1], offsets["out"][1]]]),
+    )
+
+
+def _other_shuffles(network: Network) -> list[History]:
+    """Where ties were shuffled, other orders that are as likely. The intervals must cover them too."""
+    if network.ties != "shuffled":
+        return []
+    if (histories := _shuffles.get(network)) is None:
+        keys = (np.random.default_rng(seed).random(network.edges) for seed in range(1, _OTHER_SHUFFLES + 1))
+        histories = _shuffles[network] = [history_of(network.with_ties_ordered(key)) for key in keys]
+    return histories

@@ -1,0 +1,126 @@
+"""Every setting of an analysis, with its default and its range. This module imports nothing heavy."""
+
+from dataclasses import dataclass
+from datetime import date
+from numbers import Integral
+from typing import Literal, get_args
+
+from pa_engine.errors import InputError
+
+Detector = Literal["runs", "fan-out"]
+Extent = Literal["accounts", "bursts"]
+Moment = str | float | date
+
+
+@dataclass(frozen=True)
+class Range:
+    """A whole-number setting."""
+
+    name: str
+    default: int
+    low: int
+    high: int
+    help: str
+
+    def check(self, value: object) -> int:
+        """Return `value` if it is in range, and raise `InputError` if not."""
+        if not isinstance(value, Integral) or not self.low <= int(value) <= self.high:
+            raise InputError(
+                f"{self.name} must be a whole number from {self.low:,} to {self.high:,}, but is {value}."
+            )
+        return int(value)
+
+
+MAX_EDGES = 2**31 - 3  # edge numbers and degrees are int32
+
+THRESHOLD = Range(
+    "threshold", 40, 2, MAX_EDGES, "An account that sends this many messages in a row is a broadcaster."
+)
+WINDOW = Range("window", 10_000, 10, MAX_EDGES, "How many edges each estimate over time rests on.")
+RUNS = Range("runs", 199, 0, 100_000, "How many networks to simulate from each fitted model.")
+SEED = Range("seed", 0, 0, 2**63 - 1, "The same seed gives the same simulations.")
+EDGES = Range("edges", 10_000, 1, MAX_EDGES, "How many edges to simulate.")
+SPAN = Range(
+    "span",
+    60,
+    1,
+    10**6,
+    "The fan-out detector's short time: minutes where there are dates, and otherwise tens of edges.",
+)
+EDGES_PER_SPAN = 10
+
+WINDOW_SIZES = (100, 200, 500, 1_000, 2_000, 5_000, 10_000, 20_000, 50_000, 100_000, 200_000, 500_000)
+_FEWEST_WINDOWS = 15
+
+
+def default_window(edges: int) -> int:
+    """The largest usual size, up to `WINDOW.default`, that gives at least 15 windows; else the smallest."""
+    fitting = [size for size in WINDOW_SIZES if size <= min(WINDOW.default, edges // _FEWEST_WINDOWS)]
+    return max(fitting, default=WINDOW_SIZES[0])
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rule:
+    """Who counts as a broadcaster, and what is removed. The defaults are the paper's rule.
+
+    Attributes:
+        threshold: How long a burst must be.
+        detector: `runs` counts consecutive edges of one sender. `fan-out` counts the distinct recipients
+            of one sender within `span`, whatever other traffic comes between.
+        span: Minutes where there are dates, and otherwise tens of edges.
+        remove: `accounts` drops all that a broadcaster sent; `bursts` only the edges in its bursts.
+        keep: Names of accounts whose edges stay, flagged or not.
+        drop: Names of accounts whose edges all go, flagged or not.
+    """
+
+    threshold: int = THRESHOLD.default
+    detector: Detector = "runs"
+    span: int = SPAN.default
+    remove: Extent = "accounts"
+    keep: tuple[str, ...] = ()
+    drop: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        for setting in (THRESHOLD, SPAN):
+            object.__setattr__(self, setting.name, setting.check(getattr(self, setting.name)))
+        for name, choices in (("detector", get_args(Detector)), ("remove", get_args(Extent))):
+            if getattr(self, name) not in choices:
+                raise InputError(f'{name} must be {" or ".join(choices)}, but is "{getattr(self, name)}".')
+        for name in ("keep", "drop"):
+            accounts = getattr(self, name)
+            accounts = [accounts] if isinstance(accounts, str | Integral) else accounts
+            object.__setattr__(self, name, tuple(sorted({str(account) for account in accounts})))
+        if both := sorted(set(self.keep) & set(self.drop)):
+            raise InputError(f'Account "{both[0]}" cannot be both kept and dropped.')
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings(Rule):
+    """Everything that `analyze` can be told.
+
+    Attributes:
+        window: Edges in a window. None chooses by the network's size.
+        runs: Networks to simulate for each envelope. With 0 nothing is simulated.
+        seed: Of the simulations.
+        since: With `until`, the period to score. Earlier edges still count toward the degrees.
+        first_contacts: Keep only the first edge from each sender to each recipient.
+        no_loops: Drop edges from a node to itself.
+    """
+
+    window: int | None = None
+    runs: int = RUNS.default
+    seed: int = SEED.default
+    since: Moment | None = None
+    until: Moment | None = None
+    first_contacts: bool = False
+    no_loops: bool = False
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for setting in (RUNS, SEED) if self.window is None else (RUNS, SEED, WINDOW):
+            object.__setattr__(self, setting.name, setting.check(getattr(self, setting.name)))
+
+    @property
+    def rule(self) -> Rule:
+        """The settings that decide the reduced network."""
+        return Rule(**{name: getattr(self, name) for name in Rule.__dataclass_fields__})

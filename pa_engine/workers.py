@@ -1,0 +1,66 @@
+"""Work on threads, or on any executor."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from functools import cache
+from typing import TypeVar
+
+from pa_engine.sides import Side
+
+Progress = Callable[[int, int], None]
+"""Called with the work done and the work in all. It may raise, which stops the work."""
+
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
+
+WORKERS = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+# Below this many edges, waking a thread costs more than it saves.
+_WORTH_A_THREAD = 30_000
+
+
+@cache
+def _pool() -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(WORKERS, thread_name_prefix="pa-engine")
+
+
+if hasattr(os, "register_at_fork"):  # a forked child has the pool but none of its threads
+    os.register_at_fork(after_in_child=_pool.cache_clear)
+
+
+def both_sides(work: Callable[[Side], _Result], edges: int) -> dict[Side, _Result]:
+    """`work` for each side, at once where there is a free thread and enough to do."""
+    if edges < _WORTH_A_THREAD:
+        return {"in": work("in"), "out": work("out")}
+    other = _pool().submit(work, "out")
+    return {"in": work("in"), "out": work("out") if other.cancel() else other.result()}
+
+
+def run_all(
+    work: Callable[[_Item], _Result],
+    items: Sequence[_Item],
+    executor: Executor | None = None,
+    progress: Progress | None = None,
+) -> list[_Result]:
+    """`work` for each item, in the items' order.
+
+    Without an executor the process's one pool does it. Each caller then keeps only a few items in the
+    queue, so callers take turns, and one that stops leaves nothing behind.
+    """
+    ahead = len(items) if executor is not None else WORKERS + 1
+    submit = (executor or _pool()).submit
+    pending: deque[Future[_Result]] = deque()
+    results: list[_Result] = []
+    try:
+        while len(results) < len(items):
+            queued = len(results) + len(pending)
+            pending.extend(submit(work, item) for item in items[queued : len(results) + ahead])
+            results.append(pending.popleft().result())
+            if progress is not None:
+                progress(len(results), len(items))
+    finally:
+        for future in pending:
+            future.cancel()
+    return results
