@@ -10,7 +10,13 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from pa_engine.errors import InputError
+from pa_engine.io.assemble import assemble
 from pa_engine.io.edges import EdgeList, number_by_appearance
+from pa_engine.io.limits import Limits
+from pa_engine.io.options import ReadOptions
+from pa_engine.io.reading import Context
+from pa_engine.io.tabular import frame_table, networkx_table
+from pa_engine.io.write import edge_columns, order_columns
 from pa_engine.kernels import Ints, Longs, Mask, kernel
 from pa_engine.sides import Side
 
@@ -41,6 +47,36 @@ class Network(EdgeList):
             raise InputError('A network with order "time" needs times.')
         if self.times is not None and not (self.times[1:] >= self.times[:-1]).all():
             raise InputError("Edges must be in time order. Network.from_frame sorts them.")
+
+    @classmethod
+    def from_frame(cls, frame: pd.DataFrame, **options: Any) -> "Network":
+        """The network with an edge for each row, read by the same rules as a file.
+
+        Takes the fields of `ReadOptions`, such as `source`, `target`, `time` and `order`.
+        """
+        context = Context("The frame", ReadOptions(**options), Limits.for_this_machine())
+        return cls(**vars(assemble(frame_table(frame, context), context)))
+
+    @classmethod
+    def from_networkx(cls, graph: Any, **options: Any) -> "Network":
+        """The network of a NetworkX graph's edges, whose attributes count as columns.
+
+        A graph does not remember the order of its edges, so that comes from a time or `step` attribute.
+        """
+        context = Context("The graph", ReadOptions(**options), Limits.for_this_machine())
+        return cls(**vars(assemble(networkx_table(graph, context), context)))
+
+    def to_frame(self) -> pd.DataFrame:
+        """The edges in order: source, target, and time (UTC) or step. In an unknown order, just the ends."""
+        return pd.DataFrame(edge_columns(self))
+
+    def to_networkx(self) -> Any:
+        """A `MultiDiGraph`. Each edge has its time or step, and `edge_order` if some share a time."""
+        import networkx
+
+        frame = pd.DataFrame(edge_columns(self) | order_columns(self, always=True))
+        attributes = list(frame.columns[2:]) or None
+        return networkx.from_pandas_edgelist(frame, edge_attr=attributes, create_using=networkx.MultiDiGraph)
 
     def __repr__(self) -> str:
         return f"Network({self.edges:,} edges, {self.nodes:,} nodes, order={self.order!r})"

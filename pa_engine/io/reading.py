@@ -1,6 +1,31 @@
-"""The record of how a file was read."""
+"""The record of how a file was read, and the question that a reader asks when it cannot tell."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any
+
+import pandas as pd
+
+from pa_engine.errors import InputError
+from pa_engine.io.limits import Limits
+from pa_engine.io.options import ReadOptions
+
+_LABELS = (
+    "Format",
+    "Encoding",
+    "Separator",
+    "Header",
+    "Columns used",
+    "Columns unused",
+    "Nodes",
+    "Direction",
+    "Date format",
+    "Order",
+    "Ties",
+    "Lines ignored",
+    "Rows skipped",
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -11,8 +36,103 @@ class Reading:
         name: The file's name, without its folder.
         sha256: Of the file's bytes, as `sha256sum` prints it. None for a frame or a graph.
         skipped_rows: How many rows were left out.
+        preview: The first rows as text, under their column names.
+        columns: The names that the column options take.
+        options: The choices that were made. Reading again with them gives the same network.
+        choices: Each choice as a label and a sentence. They quote the file: show them as plain text.
+        notes: What the user should hear even without asking.
     """
 
     name: str
     sha256: str | None = None
     skipped_rows: int = 0
+    preview: pd.DataFrame = field(default_factory=pd.DataFrame, repr=False)
+    columns: tuple[str, ...] = ()
+    options: ReadOptions = field(default_factory=ReadOptions)
+    choices: tuple[tuple[str, str], ...] = ()
+    notes: tuple[str, ...] = ()
+
+
+class NeedsChoice(InputError):
+    """The file can be read once the user sets an option.
+
+    Attributes:
+        option: The field of `ReadOptions` to set.
+        candidates: Values that it could take.
+        preview: The first rows, if the reader got that far.
+        columns: Their column names.
+    """
+
+    def __init__(
+        self, message: str, option: str, candidates: Iterable[Any] = (), preview: pd.DataFrame | None = None
+    ) -> None:
+        super().__init__(message)
+        self.option = option
+        self.candidates = tuple(candidates)
+        self.preview = preview
+        self.columns: tuple[str, ...] = () if preview is None else tuple(preview.columns)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return partial(NeedsChoice, str(self), self.option, self.candidates, self.preview), ()
+
+
+@dataclass
+class Context:
+    """One reading under way: what the user asked for, and what has been decided so far."""
+
+    name: str
+    options: ReadOptions
+    limits: Limits
+    preview: pd.DataFrame | None = None
+    skipped_rows: int = 0
+    made: dict[str, Any] = field(default_factory=dict)
+    sentences: dict[str, list[str]] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+    def chose(self, label: str, sentence: str, *, note: bool = False, **made: Any) -> None:
+        """Record a choice, and the option values that would make it again."""
+        self.sentences.setdefault(label, []).append(sentence)
+        self.made.update(made)
+        if note:
+            self.notes.append(sentence)
+
+    def error(self, message: str, place: str = "") -> InputError:
+        """The error to raise about this file, or about one place in it."""
+        return InputError(f"{self.name}{place and ', '}{place}: {message}")
+
+    def ask(self, option: str, candidates: Iterable[Any], message: str, place: str = "") -> NeedsChoice:
+        """The error to raise when `option` would settle the matter."""
+        return NeedsChoice(str(self.error(message, place)), option, candidates, self.preview)
+
+    def reading(self) -> Reading:
+        """The finished record, without the hash."""
+        preview = pd.DataFrame() if self.preview is None else self.preview
+        labels = sorted(self.sentences, key=_LABELS.index)
+        return Reading(
+            name=self.name,
+            skipped_rows=self.skipped_rows,
+            preview=preview,
+            columns=tuple(preview.columns),
+            options=replace(self.options, **self.made),
+            choices=tuple((label, " ".join(self.sentences[label])) for label in labels),
+            notes=tuple(self.notes),
+        )
+
+
+def quoted(text: object) -> str:
+    """The user's text for a message: in quotes, short, and free of control characters."""
+    shown = "".join(c if c.isprintable() else " " for c in str(text)[:61])
+    return f'"{shown[:59]}…"' if len(shown) > 60 else f'"{shown}"'
+
+
+def listed(items: Sequence[str], total: int | None = None) -> str:
+    """The first ten of `total` items, joined as in a sentence."""
+    shown, total = list(items[:10]), len(items) if total is None else total
+    if total > len(shown):
+        shown.append(f"{total - len(shown):,} more")
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def counted(count: int, noun: str) -> str:
+    """As in "1 row" and "1,200 rows"."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,0 +1,265 @@
+"""From a table to edges: the one path that every format, frame and graph takes."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from pa_engine.io import mail, names, nodes, times
+from pa_engine.io.columns import Roles, find_roles
+from pa_engine.io.edges import EdgeList, Order, number_by_appearance
+from pa_engine.io.order import order_by_time
+from pa_engine.io.reading import Context, counted, listed, quoted
+from pa_engine.io.table import Batch, Table, matches, to_text
+from pa_engine.kernels import Longs, Mask
+
+_FEW_ROWS = 0.01
+_THREADS = min(os.cpu_count() or 1, 4)
+
+
+@dataclass
+class _Cells:
+    """The batches of every column in use, and where their rows stand in the file."""
+
+    unit: str
+    ends: list[list[nodes.Cells]]
+    time: list[Any] = field(default_factory=list)
+    extras: dict[str, list[pa.Array]] = field(default_factory=dict)
+    lines: list[range | Longs] = field(default_factory=list)
+
+    def places(self, rows: Mask, most: int = 10) -> str:
+        """As in "lines 3, 17 and 20", for the first rows that the mask marks."""
+        bounds = np.cumsum([0, *map(len, self.lines)])
+        found = np.flatnonzero(rows)
+        batches = np.searchsorted(bounds, found[:most], side="right") - 1
+        lines = [f"{self.lines[b][row - bounds[b]]:,}" for b, row in zip(batches, found, strict=False)]
+        return f"{self.unit}{'s' * (len(lines) > 1)} {listed(lines, len(found) if most > 1 else 1)}"
+
+    def extra(self, role: str) -> pa.Array:
+        """A whole column, as text."""
+        return pa.concat_arrays(self.extras[role])
+
+
+def assemble(table: Table, context: Context) -> EdgeList:
+    """The edges of a table in their order, with the record of every choice."""
+    roles = find_roles(table, context)
+    _check_directed(table.undirected, context)
+    cells = _gather(table, roles, context)
+    if "type" in cells.extras and matches(cells.extra("type"), "(?i)^(undirected|mutual)$").any():
+        _check_directed(f"the column {quoted(roles.extras['type'].name)}", context)
+    arrays, coded = _usable_edges(table, roles, cells, context)
+    order, ties = _put_in_order(arrays, coded.count, roles, context)
+    sources, targets, old = number_by_appearance(arrays.pop("source"), arrays.pop("target"), coded.count)
+    labels = nodes.with_labels(coded.labels(old), table.labels) if table.labels else coded.labels(old)
+    if table.header is None and order == "unknown":
+        _check_first_row(table, len(sources), len(old), context)
+    rows = arrays.get(names.ROW_BEFORE_SHUFFLE) if ties == "shuffled" else None
+    return EdgeList(sources, targets, labels, arrays.get("time"), order, ties, rows, context.reading())
+
+
+def _check_directed(mark: str | None, context: Context) -> None:
+    if mark and not context.options.as_directed:
+        raise context.ask(
+            "as_directed",
+            (True,),
+            f"{mark} marks this network as undirected, and the model is directed. "
+            "To read each edge as pointing from its first node to its second, use --as-directed.",
+        )
+    if mark:
+        context.chose("Direction", "The network is undirected. Each edge points as it is written.", note=True)
+
+
+def _check_first_row(table: Table, edges: int, node_count: int, context: Context) -> None:
+    """Ask about a first row that gives the counts of nodes and edges, and looks like an edge."""
+    first = table.sample[0]
+    counts = first[0] in map(str, range(node_count - 2, node_count + 1)) and first[1] == str(edges - 1)
+    if counts and edges > 10 and context.options.header is None:
+        raise context.ask(
+            "header",
+            (True, False),
+            f"the first row, {first[0]} and {first[1]}, could be the counts of nodes and edges, or an edge. "
+            "Leave it out with --header, or keep it with --no-header.",
+        )
+
+
+def _gather(table: Table, roles: Roles, context: Context) -> _Cells:
+    """Read the columns in use, a batch on each thread, and keep them in little memory."""
+    wanted = [column.number for column in roles.columns]
+
+    def convert(read: Callable[[], Batch]) -> tuple[Batch, Any]:
+        batch = read()
+        of = dict(zip(wanted, batch.columns, strict=True))
+        ends = [nodes.compact(of[c.number]) for c in (roles.source, roles.target, *roles.copies)]
+        time = times.compact([of[column.number] for column in roles.time], context) if roles.time else None
+        extras = {role: to_text(of[column.number]) for role, column in roles.extras.items()}
+        return replace(batch, columns=[]), (ends, time, extras)
+
+    def converted() -> Iterator[tuple[Batch, Any]]:
+        with ThreadPoolExecutor(_THREADS) as pool:
+            pending: deque[Future[tuple[Batch, Any]]] = deque()
+            for read in table.batches(wanted):
+                pending.append(pool.submit(convert, read))
+                if len(pending) > 2 * _THREADS:
+                    yield pending.popleft().result()
+            yield from (future.result() for future in pending)
+
+    cells, rows = _Cells(table.unit, [[] for _ in range(2 + len(roles.copies))]), 0
+    ignored, first_ignored = 0, list[str]()
+    for batch, (ends, time, extras) in converted():
+        rows += len(batch.lines)
+        ignored += len(batch.ignored)
+        context.limits.check_edges(context.name, rows + ignored)
+        first_ignored = [*first_ignored, *(f"{line:,}" for line in batch.ignored[:10])][:10]
+        cells.lines.append(batch.lines)
+        cells.time.append(time)
+        for column, part in zip(cells.ends, ends, strict=True):
+            column.append(part)
+        for role, part in extras.items():
+            cells.extras.setdefault(role, []).append(part)
+    if ignored:
+        where = f"{table.unit}{'s' * (ignored > 1)} {listed(first_ignored, ignored)}"
+        context.chose("Lines ignored", f"Comments or repeated headers among the rows: {where}.")
+    if table.promised not in (None, rows):
+        raise context.error(f"promises {table.promised:,} entries but has {rows:,}. It may be cut off.")
+    if rows == 0:
+        raise context.error("holds no edges.")
+    return cells
+
+
+def _usable_edges(
+    table: Table, roles: Roles, cells: _Cells, context: Context
+) -> tuple[dict[str, NDArray[Any]], nodes.Coded]:
+    """One array for each role, with an entry for each edge, and the names behind the codes of the ends."""
+    coded = nodes.encode(cells.ends)
+    if not table.labels:
+        saved = table.header is not None and table.header[:2] == ["source", "target"]
+        coded = nodes.merge_spellings(coded, context, saved=saved)
+    rows = None
+    if roles.mail:
+        ids = cells.extra("message") if "message" in cells.extras else None
+        coded, rows, silent, no_sender = mail.one_edge_each(coded, ids, context)
+        faults = {"an empty sender": no_sender}
+    else:
+        faults = {
+            "an empty sender or recipient": coded.blank(coded.columns[0]) | coded.blank(coded.columns[1])
+        }
+        silent = np.zeros(len(coded.columns[0]), bool)
+    arrays = {
+        role: _counts(role, roles, cells, context) for role in cells.extras.keys() - {"type", "message"}
+    }
+    if "weight" in arrays:
+        faults["an empty weight"] = arrays["weight"] < 0
+    if roles.time:
+        read = times.read_times(cells.time, roles.time[0].name, context)
+        arrays["time"], faults["an empty time"] = read.values, read.empty
+        if read.unread is not None and read.text is not None and (unread := read.unread & ~silent).any():
+            faults["an unreadable time"] = unread
+            if not context.options.skip_bad_rows:
+                raise context.ask(
+                    "date_format" if unread.mean() > 0.5 else "skip_bad_rows",
+                    () if unread.mean() > 0.5 else (True,),
+                    f"{quoted(read.text[int(unread.argmax())].as_py())} in {quoted(roles.time[0].name)} is not "
+                    f"a {'date' if read.values.dtype.kind == 'M' else 'number'}. Fix the row, give the pattern "
+                    "with --date-format, choose another column with --time, or leave out "
+                    f"{counted(int(unread.sum()), 'such row')} with --skip-bad-rows.",
+                    cells.places(unread, most=1),
+                )
+    skipped = _skip(faults, silent, cells, context)
+    ends = {"source": coded.columns[0], "target": coded.columns[1]}
+    if rows is not None:
+        arrays, skipped = {role: array[rows] for role, array in arrays.items()}, skipped[rows]
+    arrays |= ends
+    if "weight" in arrays or skipped.any():
+        repeats = np.where(skipped, 0, arrays.pop("weight", 1))
+        context.limits.check_edges(context.name, repeats.sum(dtype=float))
+        arrays = {role: np.repeat(array, repeats) for role, array in arrays.items()}
+    if len(arrays["source"]) == 0:
+        raise context.error("no row has all that an edge needs. Check the columns, or choose others.")
+    return arrays, replace(coded, columns=[])
+
+
+def _counts(role: str, roles: Roles, cells: _Cells, context: Context) -> Longs:
+    """A column of whole numbers from 0 up, with -1 for an empty cell."""
+    text = cells.extra(role)
+    values = np.asarray(pd.to_numeric(text.to_pandas(), errors="coerce"), float)
+    empty = matches(text, "^$")
+    wrong = ~empty & ~((values >= 0) & (values < 2**53) & (values == np.floor(values)))
+    if wrong.any():
+        raise context.error(
+            f"{quoted(text[int(wrong.argmax())].as_py())} in {quoted(roles.extras[role].name)} is not a count. "
+            "It must be a whole number, 0 or more.",
+            cells.places(wrong, most=1),
+        )
+    return np.where(empty, -1, values).astype(np.int64)
+
+
+def _skip(faults: dict[str, Mask], silent: Mask, cells: _Cells, context: Context) -> Mask:
+    """The rows to leave out. Mail without a recipient (`silent`) is no fault of the file."""
+    skipped, causes = silent.copy(), []
+    for cause, rows in faults.items():
+        if (rows := rows & ~skipped).any():
+            causes.append(f"{counted(int(rows.sum()), 'row')} with {cause} ({cells.places(rows)})")
+            skipped |= rows
+    context.skipped_rows = int(np.count_nonzero(skipped))
+    faulty = context.skipped_rows - int(np.count_nonzero(silent))
+    if faulty > _FEW_ROWS * len(skipped) and not context.options.skip_bad_rows:
+        raise context.ask(
+            "skip_bad_rows",
+            (True,),
+            f"has {listed(causes)}, which is over {_FEW_ROWS:.0%} of its {len(skipped):,} rows. "
+            "Fix them, choose other columns, or leave them out with --skip-bad-rows.",
+        )
+    if silent.any():
+        causes.append(f"{counted(int(silent.sum()), 'message')} with no recipient ({cells.places(silent)})")
+    context.chose("Rows skipped", f"Skipped {listed(causes)}." if causes else "None.", note=bool(causes))
+    return skipped
+
+
+def _put_in_order(
+    arrays: dict[str, NDArray[Any]], codes: int, roles: Roles, context: Context
+) -> tuple[Order, Any]:
+    """Reorder the arrays in place. Returns where the order comes from, and what became of the ties."""
+    options, saved = context.options, arrays.pop(names.EDGE_ORDER, None)
+    cause = "There is no time column." if options.order is None else "As asked."
+    unasked = saved is None and options.order is None and options.ties is None
+    if "time" in arrays and unasked and _constant(arrays["time"]) and not _constant(arrays["source"]):
+        cause = f"Every edge has the same time in {quoted(roles.time[0].name)}."
+        context.notes.append(f"{cause} That gives no order.")
+        del arrays["time"]
+    if "time" not in arrays:
+        if options.order == "file":
+            context.chose("Order", "The order of the rows, as asked.")
+            return "file", "kept"
+        hint = "If the rows are in the order in which the edges came, say so with --order file."
+        context.chose("Order", f"Unknown. {cause} {hint}", order="unknown")
+        return "unknown", "kept"
+
+    order: Order = "file" if roles.time[0].key == names.STEP and options.order != "time" else "time"
+    was = "shuffled" if names.ROW_BEFORE_SHUFFLE in arrays else "kept"
+    rows: Any = None if saved is None or options.ties not in (None, was) else np.argsort(saved, kind="stable")
+    if rows is not None and (np.diff(arrays["time"][rows]).astype(float) >= 0).all():
+        ties, how, why = was, f"Within a time, by {quoted(names.EDGE_ORDER)}.", "As when it was saved."
+    else:
+        ends = arrays["source"], arrays["target"]
+        rows, ties, how, why, newest_first = order_by_time(*ends, arrays["time"], codes, options.ties)
+        del ends
+        if ties == "shuffled":
+            places = np.arange(len(arrays["time"]))
+            arrays[names.ROW_BEFORE_SHUFFLE] = places[::-1] if newest_first else places
+    for role in arrays:
+        arrays[role] = np.ascontiguousarray(arrays[role][rows])
+    context.chose("Order", f"By {quoted(roles.time[0].name)}. {how}", order=order)
+    done = "keep the file's order" if ties == "kept" else "are shuffled, with a fixed seed"
+    context.chose("Ties", f"Edges of one time {done}. {why}", ties=ties)
+    return order, ties
+
+
+def _constant(values: NDArray[Any]) -> bool:
+    return bool(values[0] == values[-1] and (values == values[0]).all())

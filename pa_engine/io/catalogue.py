@@ -1,0 +1,153 @@
+"""The catalogue of public networks: what it lists, and the only downloads that are ever made."""
+
+import os
+import tomllib
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from threading import Lock
+from typing import IO, Any
+from urllib.parse import urljoin, urlsplit
+
+from pa_engine.errors import InputError
+from pa_engine.io.edges import EdgeList
+from pa_engine.io.formats import read_edges
+from pa_engine.io.limits import Limits
+from pa_engine.io.options import ReadOptions
+from pa_engine.io.reading import quoted
+from pa_engine.io.write import whole_or_nothing
+from pa_engine.resources import DATA_FOLDER
+
+Progress = Callable[[int, int], None]
+
+_TIMEOUT_SECONDS = 30
+_MOST_REDIRECTS = 5
+_LOCKS: dict[str, Lock] = {}
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """A public network. `published` holds the figures of a paper that analysed it."""
+
+    name: str
+    title: str
+    description: str
+    url: str
+    edges: int
+    nodes: int
+    credit: str
+    licence: str
+    published: dict[str, Any] | None = None
+
+    @property
+    def file_name(self) -> str:
+        """The name of the file at the address."""
+        return self.url.rsplit("/", 1)[-1]
+
+
+def entries() -> dict[str, Entry]:
+    """Every network in the catalogue, by name."""
+    return {name: Entry(name, **fields) for name, fields in _listing().items()}
+
+
+@cache
+def _listing() -> dict[str, Any]:
+    return tomllib.loads((DATA_FOLDER / "catalogue.toml").read_text(encoding="utf-8"))
+
+
+def cache_folder() -> Path:
+    """Where downloads are kept: PA_ENGINE_CACHE, or the user's cache folder."""
+    if folder := os.environ.get("PA_ENGINE_CACHE"):
+        return Path(folder).expanduser()
+    from platformdirs import user_cache_path
+
+    return user_cache_path("pa-engine", appauthor=False)
+
+
+def is_kept(name: str) -> bool:
+    """Whether this network loads without a download."""
+    entry = entries().get(name)
+    return entry is not None and (cache_folder() / entry.file_name).is_file()
+
+
+def fetch_edges(name: str, progress: Progress | None, limits: Limits) -> EdgeList:
+    """A catalogue network's edges. A download is kept only once its counts are found right."""
+    entry = entries().get(name)
+    if entry is None:
+        raise InputError(f"The catalogue has no network {quoted(name)}. It has {', '.join(entries())}.")
+    limits.check_edges(name, entry.edges)
+    path = cache_folder() / entry.file_name
+    with _LOCKS.setdefault(name, Lock()):
+        if path.is_file():
+            try:
+                return _checked(path, entry, limits)
+            except InputError as error:
+                if "PA_ENGINE_MAX" in str(error):  # too large for this reader, but not damaged
+                    raise
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with whole_or_nothing(path) as stream:
+                _download(entry, stream, progress, limits)
+                return _checked(stream, entry, limits)
+        except OSError as error:
+            raise InputError(
+                f"{name} cannot be kept: {str(error.strerror).lower()}. Set PA_ENGINE_CACHE to a writable folder."
+            ) from None
+
+
+def _checked(file: Path | IO[bytes], entry: Entry, limits: Limits) -> EdgeList:
+    try:
+        edges = read_edges(file, entry.name, ReadOptions(), limits)
+    except InputError as error:
+        raise InputError(f"The download from {entry.url} cannot be used, and was not kept. {error}") from None
+    counts = len(edges.sources), 0 if edges.labels is None else len(edges.labels)
+    if counts != (entry.edges, entry.nodes):
+        raise InputError(
+            f"The download from {entry.url} has {counts[0]:,} edges and {counts[1]:,} nodes, but {entry.name} "
+            f"has {entry.edges:,} and {entry.nodes:,}. It was not kept."
+        )
+    return edges
+
+
+def _download(entry: Entry, stream: IO[bytes], progress: Progress | None, limits: Limits) -> None:
+    import requests
+
+    def failure(cause: str) -> InputError:
+        return InputError(
+            f"{entry.name} could not be downloaded from {entry.url}: {cause}. "
+            "Try again later, or fetch that address yourself and open the file."
+        )
+
+    url = entry.url
+    try:
+        for _ in range(_MOST_REDIRECTS):
+            plain = {"Accept-Encoding": "identity"}
+            with requests.get(
+                url, headers=plain, stream=True, allow_redirects=False, timeout=_TIMEOUT_SECONDS
+            ) as response:
+                if response.is_redirect:
+                    url = urljoin(url, response.headers["Location"])
+                    if not _same_site(entry.url, url):
+                        raise failure("it redirects to another site, which is not followed")
+                    continue
+                if response.status_code != 200:
+                    raise failure(f"the server answered with status {response.status_code}")
+                length = response.headers.get("Content-Length", "")
+                total = int(length) if length.isdecimal() else 0
+                for chunk in response.iter_content(2**16):
+                    limits.check_upload(entry.name, max(total, stream.tell() + len(chunk)))
+                    stream.write(chunk)
+                    if progress:
+                        progress(stream.tell(), total and max(total, stream.tell()))
+                return
+    except requests.RequestException as error:
+        offline = "the server cannot be reached, or this machine is offline"
+        raise failure("the download broke off" if stream.tell() else offline) from error
+    raise failure("it redirects too often")
+
+
+def _same_site(listed: str, url: str) -> bool:
+    """Whether an address has the listed one's host and port, and is no less secure."""
+    old, new = urlsplit(listed), urlsplit(url)
+    return new.netloc == old.netloc and new.scheme in (old.scheme, "https")

@@ -1,0 +1,261 @@
+"""Delimited text. Arrow parses the regular blocks, and the csv module any other."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from itertools import chain, islice
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from pa_engine.errors import InputError
+from pa_engine.io import names
+from pa_engine.io.layout import MARKS, PLAIN_COMMENT, Layout, Row, find_layout
+from pa_engine.io.limits import LINE_BYTES
+from pa_engine.io.options import SEPARATORS
+from pa_engine.io.reading import Context, quoted
+from pa_engine.io.table import SAMPLE_ROWS, Batch, Table, kind_of
+
+csv.field_size_limit(max(csv.field_size_limit(), LINE_BYTES))
+
+_KONECT = re.compile(r"%\s*(asym|sym|bip)\b(\s+[\w-]+)?\s*$")
+_UNDIRECTED = re.compile(r"[#%]\s*undirected\b", re.IGNORECASE)
+
+
+def read_delimited(text: Iterator[bytes], context: Context) -> Table:
+    """The table in these blocks of lines."""
+    text = _whole_records(text)
+    head = next(text, b"")
+    lines = head.decode().split("\n")
+    separator = context.options.separator or _separator(lines, context)
+    rows = list(islice(split_rows(lines, 1, separator, context), SAMPLE_ROWS))
+    layout = find_layout(rows, context, lambda line: _cells(line, separator, context))
+    name = next((f"{name}s" for name, known in SEPARATORS.items() if known == separator), quoted(separator))
+    context.chose("Separator", f"{name.capitalize()}.", separator=separator)
+    body = head.split(b"\n", layout.first_line - 1)[-1]
+    table = rows_under(layout, chain([body], text), separator, context)
+    return _with_marks(table, layout.comments, context)
+
+
+def rows_under(layout: Layout, text: Iterator[bytes], separator: str, context: Context) -> Table:
+    """The table whose rows are these blocks, which start at the layout's first line."""
+
+    def batches(wanted: list[int]) -> Iterator[Callable[[], Batch]]:
+        line = layout.first_line
+        for block in text:
+            count = int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
+            if not block.isspace():
+                yield partial(_parse, block, range(line, line + count), wanted, separator, layout, context)
+            line += count
+
+    return Table(layout.header, layout.sample, batches, spaced=separator == " ")
+
+
+def split_rows(lines: list[str], first: int, separator: str, context: Context) -> Iterator[Row]:
+    """The rows that are not empty. A quoted cell can span lines."""
+    index = 0
+    while index < len(lines):
+        line, number = lines[index], first + index
+        marked = line if line.lstrip(" ").startswith(MARKS) else ""
+        if '"' not in line or PLAIN_COMMENT.match(marked):
+            cells, used = line.split(None if separator == " " else separator), 1
+        else:
+            cells, used = _quoted_row(lines, index, separator, context, number)
+        index += used
+        cells = [cell.strip() for cell in cells]
+        if any(cells):
+            yield Row(number, cells, marked)
+
+
+def _quoted_row(
+    lines: list[str], index: int, separator: str, context: Context, number: int
+) -> tuple[list[str], int]:
+    """The cells of the row that starts at `index`, and how many lines it takes."""
+    line = lines[index].replace("\t", " ").strip() if separator == " " else lines[index]
+    following = (lines[later] + "\n" for later in range(index + 1, len(lines)))
+    parse = partial(csv.reader, delimiter=separator, skipinitialspace=True, strict=True)
+    with suppress(csv.Error):
+        reader = parse(chain([line + "\n"], following))
+        return next(reader, []), reader.line_num
+    with suppress(csv.Error):  # spaces after a closing quote, or quotes escaped as R and MySQL do
+        tidy = re.sub(f'" +(?={re.escape(separator)}|$)', '"', line.replace('\\"', '""'))
+        return next(parse([tidy]), []), 1
+    if separator == "\t" or line.count('"') % 2 == 0:  # the quotes are part of the text
+        return line.split(None if separator == " " else separator), 1
+    raise context.error("a quote opens and never closes. Close or remove it.", f"line {number:,}")
+
+
+def _cells(line: str, separator: str, context: Context) -> list[str]:
+    with suppress(InputError):
+        for row in split_rows([line], 1, separator, context):
+            return row.cells
+    return []
+
+
+def _separator(lines: list[str], context: Context) -> str:
+    """The separator that gives a known header, or else the most rows of one width."""
+    lines = list(islice((line for line in lines if line.strip() and not PLAIN_COMMENT.match(line)), 200))
+    lines = [line[:10_000] for line in lines]
+    present = [separator for separator in SEPARATORS.values() if any(separator in line for line in lines)]
+    tables = {}
+    for separator in present:
+        tables[separator] = rows = []
+        with suppress(InputError):
+            rows.extend(row.cells for row in split_rows(lines, 1, separator, context))
+
+    def merit(separator: str) -> tuple[bool, bool, bool, float]:
+        rows = tables[separator]
+        widths = Counter(len(cells) for cells in rows[len(rows) // 2 :] if len(cells) > 1)
+        usual = widths.total() > 0.6 * (len(rows) - len(rows) // 2)
+        if separator == " " and not (usual and _only_spaces_fit(rows[len(rows) // 2 :], tables)):
+            return usual, False, False, 0
+        named = any(len(cells) in widths and names.names_both_ends(cells) for cells in rows[:10])
+        return (
+            usual,
+            named or separator == " ",
+            usual,
+            max(widths.values(), default=0) / (widths.total() or 1),
+        )
+
+    return max(present, key=merit, default=",")
+
+
+def _only_spaces_fit(rows: list[list[str]], tables: dict[str, list[list[str]]]) -> bool:
+    """Whether spaces divide the ends, though another separator stands further along the lines."""
+    if all(len(cells) > 2 and cells[2].startswith("{") and cells[-1].endswith("}") for cells in rows):
+        return True
+    if not all(len(cells) > 1 and cells[0].isdecimal() and cells[1].isdecimal() for cells in rows):
+        return False
+    tabbed = tables.get("\t")
+    if tabbed is None:
+        return all(kind_of(cell) == "number" and ";" not in cell for cells in rows for cell in cells[2:3])
+    mixed = any(" " in cell for cells in tabbed[len(tabbed) // 2 :] for cell in cells[:2])
+    return mixed and all(kind_of(cell) == "number" for cells in rows for cell in cells)
+
+
+def _with_marks(table: Table, comments: list[str], context: Context) -> Table:
+    """Apply what the comments of KONECT and SNAP say."""
+    mark = next(filter(None, map(_KONECT.match, comments)), None)
+    if mark is None:
+        context.chose("Format", "Delimited text.")
+        undirected = next(filter(_UNDIRECTED.match, comments), None)
+        return replace(table, undirected=undirected and f"the comment {quoted(undirected)}")
+    if mark[1] == "bip":
+        raise bipartite(context, quoted(mark[0]))
+    context.chose("Format", "KONECT's edge list.")
+    if table.header is None:
+        width = len(table.sample[0])
+        header = ["source", "target", "weight", "time", *[""] * width][:width]
+        table = replace(table, header=header, ends_first=True)
+    return replace(table, undirected=quoted(mark[0]) if mark[1] == "sym" else None)
+
+
+def bipartite(context: Context, mark: str) -> InputError:
+    """The refusal of a network with two kinds of node."""
+    return context.error(
+        f"{mark} marks this network as bipartite. The model is of a directed network with one kind of node."
+    )
+
+
+def _whole_records(text: Iterator[bytes]) -> Iterator[bytes]:
+    """The same text, never cut inside quotes."""
+    rest = b""
+    for block in text:
+        block = rest + block
+        cut, odd = len(block), b'"' in block and block.count(b'"') % 2
+        while odd and len(rest) < LINE_BYTES:
+            start = block.rfind(b"\n", 0, block.rfind(b'"', 0, cut)) + 1
+            cut, odd = start, odd ^ block.count(b'"', start, cut) % 2
+        # Text that stays open for a whole block has a stray quote, unless that quote starts a cell.
+        if cut < len(block) and not re.search(rb'(^|[\t;|, ])"', block[cut : block.find(b"\n", cut)]):
+            cut = len(block)
+        if cut:
+            yield block[:cut]
+        rest = block[cut:]
+    if rest:
+        yield rest
+
+
+def _parse(
+    block: bytes, lines: range, wanted: list[int], separator: str, layout: Layout, context: Context
+) -> Batch:
+    if not _has_other_lines(block, layout):
+        columns = _regular(block, len(lines), wanted, separator)
+        if columns is None and separator == " " and b'"' not in block:
+            columns = _regular(_single_spaced(block), len(lines), wanted, separator)
+        if columns is not None:
+            return Batch(columns, lines)
+    cells: list[list[str]] = [[] for _ in wanted]
+    numbers, ignored, width = [], [], max(wanted) + 1
+    for row in split_rows(block.decode().split("\n"), lines.start, separator, context):
+        if row.cells == layout.header_row or (row.marked and layout.shape.is_comment(row)):
+            ignored.append(row.line)
+            continue
+        numbers.append(row.line)
+        padded = row.cells if len(row.cells) >= width else row.cells + [""] * width
+        for column, values in zip(wanted, cells, strict=True):
+            values.append(padded[column])
+    for values in cells[:2]:
+        for number, cell in zip(numbers, values, strict=True):
+            if "\n" in cell and separator in cell and "@" not in cell:
+                raise context.error(
+                    "a quote opens and swallows the next lines. Close it.", f"line {number:,}"
+                )
+    return Batch([pa.array(values, pa.string()) for values in cells], np.array(numbers, np.int64), ignored)
+
+
+def _has_other_lines(block: bytes, layout: Layout) -> bool:
+    """Whether a block may hold a comment, or the header once more."""
+    tests = [f"^ *{mark}" for mark in MARKS if mark[0].encode() in block]
+    if layout.header_row:
+        word = max(layout.header_row, key=len).encode()
+        if all(letter in block for letter in word[:3]):
+            tests.append("^" + r"[\W]*".join(["", *(f"\\Q{cell}\\E" for cell in layout.header_row[:2])]))
+    with suppress(pa.ArrowInvalid):
+        return bool(tests) and _found(block, "(?m)" + "|".join(tests))
+    return True
+
+
+def _found(block: bytes, pattern: str) -> bool:
+    return bool(pc.match_substring_regex(pa.scalar(block, pa.string()), pattern).as_py())
+
+
+def _regular(block: bytes, rows: int, wanted: list[int], separator: str) -> list[pa.Array] | None:
+    """The wanted columns, if every line is one row of one width, and quotes stand only around cells."""
+    spaced, code = separator == " ", f"\\x{ord(separator):02x}"
+    if spaced and b"\t" in block:
+        return None
+    if b'"' in block and not _found(block, f'^(?:(?:"(?:[^"\\n]|"")*"|[^"{code}\\n]*)[{code}\\n])*$'):
+        return None
+    fields = [f"f{column}" for column in (range(max(wanted) + 1) if spaced else sorted(set(wanted)))]
+    try:
+        table = pyarrow.csv.read_csv(
+            pa.py_buffer(block),
+            pyarrow.csv.ReadOptions(
+                use_threads=False, block_size=len(block) + 1, autogenerate_column_names=True
+            ),
+            pyarrow.csv.ParseOptions(delimiter=separator),
+            pyarrow.csv.ConvertOptions(
+                check_utf8=False, column_types=dict.fromkeys(fields, pa.string()), include_columns=fields
+            ),
+        )
+    except (pa.ArrowInvalid, pa.ArrowKeyError):
+        return None
+    # An empty cell can be a second space, or belong to an empty row.
+    filled = fields if spaced else [f"f{wanted[0]}"]
+    if len(table) != rows or any(pc.min(pc.binary_length(table[field])).as_py() == 0 for field in filled):
+        return None
+    return [table[f"f{column}"].chunk(0) for column in wanted]
+
+
+def _single_spaced(block: bytes) -> bytes:
+    data = np.frombuffer(block.replace(b"\t", b" "), np.uint8)
+    blank = (data == ord(" ")) | (data == ord("\n"))
+    data = data[(data != ord(" ")) | np.append(False, ~blank[:-1])]
+    return data[(data != ord(" ")) | np.append(data[1:] != ord("\n"), True)].tobytes()

@@ -1,0 +1,85 @@
+"""Tell a file's format by its content, and read it."""
+
+import hashlib
+import re
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from threading import Event
+
+from pa_engine.io import graph_text, graph_xml, mail, tabular
+from pa_engine.io.assemble import assemble
+from pa_engine.io.delimited import read_delimited
+from pa_engine.io.edges import EdgeList
+from pa_engine.io.limits import MB, Limits
+from pa_engine.io.options import ReadOptions
+from pa_engine.io.reading import Context
+from pa_engine.io.table import Table
+from pa_engine.io.text import blocks, is_wide
+from pa_engine.io.unpack import File, Source, name_of, source_of, unpack
+
+_NOT_READ = {
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\0|MM\0\*": "a picture",
+    rb"%PDF-": "a PDF document",
+    rb"\x80[\x02-\x05]": "a Python pickle, which is never opened",
+    rb"7z\xbc\xaf|Rar!\x1a": "a 7z or RAR archive",
+    rb"SQLite format": "a database",
+    rb"\{\\rtf": "a rich-text document",
+    rb'\s*(\[\s*)?\{\s*"[^"]*"\s*:|\s*\[\s*\[': "JSON",
+    rb'\s*(strict\s+)?(di)?graph(\s+[\w"]+)?\s*\{\s': "Graphviz DOT",
+}
+_GML = re.compile(rb"(\s*(#[^\n]*\n|(Creator|Version)\b[^\n]*\n))*\s*graph\s*\[", re.IGNORECASE)
+_PAJEK = re.compile(rb"(\s*%[^\n]*\n)*\s*\*(vertices\s+\d|network\b|arcs\s)", re.IGNORECASE)
+_XML = re.compile(rb"\s*<(\?xml|!--|!doctype|graphml|gexf|html|svg|(\w+)>\s*<)", re.IGNORECASE)
+
+
+def read_edges(file: File, name: str | None, options: ReadOptions, limits: Limits) -> EdgeList:
+    """The edges in a file of any known format."""
+    context = Context(name or name_of(file), options, limits)
+    source, failed = source_of(file, context), Event()
+    with ThreadPoolExecutor(1) as pool:
+        sha256 = pool.submit(_sha256, source, failed)
+        try:
+            edges = assemble(_table(unpack(source, context), context), context)
+        except BaseException as error:
+            failed.set()
+            if isinstance(error, MemoryError):
+                raise context.error("does not fit in this machine's memory. Use a part of it.") from None
+            raise
+    return replace(edges, reading=replace(context.reading(), sha256=sha256.result()))
+
+
+def _sha256(source: Source, failed: Event) -> str:
+    digest = hashlib.sha256()
+    with source.open() as stream:
+        while not failed.is_set() and (chunk := stream.read(4 * MB)):
+            digest.update(chunk)
+    return digest.hexdigest()
+
+
+def _table(source: Source, context: Context) -> Table:
+    head = source.head
+    if head.startswith(b"PAR1") and not head[:64].isascii() or head.startswith(b"PAR1\x15"):  # noqa: RUF021
+        return tabular.read_parquet(source, context)
+    if head.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        return tabular.read_workbook(source, context)
+    start = (head.replace(b"\0", b"") if is_wide(head) else head).lstrip(b"\xef\xbb\xbf\xff\xfe")
+    start = start.replace(b"\r", b"\n").replace(b"\n\n", b"\n")
+    what = next((what for magic, what in _NOT_READ.items() if re.match(magic, head, re.DOTALL)), None)
+    if what is None and b"\0" in start and context.options.encoding is None:
+        what = "binary data"
+    if what:
+        raise context.error(
+            f"is {what}, not an edge list in a known format. Save the edges as CSV, one on each row."
+        )
+    if _XML.match(start):
+        return graph_xml.read_xml(source, context)
+    if re.match(mail.MESSAGE_START, start) and re.match(rb"From \S+ [^\n]*\d:\d\d", start):
+        return mail.read_mbox(source, context)
+    text = blocks(source, context)
+    if start.lower().startswith(b"%%matrixmarket"):
+        return graph_text.read_matrix_market(text, context)
+    if _GML.match(start):
+        return graph_text.read_gml(text, context)
+    if _PAJEK.match(start):
+        return graph_text.read_pajek(text, context)
+    return read_delimited(text, context)

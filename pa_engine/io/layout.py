@@ -1,0 +1,210 @@
+"""Where the table starts in a text file or a sheet: titles, comments and the header."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import zip_longest
+from typing import NamedTuple
+
+from pa_engine.io import names
+from pa_engine.io.limits import COLUMNS
+from pa_engine.io.reading import Context, counted, quoted
+from pa_engine.io.table import kind_of, kind_of_column
+
+MARKS = ("#", "%", "//")
+PLAIN_COMMENT = re.compile(r"\s*(([#%]+|//)(\s|$)|##|%%|#[-=*]{2})")
+
+_LONGEST_TITLE = 30
+_TYPED = ("number", "date", "clock")
+
+
+class Row(NamedTuple):
+    """A row that is not empty: its line, its trimmed cells, and its text if it starts like a comment."""
+
+    line: int
+    cells: list[str]
+    marked: str = ""
+
+
+@dataclass(frozen=True)
+class Shape:
+    """The kind of each column of a usual row."""
+
+    kinds: list[str]
+
+    def clashes(self, cells: list[str]) -> list[bool]:
+        """For each column of numbers or dates, whether this row has words there."""
+        pairs = zip(self.kinds, cells, strict=False)
+        return [kind_of(cell) == "text" for kind, cell in pairs if kind in _TYPED]
+
+    def is_comment(self, row: Row) -> bool:
+        """Whether a row is a comment, rather than an edge from a name such as #python."""
+        if not row.marked:
+            return False
+        first, typed_first = row.cells[0], self.kinds[0] in _TYPED
+        clashes = self.clashes(row.cells)[typed_first:]
+        if PLAIN_COMMENT.match(row.marked) or sum(map(bool, row.cells)) < 2 or any(clashes):
+            return True
+        if typed_first and kind_of(first.lstrip("#%/")) == self.kinds[0]:
+            return True
+        return not clashes and len(row.cells) != len(self.kinds)
+
+
+@dataclass(frozen=True)
+class Layout:
+    """A table's header, its first rows padded to one width, and what stands above them."""
+
+    header: list[str] | None
+    sample: list[list[str]]
+    first_line: int
+    shape: Shape
+    header_row: list[str] | None
+    comments: list[str]
+
+
+def find_layout(rows: list[Row], context: Context, split: Callable[[str], list[str]]) -> Layout:
+    """Tell the titles, comments and header among the first rows. `split` cuts a comment into cells."""
+    if any(len(row.cells) > COLUMNS for row in rows):
+        raise context.error(f"has more than the limit of {COLUMNS:,} columns. Put each edge on its own row.")
+    plain = [row for row in rows if not PLAIN_COMMENT.match(row.marked)]
+    if not plain:
+        raise context.error("holds only comments, and no edges." if rows else "is empty.")
+    later = [row.cells for row in plain if sum(map(bool, row.cells)) > 1]
+    later = later[len(later) // 2 :]
+    if not later:
+        raise context.ask(
+            "separator",
+            "\t;|, :",
+            "has only one column, but an edge needs a sender and a recipient. "
+            "If a character divides them, name it with --separator.",
+        )
+    width = Counter(map(len, later)).most_common(1)[0][0]
+    shape = Shape([kind_of_column(cells) for cells in list(zip_longest(*later, fillvalue=""))[:width]])
+    body = [row for row in plain if not shape.is_comment(row)] or plain
+    start, header = _start(body, shape, min(map(len, later)), context)
+    header_row = header and header.cells
+    data = [row for row in body[start:] if row.cells != header_row]
+    if not data:
+        raise context.error("has a header but no rows under it.")
+    above = [row for row in rows if row.line < data[0].line and row is not header]
+    comments = [row.marked.strip() for row in above if row.marked]
+    if context.options.header is not False and not (header and names.names_both_ends(header.cells)):
+        header = _commented_header(above, width, split) or header
+    if context.options.header and header is None:
+        header, data = data[0], data[1:]
+        if not data:
+            raise context.error("has a header but no rows under it.")
+    if ignored := sum(header is None or row.line != header.line for row in above):
+        context.chose("Lines ignored", f"{counted(ignored, 'line')} of titles or comments above the table.")
+    sentence = f"Line {header.line:,} names the columns." if header else "None: the first row is an edge."
+    context.chose("Header", sentence, header=header is not None)
+
+    titles = header and _with_row_names([header.cells[0].lstrip("#% "), *header.cells[1:]], data)
+    width = max(len(titles or ()), *(len(row.cells) for row in data))
+    sample = [row.cells + [""] * (width - len(row.cells)) for row in data]
+    titles = titles and titles + [""] * (width - len(titles))
+    return Layout(titles, sample, data[0].line, shape, header_row, comments)
+
+
+def _start(rows: list[Row], shape: Shape, narrowest: int, context: Context) -> tuple[int, Row | None]:
+    """The index of the first edge, and the header."""
+    start, header = 0, None
+    for index, row in enumerate(rows[:_LONGEST_TITLE]):
+        filled, clashes = [cell for cell in row.cells if cell], shape.clashes(row.cells)
+        below = [other.cells for other in rows[index + 1 :] if other.cells != row.cells]
+        if names.names_both_ends(row.cells) and (any(clashes) or not _recurs(row.cells, below)):
+            if len(row.cells) >= narrowest - 2 and _is_named_header(row.cells, below, clashes, index > start):
+                start, header = index + 1, row
+                break
+        if index > start:
+            continue
+        short = len(row.cells) < narrowest and len(row.cells) < 3 and shape.kinds[0] == "number"
+        if len(filled) < 2 and (len(row.cells) < 2 or not _recurs(row.cells, below)):
+            start += 1
+        elif below and ((clashes and all(clashes) and not _recurs(row.cells, below)) or _counts(row, below)):
+            start, header = index + 1, row if narrowest - 1 <= len(row.cells) <= len(shape.kinds) else None
+        elif short and not header and _declares_size(row, below):
+            start += 1
+    if context.options.header is False:
+        return (rows.index(header) if header else start), None
+    if header is None and context.options.header is None and start < len(rows):
+        cells, below = rows[start].cells, [row.cells for row in rows[start + 1 :]]
+        if set(shape.kinds) <= {"text", ""} and _is_text_header(cells, below, context):
+            return start + 1, rows[start]
+    return start, header
+
+
+def _recurs(cells: list[str], below: list[list[str]]) -> bool:
+    """Whether one of a row's first two cells turns up again, as a node would and a column's name not."""
+    first = set(cells[:2]) - {""}
+    return any(not first.isdisjoint(row[:3]) for row in below)
+
+
+def _is_named_header(cells: list[str], below: list[list[str]], clashes: list[bool], late: bool) -> bool:
+    """Whether a row with words such as "from" and "to" is the header, and neither a title nor an edge."""
+    if not below:
+        return True
+    if any(kind_of(cell) in _TYPED for cell in cells) or names.names_both_ends(below[0]):
+        return False
+    sources, targets = names.named_ends(cells)
+    exact = names.key(cells[sources[0]]) in names.SOURCES and names.key(cells[targets[0]]) in names.TARGETS
+    prose = len(cells) > max(map(len, below)) and bool({"from", "to"} & set(cells)) and sources[0] > 0
+    return not prose and (any(clashes) or not late or (exact and len(cells[sources[0]]) > 1))
+
+
+def _counts(row: Row, below: list[list[str]]) -> bool:
+    """Whether a row is the header 0, 1, 2 that pandas gives to columns without names."""
+    indexed = row.cells[0] == ""
+    if row.cells[indexed:] != [str(number) for number in range(len(row.cells) - indexed)]:
+        return False
+    last = [cells[-1] for cells in below]
+    large = len(row.cells) > 2 and all(len(cell) > 8 for cell in last)
+    return indexed or large or all(kind_of(cell) in ("text", "date") for cell in last)
+
+
+def _declares_size(row: Row, below: list[list[str]]) -> bool:
+    """Whether a row narrower than the rest gives the counts of nodes and edges."""
+    return all(cell.isdecimal() and len(cell) < 12 for cell in row.cells) and (
+        str(len(below)) in row.cells or int(row.cells[-1]) > len(below) > 1000
+    )
+
+
+def _is_text_header(cells: list[str], below: list[list[str]], context: Context) -> bool:
+    """Whether the first row is a header, in a table that holds nothing but words."""
+    if not below or _recurs(cells, below):
+        return False
+    known = names.SOURCES | names.TARGETS | names.TIMES | names.WEIGHTS
+    if any(len(cell) > 3 and names.key(cell) in known for cell in cells) or (
+        all(map(names.is_generic, cells[:2])) and not any(names.is_generic(row[0]) for row in below)
+    ):
+        return True
+    seen = Counter(cell for row in below for cell in row[:2])
+    if len(below) >= 20 and all(any(seen[cell] > 1 for cell in row[:2]) for row in below):
+        raise context.ask(
+            "header",
+            (True, False),
+            f"the first row, {quoted(cells[0])} and {quoted(cells[1])}, could be column names or an edge. "
+            "Say which with --header or --no-header.",
+        )
+    return False
+
+
+def _commented_header(above: list[Row], width: int, split: Callable[[str], list[str]]) -> Row | None:
+    for row in reversed([row for row in above if row.marked][-_LONGEST_TITLE:]):
+        text = re.sub(r"^\s*[#%/]+ *([\w ]+: *)?", "", row.marked)
+        for cells in (split(text), re.split(r"[\s,;]+", text.strip())):
+            if len(cells) == width and names.names_both_ends(cells):
+                return Row(row.line, cells)
+    return None
+
+
+def _with_row_names(header: list[str], data: list[Row]) -> list[str]:
+    """R's write.table leaves the column of row names out of the header."""
+    firsts = {row.cells[0] for row in data}
+    wider = all(len(row.cells) == len(header) + 1 and row.cells[-1] for row in data)
+    if wider and len(firsts) == len(data) and all(cell.isdecimal() for cell in firsts):
+        last = data[0].cells[-1]
+        if kind_of(last) != "clock" and not last.startswith("{"):
+            return ["", *header]
+    return header

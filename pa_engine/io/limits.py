@@ -1,0 +1,104 @@
+"""How large an input may be."""
+
+import os
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from pa_engine.errors import InputError
+
+MB = 2**20
+LINE_BYTES = 16 * MB
+NESTING = 100
+COLUMNS = 10_000
+
+_MOST_EDGES = 2**30 - 1  # node numbers are int32, and an edge can bring two nodes
+_BYTES_AN_EDGE = 100  # the peak of reading and analysing
+_CONTAINER_FILES = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
+
+
+@dataclass(frozen=True)
+class Limits:
+    """The largest file, before and after unpacking, and the most edges.
+
+    PA_ENGINE_MAX_UPLOAD_MB, PA_ENGINE_MAX_UNPACKED_MB and PA_ENGINE_MAX_EDGES replace the defaults of
+    `for_server` and `for_this_machine`.
+    """
+
+    upload_bytes: int = 200 * MB
+    unpacked_bytes: int = 1024 * MB
+    edges: int = 20_000_000
+
+    @classmethod
+    def for_server(cls) -> "Limits":
+        """The defaults, lowered where one visitor's file would take more than half of the memory."""
+        share = memory_bytes() // 2
+        return cls._unless_set(
+            min(cls.upload_bytes, share // 4),
+            min(cls.unpacked_bytes, share // 2),
+            min(cls.edges, share // _BYTES_AN_EDGE),
+        )
+
+    @classmethod
+    def for_this_machine(cls) -> "Limits":
+        """Whatever the memory holds."""
+        memory = memory_bytes()
+        return cls._unless_set(memory, memory, memory // _BYTES_AN_EDGE)
+
+    @classmethod
+    def _unless_set(cls, upload_bytes: int, unpacked_bytes: int, edges: int) -> "Limits":
+        return cls(
+            _setting("PA_ENGINE_MAX_UPLOAD_MB", MB) or upload_bytes,
+            _setting("PA_ENGINE_MAX_UNPACKED_MB", MB) or unpacked_bytes,
+            min(_setting("PA_ENGINE_MAX_EDGES", 1) or edges, _MOST_EDGES),
+        )
+
+    def check_upload(self, name: str, size: int) -> None:
+        """Raise `InputError` if a file of `size` bytes is too large."""
+        if size > self.upload_bytes:
+            raise InputError(
+                f"{name} is larger than the upload limit of {megabytes(self.upload_bytes)}. "
+                "Compress it, or raise PA_ENGINE_MAX_UPLOAD_MB."
+            )
+
+    def check_unpacked(self, name: str, size: int) -> None:
+        """Raise `InputError` if `size` unpacked bytes are too many."""
+        if size > self.unpacked_bytes:
+            raise InputError(
+                f"{name} unpacks to more than the limit of {megabytes(self.unpacked_bytes)}. "
+                "Use a part of it, or raise PA_ENGINE_MAX_UNPACKED_MB."
+            )
+
+    def check_edges(self, name: str, edges: float) -> None:
+        """Raise `InputError` if there are too many edges."""
+        if edges > self.edges:
+            raise InputError(
+                f"{name} has more than the limit of {self.edges:,} edges. "
+                "Use a part of it, or raise PA_ENGINE_MAX_EDGES."
+            )
+
+
+def megabytes(size: int) -> str:
+    """A size for a message."""
+    return f"{size / MB:,.0f} MB" if size >= 10 * MB else f"{size / MB:.2g} MB"
+
+
+def memory_bytes() -> int:
+    """The memory of this machine or its container; 16 GB where the system does not tell."""
+    sizes = []
+    with suppress(AttributeError, ValueError, OSError):
+        sizes.append(os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES"))
+    for file in _CONTAINER_FILES:
+        with suppress(OSError, ValueError):
+            sizes.append(int(Path(file).read_text()))
+    return min(sizes, default=16 * 1024 * MB)
+
+
+def _setting(variable: str, unit: int) -> int | None:
+    text = os.environ.get(variable, "").strip()
+    if not text:
+        return None
+    with suppress(ValueError, OverflowError):
+        if (value := int(float(text.replace(",", "")) * unit)) > 0:
+            return value
+    raise InputError(f'{variable} must be a positive number, not "{text}".')

@@ -1,0 +1,127 @@
+"""Mail: mbox files, and cells that list several addresses."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import UTC
+from email.parser import HeaderParser
+from email.utils import getaddresses, parsedate_to_datetime
+from typing import IO
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from pa_engine.io.limits import LINE_BYTES, MB, megabytes
+from pa_engine.io.nodes import Coded
+from pa_engine.io.reading import Context, counted
+from pa_engine.io.table import Table, matches, table_of
+from pa_engine.io.unpack import Source
+from pa_engine.kernels import Longs, Mask
+
+# A message starts with "From sender date" and a header. A body's "From here on" does neither.
+MESSAGE_START = rb"From [^\n]*\n(?=[!-9;-~]+:)"
+
+_FIELDS = ["From", "To", "Cc", "Bcc", "Date", "Message-ID"]
+_ADDRESS = r"[^\s<>,;:\"()\[\]]+@[^\s<>,;:\"'()\[\]]+"
+_NOBODY = re.compile(r"(?i)undisclosed[- ]recipients.*|[^@]*:\s*;|nan|\[\]")
+
+
+def read_mbox(source: Source, context: Context) -> Table:
+    """A row for each message. The file is streamed, and bodies are passed over."""
+    rows, parser = [], HeaderParser()
+    with source.open() as stream:
+        for head in _heads(stream, context):
+            envelope, _, fields = head.decode(errors="replace").partition("\n")
+            message = parser.parsestr(fields)
+            row = [" ".join(", ".join(map(str, message.get_all(name, []))).split()) for name in _FIELDS]
+            row[4] = _utc(row[4]) or _utc(envelope.split(None, 2)[-1])
+            rows.append(row)
+            context.limits.check_edges(context.name, len(rows))
+    context.chose("Format", f"A mailbox (mbox) of {counted(len(rows), 'message')}.")
+    return table_of(_FIELDS, list(zip(*rows, strict=True)), unit="message")
+
+
+def _heads(stream: IO[bytes], context: Context) -> Iterator[bytes]:
+    """Each message's envelope line and header."""
+    start, rest = re.compile(rb"\n(?=From \S+ [^\n]*\d:\d\d)" + MESSAGE_START), b"\n"
+    while True:
+        chunk = stream.read(MB)
+        rest, done = (rest + (chunk or b"\n\n")).replace(b"\r\n", b"\n"), 0
+        while (found := start.search(rest, done)) and (end := rest.find(b"\n\n", found.end())) >= 0:
+            yield rest[found.start() + 1 : end]
+            done = end
+        if not chunk:
+            return
+        rest = rest[found.start() if found else max(done, len(rest) - 4096) :]
+        if len(rest) > LINE_BYTES:
+            raise context.error(f"a message's header is longer than the limit of {megabytes(LINE_BYTES)}.")
+
+
+def _utc(text: str) -> str:
+    with suppress(ValueError, OverflowError, IndexError):
+        date = parsedate_to_datetime(text)
+        return (date.astimezone(UTC) if date.tzinfo else date).replace(tzinfo=None).isoformat()
+    return ""
+
+
+def addresses(cell: str) -> list[str]:
+    """The people that a cell lists: addresses in lower case, or names between semicolons."""
+    if _NOBODY.fullmatch(cell):
+        return []
+    if "@" not in cell:
+        return [name for part in cell.split(";") if (name := part.strip())]
+    found: list[str] = []
+    # Outlook divides with semicolons, and leaves the comma in "Lee, Ann <ann@x.org>" unquoted.
+    for part in re.findall(r'(?:"[^"]*"|[^;])+', cell.strip("[]{}")):
+        if "@" not in part:
+            found += [part.strip()] if part.strip() and ":" not in part else []
+            continue
+        part = re.sub(rf"{_ADDRESS}\s*(?=<)", "", part) if "<" in part else part
+        parsed = [address for _, address in getaddresses([part])] if re.search('["(]', part) else []
+        for text in [address for address in parsed if "@" in address] or [part]:
+            found += [
+                word.lstrip("'").lower() for word in re.findall(r"[^\s<>,;:\"()\[\]]+", text) if "@" in word
+            ]
+    return [address.rstrip("'") for address in found]
+
+
+def one_edge_each(coded: Coded, ids: pa.Array | None, context: Context) -> tuple[Coded, Longs, Mask, Mask]:
+    """An edge from each message's sender to each of its recipients, once.
+
+    `coded` has the senders' column and then the recipients' columns. Returns the edges, the row of each,
+    and the rows without a recipient and without a sender.
+    """
+    cells = pa.array(np.arange(coded.count) + coded.offset) if coded.names is None else coded.names
+    cells = cells.cast(pa.string())
+    bare = matches(cells, rf"^\w({_ADDRESS}|@[\w.-]+)$")
+    lists = [addresses(cell) for cell in cells.filter(~bare).to_pylist()]
+    listed = pa.array([person for people in lists for person in people], pa.string())
+    people = pa.concat_arrays([pc.utf8_lower(cells.filter(bare)), listed, pa.array([""])]).dictionary_encode()
+    person = people.indices.to_numpy()
+    sizes, firsts = np.ones(len(cells), np.int64), np.cumsum(bare) - 1
+    sizes[~bare] = [len(people) for people in lists]
+    firsts[~bare] = bare.sum() + np.cumsum(sizes[~bare]) - sizes[~bare]
+
+    senders, recipients = coded.columns[0], np.column_stack(coded.columns[1:])
+    counts = sizes[recipients]
+    context.limits.check_edges(context.name, counts.sum())
+    rows = np.repeat(np.arange(len(senders)), counts.sum(axis=1))
+    shifts = firsts[recipients].ravel() - (np.cumsum(counts) - counts.ravel())
+    targets = person[np.repeat(shifts, counts.ravel()) + np.arange(len(rows))]
+    sources = person[np.where(sizes > 0, firsts, -1)][senders][rows]
+
+    sentence = "Each To, Cc and Bcc address gets an edge. An address is one node, whatever its case or name."
+    if ids is not None or counts.sum(axis=1).max() > 1:
+        messages = np.arange(len(senders))
+        if ids is not None:
+            known = ids.dictionary_encode().indices.to_numpy()
+            messages = np.where(matches(ids, "^$"), messages, len(senders) + known)
+        again = pd.DataFrame({"m": messages[rows], "s": sources, "t": targets}).duplicated().to_numpy()
+        rows, sources, targets = rows[~again], sources[~again], targets[~again]
+        if again.any():
+            sentence += f" Left out: {counted(int(again.sum()), 'repeat')} of a message to the same address."
+    context.chose("Nodes", sentence)
+    edges = Coded([sources, targets], len(people.dictionary), people.dictionary)
+    return edges, rows, counts.sum(axis=1) == 0, sizes[senders] == 0

@@ -1,0 +1,85 @@
+"""What people call their columns."""
+
+import re
+from collections.abc import Sequence
+
+PAIRS = [
+    pair.split("/")
+    for pair in (  # noqa: SIM905
+        "source/target from/to sender/recipient sender/receiver src/dst src/dest src/tgt src/trg u/v u/i i/j "
+        "source/destination origin/destination sender/recipients citing/cited follower/followee ego/alter "
+        "follower/followed caller/callee node1/node2 von/an von/nach quelle/ziel origen/destino source/cible"
+    ).split()
+]
+SOURCES = {source for source, _ in PAIRS} - {"i"}
+TARGETS = {target for _, target in PAIRS}
+TIMES = {"time", "date", "timestamp", "ts", "datetime", "t", "year", "unixtime", "unixts", "epoch"}
+TIME_WORDS = TIMES - {"t"} | {"sent", "created", "when", "start", "utc", "at", "datum", "fecha", "zeit"}
+WEIGHTS = {"weight", "weights", "count", "n", "w", "value", "rating", "freq", "frequency", "amount", "score"}
+COPIES = {"cc", "bcc"}
+MESSAGE_IDS = {"messageid", "msgid"}
+STEP = "step"
+# What `save` adds where the times alone would not give back the order.
+EDGE_ORDER = "edge_order"
+ROW_BEFORE_SHUFFLE = "row_before_shuffle"
+
+_INDEX = re.compile(r"|unnamed\d+|index|indexlevel\d+|idx|id|edgeid|row|rowid|no|nr")
+_GENERIC = re.compile(
+    r"(node|user|vertex|person|actor|account|author|name|id|col|column|page|member|v|x)s?(id|name)?[12ab]?"
+)
+
+
+def key(name: str) -> str:
+    """A name without its case, spaces and punctuation."""
+    return re.sub(r"[\W_]", "", name.lower())
+
+
+def words(name: str) -> set[str]:
+    """The words of a name such as FromNodeId or source_id."""
+    return {word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", name[:200])}
+
+
+def is_index(name: str) -> bool:
+    """Whether a column of this name numbers the rows."""
+    return bool(_INDEX.fullmatch(key(name)))
+
+
+def is_generic(name: str) -> bool:
+    """Whether this is a usual name for a column of nodes that tells no direction."""
+    return bool(_GENERIC.fullmatch(key(name)))
+
+
+def named_ends(header: Sequence[str]) -> tuple[list[int], list[int]]:
+    """The columns whose names best say sender, and those that say recipient."""
+    keys = [key(name) for name in header]
+    pairs = [pair for pair in PAIRS if set(pair) <= set(keys)]
+    pairs = [pair for pair in pairs if len(pair[0]) > 1] or pairs
+
+    def find(side: int, vocabulary: set[str]) -> list[int]:
+        whole = {pair[side] for pair in pairs} or vocabulary
+        parts = {word for word in vocabulary if len(word) > 2 or word == "to"}
+        return [column for column, name in enumerate(keys) if name in whole] or [
+            column
+            for column, name in enumerate(header)
+            if (words(name) & parts or keys[column].removesuffix("id") in parts)
+            and not words(name) & (TIME_WORDS | COPIES | {"type"})
+        ]
+
+    sources, targets = find(0, SOURCES), find(1, TARGETS)
+    return [c for c in sources if c not in targets], [c for c in targets if c not in sources]
+
+
+def names_both_ends(cells: Sequence[str]) -> bool:
+    """Whether a row names a sender's and a recipient's column."""
+    return all(named_ends(cells))
+
+
+def shown_names(header: Sequence[str] | None, width: int) -> list[str]:
+    """A distinct name for every column."""
+    names: dict[str, None] = {}
+    for column in range(width):
+        name = (header[column].strip() if header else "") or f"column {column + 1}"
+        while name in names:
+            name += f" ({column + 1})"
+        names[name] = None
+    return list(names)

@@ -1,0 +1,145 @@
+"""What a node is: which cells name the same one."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from pa_engine.io.reading import Context, quoted
+from pa_engine.io.table import matches, to_text, whole_numbers
+from pa_engine.kernels import Ints
+
+# What a spreadsheet would run. Apostrophes before it are included, so that escaping can be undone.
+FORMULA = r"^'*[=+\-@\t\r]"
+NUMBER = r"^-?\d+(\.\d+)?([eE][-+]?\d+)?$"
+
+Cells = NDArray[np.signedinteger[Any]] | pa.DictionaryArray
+
+
+@dataclass(frozen=True)
+class Coded:
+    """Columns of codes into one list of names. Without names, the code is the name less `offset`."""
+
+    columns: list[Ints]
+    count: int
+    names: pa.Array | None = None
+    offset: int = 0
+
+    def labels(self, codes: Ints) -> "pd.Index[Any]":
+        """The names of these codes: integers if all are, else text."""
+        if self.names is None:
+            return pd.Index(codes.astype(np.int64) + self.offset)
+        names = self.names.take(codes)
+        numbers = whole_numbers(names)
+        return pd.Index(names.to_pandas() if numbers is None else numbers)
+
+    def blank(self, codes: Ints) -> NDArray[np.bool_]:
+        """Which of these codes stand for an empty cell."""
+        if self.names is None or not pa.types.is_string(self.names.type):
+            return np.zeros(len(codes), bool)
+        return np.asarray(pc.equal(self.names, ""), bool)[codes]
+
+
+def compact(cells: pa.Array) -> Cells:
+    """A batch of cells in little memory: as integers, or as codes into its distinct texts."""
+    if pa.types.is_large_string(cells.type):
+        cells = cells.cast(pa.string())
+    numbers = whole_numbers(cells)
+    if numbers is not None:
+        small = len(numbers) == 0 or (numbers.min() >= -(2**31) and numbers.max() < 2**31)
+        return numbers.astype(np.int32) if small else numbers
+    if pa.types.is_float32(cells.type):  # beyond 2^24 its integers are rounded
+        rounded = pc.greater_equal(pc.abs(cells), 2.0**24)
+        cells = pc.if_else(rounded, pc.multiply(cells.cast(pa.float64()), 1e15), cells)
+    if not (pa.types.is_floating(cells.type) or pa.types.is_string(cells.type)):
+        cells = to_text(cells)
+    coded = cells.dictionary_encode(null_encoding="encode")
+    return pa.DictionaryArray.from_arrays(coded.indices, to_text(coded.dictionary), safe=False)
+
+
+def encode(columns: list[list[Cells]]) -> Coded:
+    """Give equal cells one code, across batches and columns. The batches are used up."""
+    batches = [batch for column in columns for batch in column if len(batch)]
+    lengths = [sum(map(len, column)) for column in columns]
+    for column in columns:
+        column.clear()
+    names, offset = None, 0
+    if all(isinstance(batch, np.ndarray) for batch in batches):
+        offset = min(int(batch.min()) for batch in batches)
+        count = max(int(batch.max()) for batch in batches) - offset + 1
+        if count <= min(2 * sum(lengths) + 2**20, 2**31 - 1):
+            batches = [batch - np.int64(offset) if offset < 0 else batch - offset for batch in batches]
+        else:
+            coded = pa.chunked_array([pa.array(batch, pa.int64()) for batch in batches]).dictionary_encode()
+            names, batches = coded.chunk(0).dictionary, [chunk.indices.to_numpy() for chunk in coded.chunks]
+    else:
+        batches = [pa.array(b).dictionary_encode() if isinstance(b, np.ndarray) else b for b in batches]
+        coded = pa.chunked_array([b.dictionary.cast(pa.string()) for b in batches]).dictionary_encode()
+        names = coded.chunk(0).dictionary
+        for place, chunk in enumerate(coded.chunks):
+            batches[place] = chunk.indices.to_numpy().take(batches[place].indices.to_numpy())
+    codes = np.split(np.concatenate(batches, dtype=np.int32, casting="unsafe"), np.cumsum(lengths)[:-1])
+    return Coded(codes, count if names is None else len(names), names, offset)
+
+
+def merge_spellings(coded: Coded, context: Context, *, saved: bool) -> Coded:
+    """Make one node of 12, 12.0 and 1.2e+01. In a `saved` network, undo the escaping of formulas."""
+    names = coded.names
+    if names is None or not pa.types.is_string(names.type):
+        return coded
+    if saved and (risky := matches(names, FORMULA)).any():
+        escaped = risky & matches(names, "^'")
+        if (escaped | matches(names, NUMBER))[risky].all():
+            names = pc.if_else(escaped, pc.utf8_slice_codeunits(names, 1), names)
+    floats = matches(names, r"^-?((0|[1-9]\d*)\.0+|\d(\.\d+)?[eE]\+\d\d)$")
+    if floats.any():
+        spelt = names.filter(floats).to_pylist()
+        plain = pa.array([_as_integer(text, context) for text in spelt])
+        # Among names such as 2.1 and 2.2, a lone 2.0 keeps its spelling.
+        if matches(names.filter(~floats), r"^\d+\.\d+$").any():
+            plain = pc.if_else(pc.is_in(plain, names), plain, pa.array(spelt))
+        names = pc.replace_with_mask(names, pa.array(floats), plain)
+    odd = names.filter(~matches(names, r"^-?\d*$")) if matches(names[:50], r"^\d+$").sum() > 20 else []
+    if 0 < len(odd) <= 3:
+        context.chose(
+            "Nodes",
+            f"All names are numbers but {', '.join(map(quoted, odd.to_pylist()))}, read as a node too. "
+            "If that stands for a missing value, empty those cells.",
+            note=True,
+        )
+    return coded if names is coded.names else renamed(coded, names)
+
+
+def renamed(coded: Coded, names: pa.Array) -> Coded:
+    """The same columns under new names, of which equal ones become one node."""
+    merged = names.dictionary_encode()
+    codes = merged.indices.to_numpy()
+    return Coded([codes[column] for column in coded.columns], len(merged.dictionary), merged.dictionary)
+
+
+def with_labels(ids: "pd.Index[Any]", labels: dict[str, str]) -> "pd.Index[Any]":
+    """Each id's label. Nodes that share a label stay apart, with their ids in brackets."""
+    keys = [str(node) for node in ids.tolist()]
+    texts = pd.Index([" ".join(labels.get(key, "").split()) or key for key in keys])
+    shared = texts.duplicated(keep=False)
+    texts = pd.Index(
+        [f"{t} ({key})" if twin else t for t, key, twin in zip(texts, keys, shared, strict=True)]
+    )
+    return texts if texts.is_unique and texts.tolist() != keys else ids
+
+
+def _as_integer(text: str, context: Context) -> str:
+    number = Decimal(text)
+    digits = len(number.as_tuple().digits)
+    # Spreadsheets shorten numbers of 12 digits or more, and a float holds no more than 15.
+    if "+" in text and (number.adjusted() >= 15 or ("E" in text and 11 <= number.adjusted() >= digits)):
+        raise context.error(
+            f"the id {quoted(text)} has been rounded, so different nodes may look the same. "
+            "Export the ids again as text or as integers."
+        )
+    return str(int(number)) if number == int(number) else text

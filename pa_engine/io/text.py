@@ -1,0 +1,90 @@
+"""From bytes to blocks of whole lines in UTF-8."""
+
+import codecs
+import re
+from collections.abc import Iterator
+
+from pa_engine.io.limits import LINE_BYTES, MB, megabytes
+from pa_engine.io.reading import Context
+from pa_engine.io.unpack import Source
+
+BLOCK_BYTES = MB
+
+_NAMES = {"utf_8": "UTF-8", "cp1252": "Windows-1252"}
+_WIDE = ["utf_16", "utf_16_le", "utf_16_be"]
+_HIGH_BYTES = bytes(range(128, 256))
+
+
+def is_wide(head: bytes) -> bool:
+    """Whether these first bytes are of UTF-16 text."""
+    return bool(re.match(rb"\xff\xfe|\xfe\xff|([\t-~]\0){4}|(\0[\t-~]){4}", head))
+
+
+def blocks(source: Source, context: Context) -> Iterator[bytes]:
+    """The text in UTF-8, in blocks that end with a line. Every line ends with a line feed alone."""
+    encoding, decoder, rest = context.options.encoding, None, b""
+    with source.open() as stream:
+        while chunk := stream.read(BLOCK_BYTES):
+            if decoder is None and (encoding or not chunk.isascii() or b"\0" in chunk):
+                chunk += stream.read(4)  # the first letter outside ASCII may lie across the cut
+                encoding = encoding or _encoding(chunk, context)
+                decoder = codecs.getincrementaldecoder(encoding)()
+            rest += chunk if decoder is None else _decoded(decoder, chunk, context)
+            # A last carriage return waits, since its line feed may follow.
+            cut = max(rest.rfind(b"\n"), rest.rfind(b"\r", 0, -1)) + 1
+            if cut:
+                yield _with_line_feeds(rest[:cut])
+            rest = rest[cut:]
+            if len(rest) > LINE_BYTES:
+                raise context.error(
+                    f"a line is longer than the limit of {megabytes(LINE_BYTES)}. Put each edge on its own line."
+                )
+    if decoder is not None:
+        rest += _decoded(decoder, b"", context)
+    if rest := rest.rstrip(b"\r\x1a"):
+        yield rest + b"\n"
+    name = _NAMES.get(encoding or "utf_8", "UTF-16" if encoding in _WIDE else encoding)
+    context.chose("Encoding", f"{name}.", encoding=encoding or "utf_8")
+
+
+def _with_line_feeds(block: bytes) -> bytes:
+    if b"\r" not in block:
+        return block
+    return block.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+
+
+def _encoding(chunk: bytes, context: Context) -> str:
+    """The encoding, told from the first bytes that are not plain ASCII."""
+    from charset_normalizer import from_bytes
+
+    if is_wide(chunk):
+        sample, allowed = chunk[:512], _WIDE
+    else:
+        start = len(chunk) - len(chunk.lstrip(bytes(range(128))))
+        sample, allowed = chunk[start : start + 2**14], list(_NAMES)
+        sample = (sample.rstrip(_HIGH_BYTES) if start + len(sample) < len(chunk) else sample) or b" "
+    # Lists of names are no prose, so how messy they look must not count.
+    found = from_bytes(sample, cp_isolation=allowed, threshold=100, preemptive_behaviour=False)
+    fitting = [name for match in found for name in match.could_be_from_charset]
+    if not fitting:
+        raise _not_decoded(context)
+    return "utf_8" if "utf_8" in fitting else fitting[0]
+
+
+def _decoded(decoder: codecs.IncrementalDecoder, chunk: bytes, context: Context) -> bytes:
+    try:
+        data = decoder.decode(chunk, final=not chunk).replace("\ufeff", "").encode()
+    except UnicodeError:
+        raise _not_decoded(context) from None
+    if b"\0" in data:
+        raise _not_decoded(context)
+    return data
+
+
+def _not_decoded(context: Context) -> Exception:
+    tried = context.options.encoding or "one of UTF-8, UTF-16 and Windows-1252"
+    return context.ask(
+        "encoding",
+        ("utf_8", "utf_16", "cp1252", "cp1250", "cp1251", "latin_1", "mac_roman", "shift_jis", "gb18030"),
+        f"is not all text in {tried}. Save it as UTF-8, or name its encoding with --encoding.",
+    )

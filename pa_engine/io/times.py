@@ -1,0 +1,214 @@
+"""A column of times, as UTC dates or as plain numbers."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from pa_engine.io import names
+from pa_engine.io.dates import Dates, any_dates, dates_by_pattern, iso_dates
+from pa_engine.io.reading import Context, quoted
+from pa_engine.io.table import NOT_A_VALUE, kind_of, matches, to_text, whole_numbers
+from pa_engine.kernels import Mask
+
+_A_SECOND = {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}
+_UNIT_NAMES = {"s": "Seconds", "ms": "Milliseconds", "us": "Microseconds", "ns": "Nanoseconds"}
+_EPOCH_RANGE = (1e8, 4.2e9)  # in seconds: 1973 to 2103
+_LAST_SECOND = 253_402_300_799  # of the year 9999
+_EXCEL_1970 = 25_569
+_NUMBER = r"^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
+_COMPACT = {8: "%Y%m%d", 12: "%Y%m%d%H%M", 14: "%Y%m%d%H%M%S"}
+
+
+@dataclass(frozen=True)
+class Times:
+    """Each row's time, and the rows without one. `text` is there if some rows could not be read."""
+
+    values: NDArray[Any]
+    empty: Mask
+    unread: Mask | None = None
+    text: pa.Array | None = None
+
+
+def epoch_unit(values: NDArray[Any]) -> str | None:
+    """The unit in which these numbers are believable times since 1970. Zero can stand for unknown."""
+    positive = values > 0
+    if np.count_nonzero(positive) <= len(values) / 2:
+        return None
+    lowest = values.min(where=positive, initial=values[np.argmax(positive)])
+    for unit, scale in _A_SECOND.items():
+        low, high = (bound * scale for bound in _EPOCH_RANGE)
+        if low <= lowest and np.count_nonzero(values >= high) <= len(values) / 100:
+            return unit
+    return None
+
+
+def compact(parts: list[pa.Array], context: Context) -> NDArray[Any] | pa.Array:
+    """A batch of times: as numbers or dates where that needs no look at the other batches, else as text."""
+    cells = parts[0] if len(parts) == 1 else pc.binary_join_element_wise(*map(to_text, parts), " ")
+    if pa.types.is_date(cells.type):
+        cells = cells.cast(pa.timestamp("ms"))
+    if pa.types.is_timestamp(cells.type):
+        return cells.to_numpy(zero_copy_only=False)
+    if pa.types.is_duration(cells.type):
+        return cells.to_numpy(zero_copy_only=False) / np.timedelta64(1, "s")
+    if "%" in (context.options.date_format or ""):
+        return to_text(cells)
+    if (numbers := whole_numbers(cells)) is not None:
+        return numbers
+    if pa.types.is_floating(cells.type):
+        return cells.cast(pa.float64()).to_numpy(zero_copy_only=False)
+    text = to_text(cells)
+    dates = iso_dates(pc.if_else(pc.equal(text, ""), None, text))
+    return text if dates is None else dates
+
+
+def read_times(batches: list[Any], column: str, context: Context) -> Times:
+    """Join the batches of a column, which are used up."""
+    filled = [batch for batch in batches if len(batch)]
+    batches.clear()
+    kinds = {batch.dtype.kind if isinstance(batch, np.ndarray) else "text" for batch in filled}
+    if kinds == {"M"}:
+        dates = np.concatenate(filled)
+        context.chose("Date format", "ISO 8601 dates; in UTC where no offset is given.")
+        return Times(_coarsest(dates), np.isnat(dates))
+    if kinds <= {"i", "f"}:
+        numbers = np.concatenate(filled)
+        filled.clear()
+        return _from_numbers(Times(numbers, ~np.isfinite(numbers)), column, context)
+
+    text = pa.concat_arrays([to_text(pa.array(b)) if isinstance(b, np.ndarray) else b for b in filled])
+    empty = np.asarray(pc.is_in(pc.ascii_lower(text), pa.array(sorted(NOT_A_VALUE))), bool)
+    sample = text.take(np.flatnonzero(~empty)[:: len(text) // 200 + 1])
+    looks = [kind_of(cell) for cell in sample.to_pylist()]
+    pattern = context.options.date_format or ""
+    if "%" in pattern:
+        context.chose("Date format", f"Dates in the pattern {quoted(pattern)}.")
+        dates = dates_by_pattern(text, pattern, context)
+    elif looks.count("number") > len(looks) / 2:
+        numbers, unread = _numbers(pc.if_else(empty, sample[looks.index("number")], text), sample)
+        return _from_numbers(Times(numbers, empty, unread, text), column, context)
+    elif looks.count("clock") > len(looks) / 2:
+        raise context.ask(
+            "time",
+            () if context.preview is None else context.preview.columns,
+            f"{quoted(column)} holds times of day without a date. Choose a column of dates with --time or, "
+            "if the rows are in order, use --order file.",
+        )
+    else:
+        dates = any_dates(text, context)
+    return Times(_coarsest(dates), empty, np.isnat(dates) & ~empty, text)
+
+
+def _numbers(text: pa.Array, sample: pa.Array) -> tuple[NDArray[Any], Mask]:
+    """Numbers with any usual mark for thousands and decimals, and which cells are none."""
+    if not matches(sample, _NUMBER).all() or matches(sample, r"^\d{1,3}(\.\d{3})?$").all():
+        text = pc.replace_substring_regex(text, r"[ '\x{a0}\x{202f}]", "")
+        marked = text.filter(matches(text, "[.,]"))
+        commas = matches(marked, r"^-?([1-9]\d{0,2}(,\d{3})+(\.\d+)?|\d+\.\d+)$").all()
+        # Nobody writes the decimals 1.250 and 980 in one column, but thousands look like that.
+        points = matches(marked, r"^-?[1-9]\d{0,2}(\.\d{3})+(,\d+)?$").all() and (
+            matches(marked, r"\..*[.,]").any() or (len(marked) < len(text) and matches(marked, "0$").any())
+        )
+        text = pc.replace_substring(text, "." if points else ",", "") if points or commas else text
+        text = pc.replace_substring(text, ",", ".")
+    unread = np.zeros(len(text), bool)
+    if (whole := whole_numbers(text)) is not None:
+        return whole, unread
+    with suppress(pa.ArrowInvalid):
+        numbers = text.cast(pa.float64()).to_numpy()
+        return numbers, ~np.isfinite(numbers)
+    unread = ~matches(text, _NUMBER)
+    text = pc.if_else(unread, "0", text)
+    whole = whole_numbers(text)
+    numbers = text.cast(pa.float64()).to_numpy() if whole is None else whole
+    return numbers, unread | ~np.isfinite(numbers)
+
+
+def _from_numbers(times: Times, column: str, context: Context) -> Times:
+    """Turn the numbers into dates if they are dates."""
+    numbers, absent = times.values, times.empty if times.unread is None else times.empty | times.unread
+    if absent.any():
+        numbers = np.where(absent, 0 if absent.all() else numbers[np.argmin(absent)], numbers)
+    if numbers.dtype.kind == "f" and np.abs(numbers).max() < 2**63 and (numbers == np.floor(numbers)).all():
+        numbers = numbers.astype(np.int64)
+    form = context.options.date_format
+    if form in (None, "iso") and names.key(column) != names.STEP:
+        if (dates := _compact_dates(numbers, context)) is not None:
+            return Times(_coarsest(dates), times.empty, times.unread, times.text)
+        form = _number_format(numbers, column, context)
+    if form in (None, "iso", "number"):
+        context.chose("Date format", "Plain numbers, not dates.", date_format="number")
+        return Times(numbers, times.empty, times.unread, times.text)
+    if form == "excel":
+        context.chose("Date format", "Excel's day numbers.", date_format=form)
+        numbers, unit = np.rint((numbers - _EXCEL_1970) * 86_400e3), "ms"
+    else:
+        unit = str(form).removeprefix("epoch_")
+        context.chose("Date format", f"{_UNIT_NAMES[unit]} since 1970, in UTC.", date_format=form)
+    if max(-float(numbers.min()) * 4.1, float(numbers.max())) > min(
+        _LAST_SECOND * _A_SECOND[unit], 2**63 - 1
+    ):
+        raise context.ask(
+            "date_format",
+            ("number",),
+            f"some values in {quoted(column)} lie outside the years 1 to 9999. "
+            "Mend them, or use --date-format number.",
+        )
+    if numbers.dtype.kind == "f":
+        finer = "ns" if unit == "ns" else "us"
+        numbers, unit = np.rint(numbers * (_A_SECOND[finer] // _A_SECOND[unit])).astype(np.int64), finer
+    return Times(_coarsest(numbers.view(f"datetime64[{unit}]")), times.empty, times.unread, times.text)
+
+
+def _number_format(numbers: NDArray[Any], column: str, context: Context) -> str:
+    lowest, highest = float(numbers.min()), float(numbers.max())
+    if lowest >= _EPOCH_RANGE[0] and highest > 100 * lowest:
+        seconds = numbers / 1000.0 ** np.floor(np.log10(numbers / _EPOCH_RANGE[0]) / 3)
+        if ((seconds > 6e8) & (seconds < _EPOCH_RANGE[1])).all():
+            raise context.ask(
+                "date_format",
+                ("number",),
+                f"{quoted(column)} mixes units, such as seconds and milliseconds: {lowest:.0f} and "
+                f"{highest:.0f}. Bring them to one unit, or use --date-format number.",
+            )
+    if unit := epoch_unit(numbers):
+        return f"epoch_{unit}"
+    dated = names.words(column) & {"date", "datetime", "sent", "created"} or (
+        names.key(column) == "timestamp" and numbers.dtype.kind == "f"
+    )
+    return "excel" if dated and lowest > 20_000 and highest < 60_000 else "number"
+
+
+def _compact_dates(numbers: NDArray[Any], context: Context) -> Dates | None:
+    """The dates, if the numbers are all of the form 20240131, 20240131235959 or 31012024."""
+    if numbers.dtype.kind != "i":
+        return None
+    lowest, highest = str(numbers.min()), str(numbers.max())
+    if len(lowest) == len(highest) in _COMPACT and lowest >= "1500" and highest < "2101":
+        pattern = _COMPACT[len(lowest)]
+        dates = dates_by_pattern(to_text(pa.array(numbers)), pattern, context)
+        if not np.isnat(dates).any():
+            context.chose("Date format", f"Dates in the pattern {quoted(pattern)}.", date_format=pattern)
+            return dates
+    if len(lowest) >= 7 and len(highest) <= 8 and (np.abs(numbers % 10_000 - 2000) <= 50).all():
+        digits = pc.utf8_lpad(to_text(pa.array(numbers)), 8, "0")
+        if matches(digits, r"^((0[1-9]|1[012])[0-3][0-9]|[0-3][0-9](0[1-9]|1[012]))").all():
+            dates = any_dates(pc.replace_substring_regex(digits, r"^(..)(..)", r"\1/\2/"), context)
+            return None if np.isnat(dates).any() else dates
+    return None
+
+
+def _coarsest(dates: Dates) -> Dates:
+    """The dates in the coarsest unit that holds them, so that a history's type is the same from any format."""
+    ticks, scale = dates.view(np.int64), _A_SECOND[np.datetime_data(dates.dtype)[0]]
+    for unit, size in _A_SECOND.items():
+        if size == scale:
+            break
+        if all(((ticks[:end] % (scale // size) == 0) | np.isnat(dates[:end])).all() for end in (100, None)):
+            return dates.astype(f"datetime64[{unit}]")
+    return dates
