@@ -75,7 +75,7 @@ class Network(EdgeList):
         import networkx
 
         frame = pd.DataFrame(edge_columns(self) | order_columns(self, always=True))
-        attributes = list(frame.columns[2:]) or None
+        attributes: Any = list(frame.columns[2:]) or None
         return networkx.from_pandas_edgelist(frame, edge_attr=attributes, create_using=networkx.MultiDiGraph)
 
     def __repr__(self) -> str:

@@ -96,7 +96,7 @@ def _gather(table: Table, roles: Roles, context: Context) -> _Cells:
     def convert(read: Callable[[], Batch]) -> tuple[Batch, Any]:
         batch = read()
         of = dict(zip(wanted, batch.columns, strict=True))
-        ends = [nodes.compact(of[c.number]) for c in (roles.source, roles.target, *roles.copies)]
+        ends = [nodes.compact(of[c.number], context) for c in (roles.source, roles.target, *roles.copies)]
         time = times.compact([of[column.number] for column in roles.time], context) if roles.time else None
         extras = {role: to_text(of[column.number]) for role, column in roles.extras.items()}
         return replace(batch, columns=[]), (ends, time, extras)
@@ -139,7 +139,7 @@ def _usable_edges(
     """One array for each role, with an entry for each edge, and the names behind the codes of the ends."""
     coded = nodes.encode(cells.ends)
     if not table.labels:
-        saved = table.header is not None and table.header[:2] == ["source", "target"]
+        saved = table.unit == "line" and (table.header or [])[:2] == ["source", "target"]
         coded = nodes.merge_spellings(coded, context, saved=saved)
     rows = None
     if roles.mail:
@@ -151,26 +151,17 @@ def _usable_edges(
             "an empty sender or recipient": coded.blank(coded.columns[0]) | coded.blank(coded.columns[1])
         }
         silent = np.zeros(len(coded.columns[0]), bool)
-    arrays = {
-        role: _counts(role, roles, cells, context) for role in cells.extras.keys() - {"type", "message"}
-    }
+    counts = [role for role in cells.extras if role not in ("type", "message")]
+    arrays: dict[str, NDArray[Any]] = {role: _counts(role, roles, cells, context) for role in counts}
     if "weight" in arrays:
         faults["an empty weight"] = arrays["weight"] < 0
     if roles.time:
         read = times.read_times(cells.time, roles.time[0].name, context)
         arrays["time"], faults["an empty time"] = read.values, read.empty
-        if read.unread is not None and read.text is not None and (unread := read.unread & ~silent).any():
+        if read.unread is not None and (unread := read.unread & ~silent).any():
             faults["an unreadable time"] = unread
             if not context.options.skip_bad_rows:
-                raise context.ask(
-                    "date_format" if unread.mean() > 0.5 else "skip_bad_rows",
-                    () if unread.mean() > 0.5 else (True,),
-                    f"{quoted(read.text[int(unread.argmax())].as_py())} in {quoted(roles.time[0].name)} is not "
-                    f"a {'date' if read.values.dtype.kind == 'M' else 'number'}. Fix the row, give the pattern "
-                    "with --date-format, choose another column with --time, or leave out "
-                    f"{counted(int(unread.sum()), 'such row')} with --skip-bad-rows.",
-                    cells.places(unread, most=1),
-                )
+                raise _unreadable(read, unread, roles.time[0].name, cells, context)
     skipped = _skip(faults, silent, cells, context)
     ends = {"source": coded.columns[0], "target": coded.columns[1]}
     if rows is not None:
@@ -183,6 +174,19 @@ def _usable_edges(
     if len(arrays["source"]) == 0:
         raise context.error("no row has all that an edge needs. Check the columns, or choose others.")
     return arrays, replace(coded, columns=[])
+
+
+def _unreadable(read: times.Times, rows: Mask, column: str, cells: _Cells, context: Context) -> Exception:
+    value = "" if read.text is None else read.text[int(rows.argmax())].as_py()
+    kind, most = "date" if read.values.dtype.kind == "M" else "number", rows.mean() > 0.5
+    return context.ask(
+        "date_format" if most else "skip_bad_rows",
+        () if most else (True,),
+        f"{quoted(value)} in column {quoted(column)} is not a {kind}. Fix the row, give the pattern with "
+        "--date-format, choose another column with --time, or leave out "
+        f"{counted(int(rows.sum()), 'such row')} with --skip-bad-rows.",
+        cells.places(rows, most=1),
+    )
 
 
 def _counts(role: str, roles: Roles, cells: _Cells, context: Context) -> Longs:

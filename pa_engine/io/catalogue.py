@@ -3,6 +3,7 @@
 import os
 import tomllib
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -13,7 +14,7 @@ from urllib.parse import urljoin, urlsplit
 from pa_engine.errors import InputError
 from pa_engine.io.edges import EdgeList
 from pa_engine.io.formats import read_edges
-from pa_engine.io.limits import Limits
+from pa_engine.io.limits import Limits, TooLarge
 from pa_engine.io.options import ReadOptions
 from pa_engine.io.reading import quoted
 from pa_engine.io.write import whole_or_nothing
@@ -79,33 +80,39 @@ def fetch_edges(name: str, progress: Progress | None, limits: Limits) -> EdgeLis
     limits.check_edges(name, entry.edges)
     path = cache_folder() / entry.file_name
     with _LOCKS.setdefault(name, Lock()):
-        if path.is_file():
-            try:
-                return _checked(path, entry, limits)
-            except InputError as error:
-                if "PA_ENGINE_MAX" in str(error):  # too large for this reader, but not damaged
-                    raise
         try:
+            if path.is_file():
+                with suppress(_Unusable):
+                    return _checked(path, entry, limits)
+                path.unlink()
             path.parent.mkdir(parents=True, exist_ok=True)
             with whole_or_nothing(path) as stream:
                 _download(entry, stream, progress, limits)
                 return _checked(stream, entry, limits)
         except OSError as error:
+            cause = str(error.strerror).lower()
             raise InputError(
-                f"{name} cannot be kept: {str(error.strerror).lower()}. Set PA_ENGINE_CACHE to a writable folder."
+                f"{name} cannot be kept: {cause}. Choose a folder with PA_ENGINE_CACHE."
             ) from None
 
 
+class _Unusable(InputError):
+    """A file is not the network that the catalogue lists."""
+
+
 def _checked(file: Path | IO[bytes], entry: Entry, limits: Limits) -> EdgeList:
+    start = f"The download from {entry.url} is not as expected, and was not kept."
     try:
         edges = read_edges(file, entry.name, ReadOptions(), limits)
+    except TooLarge:
+        raise
     except InputError as error:
-        raise InputError(f"The download from {entry.url} cannot be used, and was not kept. {error}") from None
+        raise _Unusable(f"{start} {error}") from None
     counts = len(edges.sources), 0 if edges.labels is None else len(edges.labels)
     if counts != (entry.edges, entry.nodes):
-        raise InputError(
-            f"The download from {entry.url} has {counts[0]:,} edges and {counts[1]:,} nodes, but {entry.name} "
-            f"has {entry.edges:,} and {entry.nodes:,}. It was not kept."
+        raise _Unusable(
+            f"{start} It has {counts[0]:,} edges and {counts[1]:,} nodes, "
+            f"but {entry.name} has {entry.edges:,} and {entry.nodes:,}."
         )
     return edges
 

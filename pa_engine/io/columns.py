@@ -3,17 +3,20 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from pa_engine.io import names
 from pa_engine.io.options import NO_TIME
 from pa_engine.io.reading import Context, listed, quoted
-from pa_engine.io.table import SAMPLE_ROWS, Table, kind_of_column
-from pa_engine.io.times import epoch_unit
+from pa_engine.io.table import NOT_A_VALUE, SAMPLE_ROWS, Table, kind_of_column
+from pa_engine.io.times import MIDNIGHT, epoch_unit, numbers_in
 from pa_engine.kernels import Floats
 
+_AFTER_CLOCK = r"[ap]m|[-+]\d\d:?\d\d|utc|gmt|z|[ecmp][sd]t|ces?t"
 _PREVIEW_ROWS = 20
 _PREVIEW_LETTERS = 200
 
@@ -39,8 +42,10 @@ class Column:
     def values(self) -> Floats:
         """The numbers, in a column of numbers."""
         cells = self.cells if self.kind == "number" else ()
-        values = np.asarray(pd.to_numeric(np.array(cells, object), errors="coerce"), float)
-        return values[np.isfinite(values)]
+        if not cells:
+            return np.empty(0)
+        values, unread = numbers_in(pa.array([cell for cell in cells if cell.lower() not in NOT_A_VALUE]))
+        return np.asarray(values[~unread], float)
 
     @cached_property
     def rising(self) -> float:
@@ -64,15 +69,20 @@ class Column:
     def years(self) -> bool:
         return self.whole and self.values.min() >= 1500 and self.values.max() <= 2100
 
+    @property
+    def has_clock(self) -> bool:
+        """Whether the values tell a time of day. Typed days are written with midnight."""
+        return any(":" in cell and not re.search(MIDNIGHT, cell) for cell in self.cells)
+
     def all_match(self, pattern: str) -> bool:
         """Whether the column has values, and all are of this form."""
         cells = set(self.cells) - {""}
         return bool(cells) and all(re.fullmatch(pattern, cell, re.IGNORECASE) for cell in cells)
 
-    def shares(self, other: "Column") -> bool:
-        """Whether some value stands in both columns."""
-        mine = {cell.removesuffix(".0") for cell in self.cells if cell}
-        return any(cell.removesuffix(".0") in mine for cell in other.cells)
+    def overlap(self, other: "Column") -> float:
+        """Of the values in either column, the share that stand in both."""
+        mine, theirs = ({cell.removesuffix(".0") for cell in c.cells if cell} for c in (self, other))
+        return len(mine & theirs) / (len(mine | theirs) or 1)
 
 
 @dataclass(frozen=True)
@@ -170,6 +180,7 @@ def _ends(
     ends, by_name = [source, target], ([0], [1]) if table.ends_first else names.named_ends(table.header or [])
     for side, option in enumerate(("source", "target")):
         found = [column for column in free if column.number in by_name[side]]
+        found = [column for column in found if column.kind != "date"] or found
         if ends[side] is None and len(found) > 1:
             raise _which(option, found, f"several columns could be the {option}", context)
         ends[side] = ends[side] or next(iter(found), None)
@@ -188,7 +199,7 @@ def _ends(
         everything = [column for column in (source, target) if column] + free
         raise _which("source", list(dict.fromkeys(everything)), "has no two columns of nodes", context, hint)
     if known := source or target:
-        rest = [column for column in rest if column.shares(known)] or rest
+        rest = [column for column in rest if column.overlap(known)] or rest
         if len(rest) > 1:
             option = "target" if source else "source"
             raise _which(option, rest, f"several columns could be the {option}", context)
@@ -202,17 +213,21 @@ def _ends(
 def _doubt(columns: list[Column], table: Table) -> str | None:
     """Why the first two of these columns may not be the ends."""
     first, second, third = columns[:3]
-    if not first.shares(second):
+    if not first.overlap(second):
         if first.rising > 0.9 or (first.rising < 0.1 and first.distinct > 0.5) or first.epoch > second.epoch:
             return f"{quoted(first.name)} could be a time or a row number rather than the sender"
         alike = [c for c in columns[2:] if c.kind == "text" or (c.distinct > 0.2 and len(c.cells) > 20)]
-        if table.header or any(c.shares(first) or c.shares(second) for c in alike):
+        if table.header or any(c.overlap(first) or c.overlap(second) for c in alike):
             return "the first two columns share no value, so they may not be the sender and the recipient"
     counts = len(first.values) >= 5 and first.rising == 1 and first.distinct == 1
-    if counts and third.shares(second) and third.rising < 0.9 and len(set(third.cells)) > 1:
+    if counts and third.overlap(second) and third.rising < 0.9 and len(set(third.cells)) > 1:
         return f"{quoted(first.name)} could be a row number rather than the sender"
+    margin = 1 if abs(first.rising - 0.5) > 0.4 else 2
+    alike_later = second.overlap(third) > max(0.3, margin * first.overlap(second))
+    if alike_later and third.rising < 0.9 and len(third.cells) >= 20 and len(set(third.cells)) > 5:
+        return f"{quoted(second.name)} and {quoted(third.name)} look more like the ends than the first two"
     if not all(third.cells) and any(third.cells):
-        if first.distinct == 1 and len(first.cells) >= 5 and third.shares(second):
+        if first.distinct == 1 and len(first.cells) >= 5 and third.overlap(second):
             return "each row may list all of a node's neighbours, but a row must be one edge"
         if table.spaced and first.kind == second.kind == "text" and third.cells[0][:1] not in ("#", "{"):
             return "the rows differ in length, so names may have been cut at their spaces"
@@ -244,32 +259,28 @@ def _refuse_matrix(table: Table, columns: list[Column], context: Context) -> Non
 
 
 def _time(free: list[Column], ends: tuple[Column, Column], named: bool, context: Context) -> Column | None:
+    """The time: by its name, else a column of dates, else (where names say nothing) by its numbers."""
     filled = [column for column in free if column.kind and column.key not in names.WEIGHTS]
     exact = [column for column in filled if column.key in names.TIMES]
     worded = [column for column in filled if names.words(column.title or "") & names.TIME_WORDS]
-    dates = [column for column in filled if column.kind == "date"]
-    unnamed = [] if named else [c for c in filled if c.number > ends[1].number and c.kind == "number"]
-    numbered = [c for c in unnamed if not (c.title and re.search("[a-z]{2}", c.key) and not c.epoch)]
+    numbers = [] if named else [c for c in filled if c.kind == "number" and not names.is_id(c.title)]
+    nameless = [c for c in numbers if c.number > ends[1].number and not re.search("[a-z]{2}", c.key)]
     found = (
         [column for column in exact if column.kind == "date" or column.epoch]
         or [column for column in exact if column.kind != "clock" and column.key not in ("t", "year")]
         or [column for column in worded if column.kind == "date" or column.epoch]
         or [column for column in filled if column.key == names.STEP and column.kind == "number"]
         or [column for column in exact if column.kind == "number"]
-        or dates
+        or [column for column in filled if column.kind == "date"]
         or [column for column in worded if column.years]
-        or [column for column in numbered if column.epoch]
-        or [c for c in numbered if c.whole and c.rising > 0.9 and c.distinct > 0.5 and len(c.cells) > 2]
-        or exact
+        or [column for column in numbers if column.epoch and not any(map(column.overlap, ends))]
+        or [c for c in nameless if c.whole and c.rising > 0.9 and c.distinct > 0.5 and len(c.cells) > 2]
+        or [column for column in exact if column.key != "t"]
     )
     # Of a day and a full time under equally good names, the finer one gives the order.
-    finer = [column for column in found if column.epoch or any(":" in cell for cell in column.cells[:50])]
+    finer = [column for column in found if column.epoch or column.has_clock]
     found = finer if len(finer) == 1 and all(column in exact for column in found) else found
-    doubtful = [
-        column
-        for column in numbered
-        if column.years or (abs(column.rising - 0.5) > 0.4 and len(set(column.cells)) >= 10)
-    ]
+    doubtful = [c for c in nameless if c.years or (abs(c.rising - 0.5) > 0.4 and len(set(c.cells)) >= 10)]
     if len(found) > 1 or (doubtful and not found):
         cause = "several columns could be the time" if found else "a column could be a time or a weight"
         raise context.ask(
@@ -278,41 +289,36 @@ def _time(free: list[Column], ends: tuple[Column, Column], named: bool, context:
             f"{cause}: {listed([quoted(column.name) for column in found or doubtful])}. "
             f"Choose with --time, by name or number, or use --time {NO_TIME}.",
         )
-    if found and found[0].title and found[0] in dates and found[0] not in exact + worded:
-        context.notes.append(f"The edges are ordered by the dates in {quoted(found[0].name)}.")
+    if found and found[0].title and found[0] not in exact + worded and found[0].key != names.STEP:
+        context.notes.append(f"{quoted(found[0].name)} is taken for the time of each edge.")
     for column in [] if found else filled:
-        if column in worded or column.epoch or column.key in ("day", "week", "month", "round", "period"):
+        if column in worded or column.epoch or column.key in names.PERIODS:
             context.notes.append(f"If {quoted(column.name)} says when each edge came, choose it with --time.")
     return found[0] if found else None
 
 
 def _time_parts(time: Column, free: list[Column]) -> list[Column]:
     """The time's column, and those that complete it: month and day, time of day, AM or PM, and zone."""
-    parts = [time]
+    parts, by_key = [time], {column.key: column for column in free if column.kind}
     if time.key == "year":
-        for key in ("month", "day"):
-            if not (found := [column for column in free if column.key == key and column.kind]):
-                return parts
-            parts += found[:1]
-    elif time.kind != "date" or any(":" in cell for cell in time.cells):
+        parts += [by_key[key] for key in takewhile(by_key.__contains__, ("month", "day"))]
+    if len(parts) < 3 and (time.kind != "date" or time.has_clock):
         return parts
-    for column in free:
-        follows = column.number == parts[-1].number + 1
-        if parts[-1].kind == "clock" or len(parts) > 1 and parts[-2].kind == "clock":  # noqa: RUF021
-            if follows and column.all_match(r"[ap]m|[-+]\d\d:?\d\d|utc|gmt|z|[ecmp][sd]t|ces?t"):
-                parts.append(column)
-        elif (column.kind == "clock" and (
-            (follows and not column.key) or column.key in {*names.TIMES, "hour"}
-        )) or (column.kind == "clock" and follows and "duration" not in column.key):
+    clocks = [c for c in free if c.kind == "clock" and "duration" not in c.key]
+    clocks = [c for c in clocks if c.key in {*names.TIMES, "hour"} or c.number == parts[-1].number + 1]
+    parts += clocks[:1]
+    for column in free if clocks else ():
+        if column.number == parts[-1].number + 1 and column.all_match(_AFTER_CLOCK):
             parts.append(column)
     return parts
 
 
 def _is_mail(source: Column, target: Column, copies: list[Column]) -> bool:
     """Whether the ends are mail addresses, or the recipients' cells list several names."""
-    senders = [cell for cell in source.cells[:200] if cell]
-    if sum(bool(re.search(r"\w@\w", cell)) for cell in senders) > len(senders) / 2:
-        return True
+    for end in (source, target):
+        cells = [cell for cell in end.cells[:200] if cell]
+        if sum(bool(re.search(r"\w@\w", cell)) for cell in cells) > len(cells) / 2:
+            return True
     lists = any(";" in cell for cell in target.cells) and not any(";" in cell for cell in source.cells)
     return target.key in ("to", "recipient", "recipients") and (lists or bool(copies))
 

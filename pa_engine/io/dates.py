@@ -17,7 +17,7 @@ Dates = NDArray[np.datetime64]
 _CLEAR_DAYS = [
     "%Y %m %d",
     *(f"{day} {year}" for year in ("%Y", "%y") for day in ("%d %b", "%b %d")),
-    *("%Y %b %d", "%Y %m", "%m %Y", "%b %Y", "%Y%m%dt%H%M%S", "%Y%m%dt%H%M%Sz"),
+    *("%Y %b %d", "%Y %m", "%m %Y", "%b %Y", "%Y", "%Y%m%dt%H%M%S", "%Y%m%dt%H%M%Sz"),
 ]
 _UNCLEAR_DAYS = {True: ["%d %m %Y", "%d %m %y"], False: ["%m %d %Y", "%m %d %y"]}
 _CLOCKS = [
@@ -67,7 +67,7 @@ def dates_by_pattern(text: pa.Array, pattern: str, context: Context) -> Dates:
     """The dates under a `strptime` pattern; NaT where it does not fit."""
     coded = text.dictionary_encode()
     try:
-        return _parsed(coded.dictionary, [pattern])[coded.indices.to_numpy()]
+        return np.asarray(_parsed(coded.dictionary, [pattern])[coded.indices.to_numpy()])
     except Exception as error:
         raise context.error(f"{quoted(pattern)} is not a date pattern. One is %d.%m.%Y %H:%M.") from error
 
@@ -84,7 +84,7 @@ def any_dates(text: pa.Array, context: Context) -> Dates:
     unclear = {first: _parsed(tidy, patterns, known=clear) for first, patterns in _UNCLEAR_DAYS.items()}
     if all(np.array_equal(clear, days, equal_nan=True) for days in unclear.values()):
         context.chose("Date format", "Dates that read only one way.")
-        return clear[day_of] + since_midnight
+        return np.asarray(clear[day_of] + since_midnight)
 
     day_first = context.options.day_first
     if day_first is None:
@@ -97,7 +97,7 @@ def any_dates(text: pa.Array, context: Context) -> Dates:
     context.chose(
         "Date format", f"Dates with the {'day' if day_first else 'month'} first.", day_first=day_first
     )
-    return unclear[day_first][day_of] + since_midnight
+    return np.asarray(unclear[day_first][day_of] + since_midnight)
 
 
 def _either_way(readings: dict[bool, Dates], text: pa.Array, context: Context) -> bool:

@@ -103,25 +103,19 @@ def _separator(lines: list[str], context: Context) -> str:
     lines = list(islice((line for line in lines if line.strip() and not PLAIN_COMMENT.match(line)), 200))
     lines = [line[:10_000] for line in lines]
     present = [separator for separator in SEPARATORS.values() if any(separator in line for line in lines)]
-    tables = {}
-    for separator in present:
-        tables[separator] = rows = []
+    tables: dict[str, list[list[str]]] = {separator: [] for separator in present}
+    for separator, rows in tables.items():
         with suppress(InputError):
             rows.extend(row.cells for row in split_rows(lines, 1, separator, context))
 
-    def merit(separator: str) -> tuple[bool, bool, bool, float]:
-        rows = tables[separator]
-        widths = Counter(len(cells) for cells in rows[len(rows) // 2 :] if len(cells) > 1)
-        usual = widths.total() > 0.6 * (len(rows) - len(rows) // 2)
-        if separator == " " and not (usual and _only_spaces_fit(rows[len(rows) // 2 :], tables)):
-            return usual, False, False, 0
-        named = any(len(cells) in widths and names.names_both_ends(cells) for cells in rows[:10])
-        return (
-            usual,
-            named or separator == " ",
-            usual,
-            max(widths.values(), default=0) / (widths.total() or 1),
-        )
+    def merit(separator: str) -> tuple[bool, bool, float]:
+        first, later = tables[separator][:10], tables[separator][len(tables[separator]) // 2 :]
+        widths = Counter(len(cells) for cells in later if len(cells) > 1)
+        divides = widths.total() > 0.6 * len(later)
+        if separator == " " and not (divides and _only_spaces_fit(later, tables)):
+            return divides, False, 0
+        named = any(len(cells) > 1 and names.names_both_ends(cells) for cells in first)
+        return divides, named or separator == " ", max(widths.values(), default=0) / (widths.total() or 1)
 
     return max(present, key=merit, default=",")
 
@@ -172,9 +166,10 @@ def _whole_records(text: Iterator[bytes]) -> Iterator[bytes]:
         while odd and len(rest) < LINE_BYTES:
             start = block.rfind(b"\n", 0, block.rfind(b'"', 0, cut)) + 1
             cut, odd = start, odd ^ block.count(b'"', start, cut) % 2
-        # Text that stays open for a whole block has a stray quote, unless that quote starts a cell.
         if cut < len(block) and not re.search(rb'(^|[\t;|, ])"', block[cut : block.find(b"\n", cut)]):
-            cut = len(block)
+            cut = len(block)  # a quote inside a cell, as in 5" disk, opens nothing
+        elif cut < len(block) // 2:
+            cut = 0
         if cut:
             yield block[:cut]
         rest = block[cut:]
@@ -258,4 +253,4 @@ def _single_spaced(block: bytes) -> bytes:
     data = np.frombuffer(block.replace(b"\t", b" "), np.uint8)
     blank = (data == ord(" ")) | (data == ord("\n"))
     data = data[(data != ord(" ")) | np.append(False, ~blank[:-1])]
-    return data[(data != ord(" ")) | np.append(data[1:] != ord("\n"), True)].tobytes()
+    return bytes(data[(data != ord(" ")) | np.append(data[1:] != ord("\n"), True)].data)

@@ -10,7 +10,7 @@ from pa_engine.io import graph_text, graph_xml, mail, tabular
 from pa_engine.io.assemble import assemble
 from pa_engine.io.delimited import read_delimited
 from pa_engine.io.edges import EdgeList
-from pa_engine.io.limits import MB, Limits
+from pa_engine.io.limits import MB, Limits, TooLarge
 from pa_engine.io.options import ReadOptions
 from pa_engine.io.reading import Context
 from pa_engine.io.table import Table
@@ -43,7 +43,7 @@ def read_edges(file: File, name: str | None, options: ReadOptions, limits: Limit
         except BaseException as error:
             failed.set()
             if isinstance(error, MemoryError):
-                raise context.error("does not fit in this machine's memory. Use a part of it.") from None
+                raise TooLarge(f"{context.name} does not fit in memory. Use a part of it.") from None
             raise
     return replace(edges, reading=replace(context.reading(), sha256=sha256.result()))
 
@@ -58,7 +58,7 @@ def _sha256(source: Source, failed: Event) -> str:
 
 def _table(source: Source, context: Context) -> Table:
     head = source.head
-    if head.startswith(b"PAR1") and not head[:64].isascii() or head.startswith(b"PAR1\x15"):  # noqa: RUF021
+    if re.match(rb"PAR1[\x00-\x08\x0e-\x1f]", head):
         return tabular.read_parquet(source, context)
     if head.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         return tabular.read_workbook(source, context)

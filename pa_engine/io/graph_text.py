@@ -18,7 +18,7 @@ from pa_engine.io.limits import LINE_BYTES, NESTING
 from pa_engine.io.reading import Context, quoted
 from pa_engine.io.table import SAMPLE_ROWS, Table, table_of
 
-_GML_TOKEN = re.compile(r'(\w+)\s+("[^"]*"|[^\s\[\]"]+)|(\w+)\s*\[|(\])|#.*|(\S)')
+_GML_TOKEN = re.compile(r'(\w++)\s++("[^"]*"|[^\s\[\]"]+)|(\w++)\s*+\[|(\])|#.*|(\w+|\S)')
 
 
 def read_gml(text: Iterator[bytes], context: Context) -> Table:
@@ -112,7 +112,7 @@ def read_matrix_market(text: Iterator[bytes], context: Context) -> Table:
     lines = head.decode().split("\n")
     banner = lines[0].lower().split()
     entries = (row for row in split_rows(lines, 1, " ", context) if not row.marked)
-    size, *rows = list(islice(entries, SAMPLE_ROWS)) or [None]
+    size, rows = next(entries, None), islice(entries, SAMPLE_ROWS)
     dense = "array" in banner
     if size is None or len(size.cells) != 3 - dense or not all(cell.isdecimal() for cell in size.cells):
         raise context.error("this Matrix Market file lacks the line that gives its size.")
@@ -124,7 +124,7 @@ def read_matrix_market(text: Iterator[bytes], context: Context) -> Table:
     if dense:
         table = _dense(text, int(size.cells[0]), symmetry, context)
     else:
-        sample = [[*row.cells, "", ""][: 2 if "pattern" in banner else 3] for row in rows if row]
+        sample = [[*row.cells, "", ""][: 2 if "pattern" in banner else 3] for row in rows]
         header = ["source", "target", "weight"][: 2 if "pattern" in banner else 3]
         layout = Layout(header, sample, size.line + 1, Shape(["number"] * len(header)), None, [])
         table = replace(rows_under(layout, text, " ", context), promised=int(size.cells[2]))

@@ -12,8 +12,8 @@ from pa_engine.io.limits import COLUMNS
 from pa_engine.io.reading import Context, counted, quoted
 from pa_engine.io.table import kind_of, kind_of_column
 
-MARKS = ("#", "%", "//")
-PLAIN_COMMENT = re.compile(r"\s*(([#%]+|//)(\s|$)|##|%%|#[-=*]{2})")
+MARKS = ("#", "%", "//", "```")
+PLAIN_COMMENT = re.compile(r"\s*(([#%]+|//)(\s|$)|##|%%|```|#[-=*]{2})")
 
 _LONGEST_TITLE = 30
 _TYPED = ("number", "date", "clock")
@@ -83,7 +83,10 @@ def find_layout(rows: list[Row], context: Context, split: Callable[[str], list[s
     shape = Shape([kind_of_column(cells) for cells in list(zip_longest(*later, fillvalue=""))[:width]])
     body = [row for row in plain if not shape.is_comment(row)] or plain
     start, header = _start(body, shape, min(map(len, later)), context)
-    header_row = header and header.cells
+    # Files that were joined repeat their header. Where its words are nodes too, such a row is an edge.
+    header_row = header.cells if header else None
+    if header_row and _recurs(header_row, [row.cells for row in body[start:] if row.cells != header_row]):
+        header_row = None
     data = [row for row in body[start:] if row.cells != header_row]
     if not data:
         raise context.error("has a header but no rows under it.")
@@ -111,26 +114,25 @@ def _start(rows: list[Row], shape: Shape, narrowest: int, context: Context) -> t
     """The index of the first edge, and the header."""
     start, header = 0, None
     for index, row in enumerate(rows[:_LONGEST_TITLE]):
-        filled, clashes = [cell for cell in row.cells if cell], shape.clashes(row.cells)
-        below = [other.cells for other in rows[index + 1 :] if other.cells != row.cells]
-        if names.names_both_ends(row.cells) and (any(clashes) or not _recurs(row.cells, below)):
-            if len(row.cells) >= narrowest - 2 and _is_named_header(row.cells, below, clashes, index > start):
-                start, header = index + 1, row
-                break
-        if index > start:
+        cells, clashes = row.cells, shape.clashes(row.cells)
+        if index > start and not names.names_both_ends(cells):
             continue
-        short = len(row.cells) < narrowest and len(row.cells) < 3 and shape.kinds[0] == "number"
-        if len(filled) < 2 and (len(row.cells) < 2 or not _recurs(row.cells, below)):
+        below = [other.cells for other in rows[index + 1 :] if other.cells != cells]
+        if len(cells) >= narrowest - 2 and _is_named_header(cells, below, any(clashes), late=index > start):
+            start, header = index + 1, row
+            break
+        if index > start or not below:
+            continue
+        lone = sum(map(bool, cells)) < 2 and (len(cells) < 2 or not _recurs(cells, below))
+        if lone or (len(cells) < narrowest and _declares_size(cells, below)):
             start += 1
-        elif below and ((clashes and all(clashes) and not _recurs(row.cells, below)) or _counts(row, below)):
-            start, header = index + 1, row if narrowest - 1 <= len(row.cells) <= len(shape.kinds) else None
-        elif short and not header and _declares_size(row, below):
-            start += 1
+        elif (clashes and all(clashes) and not _recurs(cells, below)) or _counts(cells, below):
+            start, header = index + 1, row if narrowest - 1 <= len(cells) <= len(shape.kinds) else None
     if context.options.header is False:
         return (rows.index(header) if header else start), None
-    if header is None and context.options.header is None and start < len(rows):
-        cells, below = rows[start].cells, [row.cells for row in rows[start + 1 :]]
-        if set(shape.kinds) <= {"text", ""} and _is_text_header(cells, below, context):
+    if header is None and context.options.header is None and set(shape.kinds) <= {"text", ""}:
+        cells, *below = (row.cells for row in rows[start:])
+        if _is_text_header(cells, below, context):
             return start + 1, rows[start]
     return start, header
 
@@ -141,33 +143,36 @@ def _recurs(cells: list[str], below: list[list[str]]) -> bool:
     return any(not first.isdisjoint(row[:3]) for row in below)
 
 
-def _is_named_header(cells: list[str], below: list[list[str]], clashes: list[bool], late: bool) -> bool:
-    """Whether a row with words such as "from" and "to" is the header, and neither a title nor an edge."""
-    if not below:
-        return True
+def _is_named_header(cells: list[str], below: list[list[str]], clashes: bool, *, late: bool) -> bool:
+    """Whether a row names both ends, and is neither a title nor an edge. A `late` one follows other rows."""
+    sources, targets = names.named_ends(cells)
+    if not (sources and targets and below):
+        return bool(sources and targets)
+    sentence = len(cells) > max(map(len, below)) and bool({"from", "to"} & set(cells)) and sources[0] > 0
+    source, target = names.key(cells[sources[0]]), names.key(cells[targets[0]])
+    plainly = source in names.SOURCES and target in names.TARGETS and len(source + target) > 2
+    if sentence or (plainly and not late):
+        return not sentence
     if any(kind_of(cell) in _TYPED for cell in cells) or names.names_both_ends(below[0]):
         return False
-    sources, targets = names.named_ends(cells)
-    exact = names.key(cells[sources[0]]) in names.SOURCES and names.key(cells[targets[0]]) in names.TARGETS
-    prose = len(cells) > max(map(len, below)) and bool({"from", "to"} & set(cells)) and sources[0] > 0
-    return not prose and (any(clashes) or not late or (exact and len(cells[sources[0]]) > 1))
+    return clashes or (not _recurs(cells, below) and (plainly or not late))
 
 
-def _counts(row: Row, below: list[list[str]]) -> bool:
+def _counts(cells: list[str], below: list[list[str]]) -> bool:
     """Whether a row is the header 0, 1, 2 that pandas gives to columns without names."""
-    indexed = row.cells[0] == ""
-    if row.cells[indexed:] != [str(number) for number in range(len(row.cells) - indexed)]:
+    indexed = cells[0] == ""
+    if cells[indexed:] != [str(number) for number in range(len(cells) - indexed)]:
         return False
-    last = [cells[-1] for cells in below]
-    large = len(row.cells) > 2 and all(len(cell) > 8 for cell in last)
+    last = [row[-1] for row in below]
+    large = len(cells) > 2 and all(len(cell) > 8 for cell in last)
     return indexed or large or all(kind_of(cell) in ("text", "date") for cell in last)
 
 
-def _declares_size(row: Row, below: list[list[str]]) -> bool:
-    """Whether a row narrower than the rest gives the counts of nodes and edges."""
-    return all(cell.isdecimal() and len(cell) < 12 for cell in row.cells) and (
-        str(len(below)) in row.cells or int(row.cells[-1]) > len(below) > 1000
-    )
+def _declares_size(cells: list[str], below: list[list[str]]) -> bool:
+    """Whether a row gives the counts of nodes and edges. `below` may be only a sample."""
+    if not all(cell.isdecimal() and len(cell) < 12 for cell in cells):
+        return False
+    return str(len(below)) in cells or int(cells[-1]) > len(below) > 1000
 
 
 def _is_text_header(cells: list[str], below: list[list[str]], context: Context) -> bool:

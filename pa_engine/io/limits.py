@@ -17,6 +17,10 @@ _BYTES_AN_EDGE = 100  # the peak of reading and analysing
 _CONTAINER_FILES = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
 
+class TooLarge(InputError):
+    """An input is past one of the `Limits`."""
+
+
 @dataclass(frozen=True)
 class Limits:
     """The largest file, before and after unpacking, and the most edges.
@@ -54,25 +58,25 @@ class Limits:
         )
 
     def check_upload(self, name: str, size: int) -> None:
-        """Raise `InputError` if a file of `size` bytes is too large."""
+        """Raise `TooLarge` if a file of `size` bytes is too large."""
         if size > self.upload_bytes:
-            raise InputError(
+            raise TooLarge(
                 f"{name} is larger than the upload limit of {megabytes(self.upload_bytes)}. "
                 "Compress it, or raise PA_ENGINE_MAX_UPLOAD_MB."
             )
 
     def check_unpacked(self, name: str, size: int) -> None:
-        """Raise `InputError` if `size` unpacked bytes are too many."""
+        """Raise `TooLarge` if `size` unpacked bytes are too many."""
         if size > self.unpacked_bytes:
-            raise InputError(
+            raise TooLarge(
                 f"{name} unpacks to more than the limit of {megabytes(self.unpacked_bytes)}. "
                 "Use a part of it, or raise PA_ENGINE_MAX_UNPACKED_MB."
             )
 
     def check_edges(self, name: str, edges: float) -> None:
-        """Raise `InputError` if there are too many edges."""
+        """Raise `TooLarge` if there are too many edges."""
         if edges > self.edges:
-            raise InputError(
+            raise TooLarge(
                 f"{name} has more than the limit of {self.edges:,} edges. "
                 "Use a part of it, or raise PA_ENGINE_MAX_EDGES."
             )

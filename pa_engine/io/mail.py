@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC
 from email.parser import HeaderParser
-from email.utils import getaddresses, parsedate_to_datetime
+from email.utils import parsedate_to_datetime
 from typing import IO
 
 import numpy as np
@@ -24,7 +24,7 @@ from pa_engine.kernels import Longs, Mask
 MESSAGE_START = rb"From [^\n]*\n(?=[!-9;-~]+:)"
 
 _FIELDS = ["From", "To", "Cc", "Bcc", "Date", "Message-ID"]
-_ADDRESS = r"[^\s<>,;:\"()\[\]]+@[^\s<>,;:\"'()\[\]]+"
+_ADDRESS = r"[^\s<>,;:\"()\[\]{}@]{1,200}@[^\s<>,;:\"'()\[\]{}]{1,200}"
 _NOBODY = re.compile(r"(?i)undisclosed[- ]recipients.*|[^@]*:\s*;|nan|\[\]")
 
 
@@ -74,17 +74,13 @@ def addresses(cell: str) -> list[str]:
         return [name for part in cell.split(";") if (name := part.strip())]
     found: list[str] = []
     # Outlook divides with semicolons, and leaves the comma in "Lee, Ann <ann@x.org>" unquoted.
-    for part in re.findall(r'(?:"[^"]*"|[^;])+', cell.strip("[]{}")):
-        if "@" not in part:
-            found += [part.strip()] if part.strip() and ":" not in part else []
-            continue
-        part = re.sub(rf"{_ADDRESS}\s*(?=<)", "", part) if "<" in part else part
-        parsed = [address for _, address in getaddresses([part])] if re.search('["(]', part) else []
-        for text in [address for address in parsed if "@" in address] or [part]:
-            found += [
-                word.lstrip("'").lower() for word in re.findall(r"[^\s<>,;:\"()\[\]]+", text) if "@" in word
-            ]
-    return [address.rstrip("'") for address in found]
+    for part in re.findall(r'(?:"[^"]*"|[^;])+', cell):
+        # What stands in quotes or before an address in angle brackets is a display name.
+        bare = re.sub(rf'("[^"]*"|{_ADDRESS}\'?)\s*(?=<)', "", part) if "<" in part else part
+        bare = re.sub(r"(?<=[\w>]) \([^()]*\)", "", bare) if "@" in bare.partition("(")[0] else bare
+        people = [address.lstrip("'").lower() for address in re.findall(_ADDRESS, bare)]
+        found += people or ([part.strip()] if part.strip() and ":" not in part else [])
+    return found
 
 
 def one_edge_each(coded: Coded, ids: pa.Array | None, context: Context) -> tuple[Coded, Longs, Mask, Mask]:
@@ -95,7 +91,7 @@ def one_edge_each(coded: Coded, ids: pa.Array | None, context: Context) -> tuple
     """
     cells = pa.array(np.arange(coded.count) + coded.offset) if coded.names is None else coded.names
     cells = cells.cast(pa.string())
-    bare = matches(cells, rf"^\w({_ADDRESS}|@[\w.-]+)$")
+    bare = matches(cells, r"^@?\w[\w.+'-]*@[\w.-]+$")
     lists = [addresses(cell) for cell in cells.filter(~bare).to_pylist()]
     listed = pa.array([person for people in lists for person in people], pa.string())
     people = pa.concat_arrays([pc.utf8_lower(cells.filter(bare)), listed, pa.array([""])]).dictionary_encode()

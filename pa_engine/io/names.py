@@ -15,6 +15,7 @@ SOURCES = {source for source, _ in PAIRS} - {"i"}
 TARGETS = {target for _, target in PAIRS}
 TIMES = {"time", "date", "timestamp", "ts", "datetime", "t", "year", "unixtime", "unixts", "epoch"}
 TIME_WORDS = TIMES - {"t"} | {"sent", "created", "when", "start", "utc", "at", "datum", "fecha", "zeit"}
+PERIODS = {"day", "week", "month", "round", "period", "timestep", "timeset", "wave"}
 WEIGHTS = {"weight", "weights", "count", "n", "w", "value", "rating", "freq", "frequency", "amount", "score"}
 COPIES = {"cc", "bcc"}
 MESSAGE_IDS = {"messageid", "msgid"}
@@ -44,6 +45,11 @@ def is_index(name: str) -> bool:
     return bool(_INDEX.fullmatch(key(name)))
 
 
+def is_id(name: str | None) -> bool:
+    """Whether a column of this name holds ids."""
+    return "id" in words(name or "")
+
+
 def is_generic(name: str) -> bool:
     """Whether this is a usual name for a column of nodes that tells no direction."""
     return bool(_GENERIC.fullmatch(key(name)))
@@ -66,6 +72,8 @@ def named_ends(header: Sequence[str]) -> tuple[list[int], list[int]]:
         ]
 
     sources, targets = find(0, SOURCES), find(1, TARGETS)
+    if not (sources and targets):  # on its own, a letter says nothing
+        return [c for c in sources if len(keys[c]) > 1], [c for c in targets if len(keys[c]) > 1]
     return [c for c in sources if c not in targets], [c for c in targets if c not in sources]
 
 

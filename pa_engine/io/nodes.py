@@ -1,8 +1,9 @@
 """What a node is: which cells name the same one."""
 
+import unicodedata
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -10,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from pa_engine.io.reading import Context, quoted
+from pa_engine.io.reading import Context, listed, quoted
 from pa_engine.io.table import matches, to_text, whole_numbers
 from pa_engine.kernels import Ints
 
@@ -18,7 +19,8 @@ from pa_engine.kernels import Ints
 FORMULA = r"^'*[=+\-@\t\r]"
 NUMBER = r"^-?\d+(\.\d+)?([eE][-+]?\d+)?$"
 
-Cells = NDArray[np.signedinteger[Any]] | pa.DictionaryArray
+# A batch of one column: a numpy array of integers, or an Arrow dictionary of texts.
+Cells: TypeAlias = Any
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,7 @@ class Coded:
         return np.asarray(pc.equal(self.names, ""), bool)[codes]
 
 
-def compact(cells: pa.Array) -> Cells:
+def compact(cells: pa.Array, context: Context) -> Cells:
     """A batch of cells in little memory: as integers, or as codes into its distinct texts."""
     if pa.types.is_large_string(cells.type):
         cells = cells.cast(pa.string())
@@ -53,9 +55,8 @@ def compact(cells: pa.Array) -> Cells:
     if numbers is not None:
         small = len(numbers) == 0 or (numbers.min() >= -(2**31) and numbers.max() < 2**31)
         return numbers.astype(np.int32) if small else numbers
-    if pa.types.is_float32(cells.type):  # beyond 2^24 its integers are rounded
-        rounded = pc.greater_equal(pc.abs(cells), 2.0**24)
-        cells = pc.if_else(rounded, pc.multiply(cells.cast(pa.float64()), 1e15), cells)
+    if pa.types.is_float32(cells.type) and (largest := pc.max(pc.abs(cells)).as_py() or 0) >= 2**24:
+        raise _rounded(str(largest), context)
     if not (pa.types.is_floating(cells.type) or pa.types.is_string(cells.type)):
         cells = to_text(cells)
     coded = cells.dictionary_encode(null_encoding="encode")
@@ -88,7 +89,10 @@ def encode(columns: list[list[Cells]]) -> Coded:
 
 
 def merge_spellings(coded: Coded, context: Context, *, saved: bool) -> Coded:
-    """Make one node of 12, 12.0 and 1.2e+01. In a `saved` network, undo the escaping of formulas."""
+    """Make one node of 12, 12.0 and 1.2e+01, and of é as one character or two.
+
+    In what could be a `saved` network, the escaping of formulas is undone.
+    """
     names = coded.names
     if names is None or not pa.types.is_string(names.type):
         return coded
@@ -96,26 +100,28 @@ def merge_spellings(coded: Coded, context: Context, *, saved: bool) -> Coded:
         escaped = risky & matches(names, "^'")
         if (escaped | matches(names, NUMBER))[risky].all():
             names = pc.if_else(escaped, pc.utf8_slice_codeunits(names, 1), names)
-    floats = matches(names, r"^-?((0|[1-9]\d*)\.0+|\d(\.\d+)?[eE]\+\d\d)$")
-    if floats.any():
+    if (accented := matches(names, r"[^\x00-\x{2ff}]")).any():
+        composed = [unicodedata.normalize("NFC", name) for name in names.filter(accented).to_pylist()]
+        names = pc.replace_with_mask(names, pa.array(accented), pa.array(composed))
+    if (floats := matches(names, r"^-?((0|[1-9]\d{0,30})\.0+|\d(\.\d+)?[eE]\+\d\d)$")).any():
         spelt = names.filter(floats).to_pylist()
         plain = pa.array([_as_integer(text, context) for text in spelt])
         # Among names such as 2.1 and 2.2, a lone 2.0 keeps its spelling.
         if matches(names.filter(~floats), r"^\d+\.\d+$").any():
             plain = pc.if_else(pc.is_in(plain, names), plain, pa.array(spelt))
         names = pc.replace_with_mask(names, pa.array(floats), plain)
-    odd = names.filter(~matches(names, r"^-?\d*$")) if matches(names[:50], r"^\d+$").sum() > 20 else []
-    if 0 < len(odd) <= 3:
+    odd = names.filter(~matches(names, r"^-?\d*$"))
+    if 0 < len(odd) <= min(3, len(names) / 8):
         context.chose(
             "Nodes",
-            f"All names are numbers but {', '.join(map(quoted, odd.to_pylist()))}, read as a node too. "
+            f"Every node is a number but {listed([quoted(name) for name in odd.to_pylist()])}. "
             "If that stands for a missing value, empty those cells.",
             note=True,
         )
-    return coded if names is coded.names else renamed(coded, names)
+    return coded if names is coded.names else _renamed(coded, names)
 
 
-def renamed(coded: Coded, names: pa.Array) -> Coded:
+def _renamed(coded: Coded, names: pa.Array) -> Coded:
     """The same columns under new names, of which equal ones become one node."""
     merged = names.dictionary_encode()
     codes = merged.indices.to_numpy()
@@ -130,7 +136,10 @@ def with_labels(ids: "pd.Index[Any]", labels: dict[str, str]) -> "pd.Index[Any]"
     texts = pd.Index(
         [f"{t} ({key})" if twin else t for t, key, twin in zip(texts, keys, shared, strict=True)]
     )
-    return texts if texts.is_unique and texts.tolist() != keys else ids
+    if not texts.is_unique:
+        return ids
+    numbers = whole_numbers(pa.array(texts.tolist(), pa.string()))
+    return texts if numbers is None or texts.str.endswith(".0").any() else pd.Index(numbers)
 
 
 def _as_integer(text: str, context: Context) -> str:
@@ -138,8 +147,12 @@ def _as_integer(text: str, context: Context) -> str:
     digits = len(number.as_tuple().digits)
     # Spreadsheets shorten numbers of 12 digits or more, and a float holds no more than 15.
     if "+" in text and (number.adjusted() >= 15 or ("E" in text and 11 <= number.adjusted() >= digits)):
-        raise context.error(
-            f"the id {quoted(text)} has been rounded, so different nodes may look the same. "
-            "Export the ids again as text or as integers."
-        )
+        raise _rounded(text, context)
     return str(int(number)) if number == int(number) else text
+
+
+def _rounded(text: str, context: Context) -> Exception:
+    return context.error(
+        f"the id {quoted(text)} has been rounded, so different nodes may look the same. "
+        "Export the ids again as text or as integers."
+    )

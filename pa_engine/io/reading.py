@@ -11,6 +11,8 @@ from pa_engine.errors import InputError
 from pa_engine.io.limits import Limits
 from pa_engine.io.options import ReadOptions
 
+# A message that starts so has the file as its subject.
+_PREDICATES = ("is ", "has ", "holds ", "looks ", "cannot ", "does ", "promises ", "declares ")
 _LABELS = (
     "Format",
     "Encoding",
@@ -98,7 +100,9 @@ class Context:
 
     def error(self, message: str, place: str = "") -> InputError:
         """The error to raise about this file, or about one place in it."""
-        return InputError(f"{self.name}{place and ', '}{place}: {message}")
+        if place:
+            return InputError(f"{self.name}, {place}: {message}")
+        return InputError(f"{self.name}{'' if message.startswith(_PREDICATES) else ':'} {message}")
 
     def ask(self, option: str, candidates: Iterable[Any], message: str, place: str = "") -> NeedsChoice:
         """The error to raise when `option` would settle the matter."""

@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
@@ -90,8 +91,9 @@ def to_arrow(values: Any) -> pa.Array:
     """One Arrow array: typed if all values are of one type, else text."""
     if isinstance(values, list | tuple) or getattr(values, "dtype", None) == np.dtype(object):
         values = list(values)
-        # Arrow would cut times down to the first value's type, and round long integers beside floats.
-        if len(set(map(type, values)) - {type(None)}) > 1:
+        # Arrow would cut times to days or microseconds, and round long integers beside floats.
+        types = set(map(type, values)) - {type(None)}
+        if len(types) > 1 or pd.Timestamp in types:
             return pa.array(map(cell_text, values), pa.string())
     try:
         array = values if isinstance(values, pa.Array) else pa.array(values, from_pandas=True)

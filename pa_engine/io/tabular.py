@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from pa_engine.io import names
 from pa_engine.io.layout import MARKS, Row, find_layout
@@ -88,8 +89,6 @@ def _decoded(columns: list[pa.Array], rows: range) -> Batch:
 
 
 def _plain_size(array: pa.Array) -> int:
-    import pyarrow.compute as pc
-
     if pa.types.is_dictionary(array.type) and not pa.types.is_primitive(array.type.value_type):
         return int(pc.sum(pc.binary_length(array.dictionary).take(array.indices)).as_py() or 0)
     return int(array.nbytes)
@@ -113,7 +112,7 @@ def read_workbook(source: Source, context: Context) -> Table:
     layout = find_layout(list(_rows(cells[:SAMPLE_ROWS], 1)), context, lambda text: text.split("\t"))
 
     def is_edge(line: int, row: list[Any]) -> bool:
-        if row[0] and not (isinstance(row[0], str) and row[0].lstrip().startswith(odd_starts)):
+        if not isinstance(row[0], str) or (row[0][:1].strip() and not row[0].startswith(odd_starts)):
             return True
         found = next(_rows([row], line), None)
         return bool(found and found.cells != layout.header_row and not layout.shape.is_comment(found))

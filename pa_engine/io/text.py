@@ -36,9 +36,8 @@ def blocks(source: Source, context: Context) -> Iterator[bytes]:
                 yield _with_line_feeds(rest[:cut])
             rest = rest[cut:]
             if len(rest) > LINE_BYTES:
-                raise context.error(
-                    f"a line is longer than the limit of {megabytes(LINE_BYTES)}. Put each edge on its own line."
-                )
+                limit = megabytes(LINE_BYTES)
+                raise context.error(f"a line is longer than the limit of {limit}. Give each edge its own.")
     if decoder is not None:
         rest += _decoded(decoder, b"", context)
     if rest := rest.rstrip(b"\r\x1a"):

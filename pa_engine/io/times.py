@@ -11,13 +11,16 @@ from numpy.typing import NDArray
 
 from pa_engine.io import names
 from pa_engine.io.dates import Dates, any_dates, dates_by_pattern, iso_dates
-from pa_engine.io.reading import Context, quoted
+from pa_engine.io.reading import Context, counted, quoted
 from pa_engine.io.table import NOT_A_VALUE, kind_of, matches, to_text, whole_numbers
 from pa_engine.kernels import Mask
+
+MIDNIGHT = r"[ T]00:00:00(\.0+)?Z?$"
 
 _A_SECOND = {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}
 _UNIT_NAMES = {"s": "Seconds", "ms": "Milliseconds", "us": "Microseconds", "ns": "Nanoseconds"}
 _EPOCH_RANGE = (1e8, 4.2e9)  # in seconds: 1973 to 2103
+_RECENT = 6e8  # 1989
 _LAST_SECOND = 253_402_300_799  # of the year 9999
 _EXCEL_1970 = 25_569
 _NUMBER = r"^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
@@ -39,17 +42,21 @@ def epoch_unit(values: NDArray[Any]) -> str | None:
     positive = values > 0
     if np.count_nonzero(positive) <= len(values) / 2:
         return None
-    lowest = values.min(where=positive, initial=values[np.argmax(positive)])
+    few = len(values) / 100
     for unit, scale in _A_SECOND.items():
-        low, high = (bound * scale for bound in _EPOCH_RANGE)
-        if low <= lowest and np.count_nonzero(values >= high) <= len(values) / 100:
-            return unit
+        low, recent, high = (bound * scale for bound in (_EPOCH_RANGE[0], _RECENT, _EPOCH_RANGE[1]))
+        if np.count_nonzero(values >= high) <= few:
+            strays = np.count_nonzero(positive & (values < low))
+            return unit if not strays or np.count_nonzero(positive & (values < recent)) <= few else None
     return None
 
 
 def compact(parts: list[pa.Array], context: Context) -> NDArray[Any] | pa.Array:
     """A batch of times: as numbers or dates where that needs no look at the other batches, else as text."""
-    cells = parts[0] if len(parts) == 1 else pc.binary_join_element_wise(*map(to_text, parts), " ")
+    cells = parts[0]
+    if len(parts) > 1:
+        day = pc.replace_substring_regex(to_text(cells), MIDNIGHT, "")
+        cells = pc.binary_join_element_wise(day, *map(to_text, parts[1:]), " ")
     if pa.types.is_date(cells.type):
         cells = cells.cast(pa.timestamp("ms"))
     if pa.types.is_timestamp(cells.type):
@@ -90,7 +97,7 @@ def read_times(batches: list[Any], column: str, context: Context) -> Times:
         context.chose("Date format", f"Dates in the pattern {quoted(pattern)}.")
         dates = dates_by_pattern(text, pattern, context)
     elif looks.count("number") > len(looks) / 2:
-        numbers, unread = _numbers(pc.if_else(empty, sample[looks.index("number")], text), sample)
+        numbers, unread = numbers_in(pc.if_else(empty, sample[looks.index("number")], text))
         return _from_numbers(Times(numbers, empty, unread, text), column, context)
     elif looks.count("clock") > len(looks) / 2:
         raise context.ask(
@@ -104,17 +111,19 @@ def read_times(batches: list[Any], column: str, context: Context) -> Times:
     return Times(_coarsest(dates), empty, np.isnat(dates) & ~empty, text)
 
 
-def _numbers(text: pa.Array, sample: pa.Array) -> tuple[NDArray[Any], Mask]:
+def numbers_in(text: pa.Array) -> tuple[NDArray[Any], Mask]:
     """Numbers with any usual mark for thousands and decimals, and which cells are none."""
+    sample = text[:: len(text) // 200 + 1]
     if not matches(sample, _NUMBER).all() or matches(sample, r"^\d{1,3}(\.\d{3})?$").all():
         text = pc.replace_substring_regex(text, r"[ '\x{a0}\x{202f}]", "")
-        marked = text.filter(matches(text, "[.,]"))
-        commas = matches(marked, r"^-?([1-9]\d{0,2}(,\d{3})+(\.\d+)?|\d+\.\d+)$").all()
-        # Nobody writes the decimals 1.250 and 980 in one column, but thousands look like that.
-        points = matches(marked, r"^-?[1-9]\d{0,2}(\.\d{3})+(,\d+)?$").all() and (
-            matches(marked, r"\..*[.,]").any() or (len(marked) < len(text) and matches(marked, "0$").any())
-        )
-        text = pc.replace_substring(text, "." if points else ",", "") if points or commas else text
+        commas, points = (text.filter(matches(text, mark)) for mark in (",", r"\."))
+        if len(commas) and matches(commas, r"^-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$").all():
+            text = pc.replace_substring(text, ",", "")
+        elif matches(points, r"^-?[1-9]\d{0,2}(\.\d{3})+(,\d+)?$").all():
+            # Nobody writes the decimals 1.250 and 980 in one column, but thousands look like that.
+            padded = len(points) < len(text) and matches(points, "0$").any()
+            if padded or len(commas) or matches(points, r"\..*\.").any():
+                text = pc.replace_substring(text, ".", "")
         text = pc.replace_substring(text, ",", ".")
     unread = np.zeros(len(text), bool)
     if (whole := whole_numbers(text)) is not None:
@@ -177,10 +186,13 @@ def _number_format(numbers: NDArray[Any], column: str, context: Context) -> str:
                 f"{highest:.0f}. Bring them to one unit, or use --date-format number.",
             )
     if unit := epoch_unit(numbers):
+        if early := int(np.count_nonzero(numbers < _EPOCH_RANGE[0] * _A_SECOND[unit])):
+            context.notes.append(
+                f"{quoted(column)} has {counted(early, 'time')} before 1973, far from the rest, such as "
+                f"{lowest:.0f}. Those edges come first. If their times are unknown, empty those cells."
+            )
         return f"epoch_{unit}"
-    dated = names.words(column) & {"date", "datetime", "sent", "created"} or (
-        names.key(column) == "timestamp" and numbers.dtype.kind == "f"
-    )
+    dated = names.words(column) & {"date", "datetime", "sent", "created"} or numbers.dtype.kind == "f"
     return "excel" if dated and lowest > 20_000 and highest < 60_000 else "number"
 
 
@@ -204,7 +216,7 @@ def _compact_dates(numbers: NDArray[Any], context: Context) -> Dates | None:
 
 
 def _coarsest(dates: Dates) -> Dates:
-    """The dates in the coarsest unit that holds them, so that a history's type is the same from any format."""
+    """The dates in the coarsest unit that holds them, so that every format gives the same type."""
     ticks, scale = dates.view(np.int64), _A_SECOND[np.datetime_data(dates.dtype)[0]]
     for unit, size in _A_SECOND.items():
         if size == scale:

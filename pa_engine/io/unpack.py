@@ -79,7 +79,7 @@ def source_of(file: File, context: Context) -> Source:
         except OSError as error:
             cause = "it is a folder" if os.path.isdir(path) else str(error.strerror).lower()  # noqa: PTH112
             raise context.error(f"cannot be opened: {cause}.") from None
-        return Source(partial(path.open, "rb"))
+        return Source(lambda: path.open("rb"))
     if not hasattr(file, "read"):
         raise InputError(f"Expected a path or an open file, not a {type(file).__name__}.")
     if isinstance(file, io.BytesIO):

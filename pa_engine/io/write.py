@@ -42,7 +42,7 @@ def edge_columns(edges: EdgeList) -> dict[str, Any]:
 
 
 def order_columns(edges: EdgeList, *, always: bool = False) -> dict[str, Any]:
-    """The columns that a reader needs to get the ties back. `always` is for rows that will not stay in order."""
+    """The columns that give a reader the ties back. `always` is for rows that will not stay in order."""
     times, count = edges.times, len(edges.sources)
     if times is None or edges.order == "unknown" or count == 0:
         return {}
