@@ -44,7 +44,7 @@ def _edges_before(network: Network, moment: Moment, option: str, *, inclusive: b
     limit: Any
     try:
         if not network.dated:
-            limit = float(moment)
+            limit = float(str(moment))
         elif len(text := str(moment).strip()) <= len("2016-12-31"):
             # Numpy keeps the unit that was typed, so adding 1 gives the next year, month or day.
             limit = np.datetime64(text) + int(inclusive)

@@ -10,6 +10,8 @@ from pa_engine.errors import InputError
 Detector = Literal["runs", "fan-out"]
 Extent = Literal["accounts", "bursts"]
 Moment = str | float | date
+Overlay = Literal["binned", "raw", "tail"]
+PartName = Literal["full", "reduced"]
 
 
 @dataclass(frozen=True)
@@ -25,17 +27,13 @@ class Range:
     def check(self, value: object) -> int:
         """Return `value` if it is in range, and raise `InputError` if not."""
         if not isinstance(value, Integral) or not self.low <= int(value) <= self.high:
-            raise InputError(
-                f"{self.name} must be a whole number from {self.low:,} to {self.high:,}, but is {value}."
-            )
+            raise InputError(f"{self.name} must be a whole number from {self.low:,} to {self.high:,}, but is {value}.")
         return int(value)
 
 
 MAX_EDGES = 2**31 - 3  # edge numbers and degrees are int32
 
-THRESHOLD = Range(
-    "threshold", 40, 2, MAX_EDGES, "An account that sends this many messages in a row is a broadcaster."
-)
+THRESHOLD = Range("threshold", 40, 2, MAX_EDGES, "An account that sends this many messages in a row is a broadcaster.")
 WINDOW = Range("window", 10_000, 10, MAX_EDGES, "How many edges each estimate over time rests on.")
 RUNS = Range("runs", 199, 0, 100_000, "How many networks to simulate from each fitted model.")
 SEED = Range("seed", 0, 0, 2**63 - 1, "The same seed gives the same simulations.")
@@ -105,6 +103,7 @@ class Settings(Rule):
         since: With `until`, the period to score. Earlier edges still count toward the degrees.
         first_contacts: Keep only the first edge from each sender to each recipient.
         no_loops: Drop edges from a node to itself.
+        hide_names: Call the nodes node-1, node-2, … in every result, by first appearance.
     """
 
     window: int | None = None
@@ -114,6 +113,7 @@ class Settings(Rule):
     until: Moment | None = None
     first_contacts: bool = False
     no_loops: bool = False
+    hide_names: bool = False
 
     def __post_init__(self) -> None:
         super().__post_init__()

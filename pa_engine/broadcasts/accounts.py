@@ -31,6 +31,13 @@ def has_runs(network: Network) -> bool:
     return network.order != "unknown" and network.ties == "kept"
 
 
+def require_runs(network: Network, purpose: str) -> None:
+    """Raise `InputError`, with the reason, unless `has_runs`."""
+    network.require_history(purpose)
+    if not has_runs(network):
+        raise InputError(COARSE_TIMES)
+
+
 @dataclass(frozen=True, eq=False)
 class Removal:
     """Which edges a rule removes from a network.
@@ -41,8 +48,6 @@ class Removal:
         parts: The bursts that go, where only bursts do.
     """
 
-    network: Network
-    rule: Rule
     bursts: Longs
     accounts: Longs
     parts: Longs
@@ -57,14 +62,14 @@ class Removal:
         keep, drop = _nodes_named(network, rule.keep), _nodes_named(network, rule.drop)
         none = np.zeros((0, 4), np.int64)
         if not has_runs(network):
-            return cls(network, rule, none, none[:, 0], none)
+            return cls(none, none[:, 0], none)
         bursts = find_bursts(network, rule)
         if len(bursts) and (owner := mailbox_owner(network)) is not None:
             bursts = bursts[bursts[:, SENDER] != owner]
         going = bursts[~np.isin(bursts[:, SENDER], keep)]
         if rule.remove == "bursts":
-            return cls(network, rule, bursts, np.sort(drop), going)
-        return cls(network, rule, bursts, np.union1d(going[:, SENDER], drop), none)
+            return cls(bursts, np.sort(drop), going)
+        return cls(bursts, np.union1d(going[:, SENDER], drop), none)
 
     @property
     def key(self) -> str:
@@ -73,12 +78,17 @@ class Removal:
             return ""
         return hashlib.sha256(self.accounts.tobytes() + b"/" + self.parts.tobytes()).hexdigest()
 
-    def kept(self) -> Mask:
+    @property
+    def found_key(self) -> str:
+        """Equal for rules that find the same bursts."""
+        return hashlib.sha256(self.bursts.tobytes()).hexdigest()
+
+    def kept(self, network: Network) -> Mask:
         """The edges that stay."""
-        removed = np.zeros(self.network.nodes, np.bool_)
+        removed = np.zeros(network.nodes, np.bool_)
         removed[self.accounts] = True
-        marked = removed.take(self.network.sources)
-        mark_bursts(self.network.sources, self.parts, marked)
+        marked = removed.take(network.sources)
+        mark_bursts(network.sources, self.parts, marked)
         return ~marked
 
 
@@ -95,15 +105,13 @@ class Broadcasts:
     bursts: pd.DataFrame
 
     @classmethod
-    def of(cls, removal: Removal) -> "Broadcasts":
+    def of(cls, network: Network, removal: Removal) -> "Broadcasts":
         """Describe the accounts that `removal` found or was told to drop."""
-        network, bursts = removal.network, removal.bursts
+        bursts = removal.bursts
         nodes = np.union1d(bursts[:, SENDER], removal.accounts)
         longest, begins, sent = (np.zeros(0, np.int64),) * 3
         if len(nodes):
-            longest, begins = (
-                a[nodes].astype(np.int64) for a in longest_runs(network.sources, network.nodes)
-            )
+            longest, begins = (a[nodes].astype(np.int64) for a in longest_runs(network.sources, network.nodes))
             sent = network.degrees("out")[nodes]
         largest = np.zeros(len(nodes), np.int64)
         np.maximum.at(largest, np.searchsorted(nodes, bursts[:, SENDER]), bursts[:, SIZE])
@@ -147,7 +155,8 @@ def find_broadcasters(network: Network, threshold: int = THRESHOLD.default, **ru
 
     Returns a row for each account: `node` (its name), `longest_run`, `chance_run` (the longest that chance
     would give it), `run_first_edge` and `run_start` (where and when its longest began), `largest_burst` (by
-    the rule's detector), `sent`, `share` (of all edges), `flagged` (false if only dropped by hand) and `removed`.
+    the rule's detector), `sent`, `share` (of all edges), `flagged` (false if only dropped by hand) and
+    `removed`.
 
     Raises:
         InputError: If the order of the edges is unknown.
@@ -155,7 +164,7 @@ def find_broadcasters(network: Network, threshold: int = THRESHOLD.default, **ru
     network.require_history("Finding broadcasters")
     if not has_runs(network):
         warnings.warn(COARSE_TIMES, CoarseTimesWarning, stacklevel=2)
-    return Broadcasts.of(Removal.of(network, Rule(threshold=threshold, **rule))).accounts
+    return Broadcasts.of(network, Removal.of(network, Rule(threshold=threshold, **rule))).accounts
 
 
 def remove_broadcasters(network: Network, threshold: int = THRESHOLD.default, **rule: Any) -> Network:
@@ -166,10 +175,8 @@ def remove_broadcasters(network: Network, threshold: int = THRESHOLD.default, **
     Raises:
         InputError: If the order of the edges is unknown, or ties were shuffled.
     """
-    network.require_history("Removing broadcasters")
-    if not has_runs(network):
-        raise InputError(COARSE_TIMES)
-    return network.select(Removal.of(network, Rule(threshold=threshold, **rule)).kept())
+    require_runs(network, "Removing broadcasters")
+    return network.select(Removal.of(network, Rule(threshold=threshold, **rule)).kept(network))
 
 
 def _nodes_named(network: Network, names: tuple[str, ...]) -> Longs:

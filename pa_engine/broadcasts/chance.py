@@ -3,7 +3,8 @@
 Under the fitted model, a run that an account begins goes on at each step with the probability that the
 account is chosen again. Summed over the runs that it began, that gives the expected number of its runs of
 any length. The longest by chance is the longest that is still expected more often than the account's part
-of a 2% allowance, shared out by edges sent. So the model gives any account a longer run at most 2% of the time.
+of a 2% allowance, shared out by edges sent. So in at most 2% of the model's networks does any account have
+a longer run.
 """
 
 import math
@@ -37,9 +38,7 @@ def chance_runs(network: Network, accounts: Longs, sent: Longs) -> Longs:
 
 
 @kernel
-def _sample(
-    sources: Ints, degrees: Ints, nodes: Ints, ranks: Ints, blind: float, states: Floats, stops: Longs
-) -> None:
+def _sample(sources: Ints, degrees: Ints, nodes: Ints, ranks: Ints, blind: float, states: Floats, stops: Longs) -> None:
     """Fill `states` with (how many runs it stands for, the account's weight, all weights) just after a
     run's first edge. Every early run is listed, and then ever fewer, as the weights settle."""
     begun, due = np.zeros(len(stops), np.int64), np.zeros(len(stops), np.int64)

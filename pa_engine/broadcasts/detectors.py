@@ -18,14 +18,11 @@ def find_bursts(network: Network, rule: Rule) -> Longs:
     if rule.detector == "runs":
         return find_runs(network.sources, rule.threshold)
     if network.times is not None and network.dated:
-        unit, _ = np.datetime_data(network.times.dtype)
         clock = network.times.view(np.int64)
-        span = int(np.timedelta64(rule.span, "m") / np.timedelta64(1, unit))
+        span = int(np.array(rule.span, "m8[m]").astype(network.times.dtype.str.replace("M", "m")).view(np.int64))
     else:
         clock, span = np.arange(network.edges), rule.span * EDGES_PER_SPAN - 1
-    bursts = _fan_outs(
-        network.sources, previous_contacts(network), clock, span, rule.threshold, network.nodes
-    )
+    bursts = _fan_outs(network.sources, previous_contacts(network), clock, span, rule.threshold, network.nodes)
     return bursts[np.argsort(bursts[:, FIRST])]
 
 

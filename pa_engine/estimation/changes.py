@@ -126,7 +126,7 @@ def _best_split(
     total: float,
     squares: float,
 ) -> int:
-    """The edge before which the running score is furthest from 0; 0 if no split leaves enough on each side."""
+    """The edge before which the running score is furthest from 0; 0 if every split leaves too little."""
     score = weight = best = 0.0
     place, per_square = 0, 1 / squares
     for edge in range(start, stop - 1):

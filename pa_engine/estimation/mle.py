@@ -79,8 +79,7 @@ def fits_of(stretches: pd.DataFrame) -> list[Fit]:
     """Each row of a table of stretches, as a `Fit`."""
     fields = ("value", "low", "high", "status", "model_low", "model_high")
     by_parameter = [
-        map(Estimate, *(stretches[column_of(name, field)].tolist() for field in fields))
-        for name in PARAMETERS
+        map(Estimate, *(stretches[column_of(name, field)].tolist() for field in fields)) for name in PARAMETERS
     ]
     return [Fit(dict(zip(PARAMETERS, row, strict=True))) for row in zip(*by_parameter, strict=True)]
 

@@ -50,9 +50,7 @@ def score_term(degree: float, edges: float, nodes: float, scale: float, share: f
 
 
 @summing_kernel
-def score_blocks(
-    degrees: Ints, nodes: Ints, start: int, stop: int, scale: float, share: float, sums: Floats
-) -> None:
+def score_blocks(degrees: Ints, nodes: Ints, start: int, stop: int, scale: float, share: float, sums: Floats) -> None:
     """Fill `sums`' three rows with each block's score, information and sum of squared terms."""
     blocks = sums.shape[1]
     for block in range(blocks):
@@ -60,9 +58,7 @@ def score_blocks(
         block_degrees, block_nodes = degrees[first:last], nodes[first:last]
         score = information = squares = 0.0
         for i in range(len(block_degrees)):
-            term, slope = score_term(
-                float(block_degrees[i]), float(first + i), float(block_nodes[i]), scale, share
-            )
+            term, slope = score_term(float(block_degrees[i]), float(first + i), float(block_nodes[i]), scale, share)
             score += term
             information += slope
             squares += term * term
@@ -98,9 +94,7 @@ def _fit_stretches(degrees: Ints, nodes: Ints, bounds: Longs, values: Floats, st
 
 
 @kernel
-def _sketch(
-    degrees: Ints, nodes: Ints, start: int, stop: int, bins: Longs, points: Floats, weights: Floats
-) -> int:
+def _sketch(degrees: Ints, nodes: Ints, start: int, stop: int, bins: Longs, points: Floats, weights: Floats) -> int:
     """Write the chosen degrees as points of positive weight, smallest first, then the mean degrees as
     points of negative weight. Returns how many points there are."""
     stretch, top = degrees[start:stop], 0

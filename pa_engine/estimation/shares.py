@@ -25,9 +25,7 @@ def _fit_stretches(scenarios: Bytes, bounds: Longs, values: Floats) -> None:
         if steps <= 0:
             continue
         for block in range(BLOCKS):
-            part = scenarios[
-                block_start(start, stop, block, BLOCKS) : block_start(start, stop, block + 1, BLOCKS)
-            ]
+            part = scenarios[block_start(start, stop, block, BLOCKS) : block_start(start, stop, block + 1, BLOCKS)]
             for scenario in range(5):
                 count = 0
                 for i in range(len(part)):

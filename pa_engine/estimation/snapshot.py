@@ -39,7 +39,7 @@ def fit_degrees(tables: Mapping[Side, DegreeTable]) -> Fit:
     if nodes > edges:
         return _without_values("no-solution")
     arrivals = nodes / edges
-    # A node that arrives as a sender (α) has in-degree 0, and one that arrives as a recipient (γ) out-degree 0.
+    # A node that arrives as a sender (α) has in-degree 0; one that arrives as a recipient (γ), out-degree 0.
     first = {side: _arriving_bare(table, arrivals) for side, table in tables.items()}
     total = first["in"] + first["out"]
     if not 0 < total < math.inf:
@@ -51,9 +51,7 @@ def fit_degrees(tables: Mapping[Side, DegreeTable]) -> Fit:
         delta = _root(table.degrees, table.counts, edges, arrivals, arriving_chosen)
         status: Status = "zero" if delta == 0 else "unbounded" if math.isinf(delta) else "ok"
         no_choices = arriving_chosen >= 1
-        estimates[f"delta_{side}"] = (
-            Estimate(status="no-data") if no_choices else Estimate(delta, status=status)
-        )
+        estimates[f"delta_{side}"] = Estimate(status="no-data") if no_choices else Estimate(delta, status=status)
     return Fit(estimates)
 
 
@@ -129,9 +127,7 @@ def _equation(
     if arriving_chosen == _FIRST_GUESS:
         repeats = 1 - arrivals + bare
         return float(repeats / (1 - bare * delta / spread) - spread * (repeats - delta * total))
-    return float(
-        total + (arrivals - bare - arriving_chosen) / delta - (1 - arriving_chosen) * arrivals / spread
-    )
+    return float(total + (arrivals - bare - arriving_chosen) / delta - (1 - arriving_chosen) * arrivals / spread)
 
 
 @kernel

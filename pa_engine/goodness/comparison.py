@@ -47,7 +47,8 @@ class Comparison:
         """Compare `data` with at least one simulation."""
         tables = [data, *simulations]
         # The bins depend on all curves alike, so that the data's stays exchangeable with the others.
-        firsts = _OCTAVE_STEPS[_OCTAVE_STEPS <= max(1, *(table.largest(_TAIL_NODES) for table in tables))]
+        reach = max(1, *(table.largest(_TAIL_NODES) for table in tables))
+        firsts = _OCTAVE_STEPS[: np.searchsorted(_OCTAVE_STEPS, reach, side="right")]
         counts = -np.diff([table.at_least(firsts) for table in tables], append=0)
         bins, p_value = _global_band(counts / counts.sum(axis=1, keepdims=True))
         bins.insert(0, "first", firsts)
@@ -65,7 +66,7 @@ class Comparison:
         return self.p_value <= LEVEL
 
     def tail(self) -> pd.DataFrame:
-        """The share of nodes with at least each `degree`, with the columns of `bins` and a band of its own."""
+        """The share of nodes with at least each `degree`, in the form of `bins`, with its own band."""
         tables = [self.data, *self.simulations]
         degrees = np.unique(np.geomspace(1, max(table.largest() for table in tables), 60).round()).astype(int)
         band, _ = _global_band(np.array([table.tail(degrees) for table in tables]))
@@ -83,9 +84,7 @@ def misfit(data: DegreeTable, simulations: Sequence[DegreeTable]) -> float:
     if top == 0:
         return math.nan
     degrees = 2 ** np.arange(top.bit_length())
-    simulated = np.maximum(
-        np.median([table.tail(degrees) for table in simulations], axis=0), 0.5 / data.nodes
-    )
+    simulated = np.maximum(np.median([table.tail(degrees) for table in simulations], axis=0), 0.5 / data.nodes)
     return float(np.abs(np.log10(data.tail(degrees) / simulated)).mean())
 
 

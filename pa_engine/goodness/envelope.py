@@ -34,11 +34,12 @@ _EDGES_PER_TASK = 1_000_000
 class Envelope:
     """A fit, and how each side of the data compares with networks simulated from it: `envelope["in"]`.
 
-    A snapshot fit has its bootstrap intervals here.
+    A snapshot fit has its bootstrap intervals here, from `refits`, the fits of the simulated networks.
     """
 
     fit: Fit
     sides: dict[Side, Comparison]
+    refits: tuple[Fit, ...] = ()
 
     def __getitem__(self, side: Side) -> Comparison:
         return self.sides[side]
@@ -59,9 +60,7 @@ class Envelope:
     @property
     def summary(self) -> pd.DataFrame:
         """Each side's `p_value` and `misfit`, and whether it is `rejected`."""
-        rows = [
-            {"p_value": c.p_value, "misfit": c.misfit, "rejected": c.rejected} for c in self.sides.values()
-        ]
+        rows = [{"p_value": c.p_value, "misfit": c.misfit, "rejected": c.rejected} for c in self.sides.values()]
         return pd.DataFrame(rows, index=pd.Index(list(self.sides), name="side"))
 
 
@@ -74,6 +73,7 @@ def envelope(
     estimator: Estimator | None = None,
     period: Period | None = None,
     progress: Progress | None = None,
+    earlier: Envelope | None = None,
 ) -> Envelope:
     """Fit the model, simulate it `runs` times, and test each side's degrees against the simulations.
 
@@ -82,6 +82,7 @@ def envelope(
         estimator: By default `mle`, or `snapshot` if the order of the edges is unknown.
         period: The MLE's simulations start from the network as it stood before the period. Both
             estimators compare the degrees at its end.
+        earlier: The result of the same call with fewer runs, whose simulations are then not made again.
 
     Raises:
         InputError: If `runs` is 0, or the network is too small for every parameter to have an estimate.
@@ -95,15 +96,17 @@ def envelope(
     if (parameters := fitted.parameters) is None:
         name, status = next((name, e.status) for name, e in fitted.estimates.items() if np.isnan(e.value))
         raise InputError(f"There is no model to simulate, as {name} has no estimate ({status}).")
-    begin = (
-        FIRST_EDGE if network.order == "unknown" else degrees_at(network, 1 if snapshot else max(start, 1))
-    )
+    begin = FIRST_EDGE if network.order == "unknown" else degrees_at(network, 1 if snapshot else max(start, 1))
     size = min(max(1, _EDGES_PER_TASK // stop), 20)
-    tasks = [range(first, min(first + size, runs)) for first in range(0, runs, size)]
+    tasks = [range(first, min(first + size, runs)) for first in range(earlier.runs if earlier else 0, runs, size)]
     work = partial(_simulate_runs, parameters, stop, begin, SEED.check(seed), snapshot)
     results = [result for task in run_all(work, tasks, executor, progress) for result in task]
-    sides = {side: Comparison.of(observed[side], [tables[side] for tables, _ in results]) for side in SIDES}
-    return Envelope(with_bootstrap(fitted, [refit for _, refit in results if refit is not None]), sides)
+    sides = {}
+    for side in SIDES:
+        simulations = [*(earlier[side].simulations if earlier else ()), *(run[side] for run, _ in results)]
+        sides[side] = Comparison.of(observed[side], simulations)
+    refits = (*(earlier.refits if earlier else ()), *(refit for _, refit in results if refit is not None))
+    return Envelope(with_bootstrap(fitted, refits), sides, refits)
 
 
 def degrees_at(network: Network, edges: int) -> Start:

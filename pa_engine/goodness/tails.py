@@ -57,7 +57,7 @@ def hill_plot(table: DegreeTable, points: int = 80) -> pd.DataFrame:
     plot = pd.DataFrame({"nodes": nodes, "degree": degrees[1:], "exponent": exponents})
     plot = plot[plot["nodes"] >= FEWEST_NODES // 2]
     steps = np.floor(points * np.log(plot["nodes"].to_numpy()) / math.log(table.nodes + 1))
-    return plot[np.diff(steps, prepend=-1) > 0].reset_index(drop=True)
+    return pd.DataFrame(plot[np.diff(steps, prepend=-1) > 0]).reset_index(drop=True)
 
 
 @kernel

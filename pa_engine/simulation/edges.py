@@ -60,9 +60,7 @@ def draw_scenarios(parameters: Parameters, random: np.random.Generator, scenario
         _pick(random.random(len(block)), limits, block)
 
 
-def draw_ends(
-    scenarios: Bytes, side: Side, delta: float, random: np.random.Generator, ends: Ints, nodes: int
-) -> int:
+def draw_ends(scenarios: Bytes, side: Side, delta: float, random: np.random.Generator, ends: Ints, nodes: int) -> int:
     """Fill the last `len(scenarios)` of one side's `ends`, after the earlier ones among `nodes` nodes.
 
     Given the scenarios the two sides are independent. Returns the number of nodes afterwards.

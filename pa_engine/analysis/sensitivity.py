@@ -1,0 +1,101 @@
+"""How much the results depend on the choices: the threshold sweep, and a referee's questions."""
+
+import math
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pa_engine.analysis.part import NetworkAnalysis
+from pa_engine.analysis.whole import Analysis
+from pa_engine.broadcasts.accounts import Removal, has_runs
+from pa_engine.broadcasts.detectors import SENDER
+from pa_engine.estimation.estimate import Fit
+from pa_engine.estimation.mle import column_of, fit
+from pa_engine.period import Period, find_period
+from pa_engine.settings import THRESHOLD
+from pa_engine.sides import SIDES
+
+SWEEP_THRESHOLDS = (5, 10, 15, 20, 30, 40, 60, 80, 120, 200, 500, 1000)
+
+
+def sweep_threshold(analysis: Analysis) -> pd.DataFrame:
+    """The reduced network at each of a range of thresholds, the analysis's own included.
+
+    Returns a row for each `threshold`: the number of `broadcasters`, the `share_removed` of the edges, and
+    the estimates, in the columns of `fit_windows`. Empty where broadcasts cannot be found.
+    """
+    network, settings = analysis.network, analysis.settings
+    if not has_runs(network):
+        return pd.DataFrame()
+
+    def measure(removal: Removal) -> dict[str, Any]:
+        kept = removal.kept(network)
+        reduced = analysis.filtered(network.select(kept))
+        fitted = fit(reduced, find_period(reduced, settings.since, settings.until))
+        return {"share_removed": 1 - np.count_nonzero(kept) / max(network.edges, 1), **_columns(fitted)}
+
+    def row(threshold: int) -> dict[str, Any]:
+        removal = analysis.varied(threshold=threshold).removal
+        key = (
+            "sweep",
+            removal.key,
+            settings.first_contacts,
+            settings.no_loops,
+            settings.since,
+            settings.until,
+        )
+        flagged = len(np.unique(removal.bursts[:, SENDER]))
+        return {
+            "threshold": threshold,
+            "broadcasters": flagged,
+            **analysis.remember(key, lambda: measure(removal)),
+        }
+
+    thresholds, rows = sorted({*SWEEP_THRESHOLDS, settings.threshold}), []
+    for threshold in thresholds:
+        rows.append(row(threshold))
+        if report := analysis.workspace.reporter("Trying other thresholds"):
+            report(len(rows), len(thresholds))
+    return pd.DataFrame(rows)
+
+
+def robustness(analysis: Analysis) -> pd.DataFrame:
+    """The fit under each of the choices that a referee asks about.
+
+    Returns a row for each `check`: its `edges` scored and `nodes`, the estimates in the columns of
+    `fit_windows`, and `misfit_in` and `misfit_out`. The checks after the thresholds vary the network that
+    the verdict is about. Those that the data cannot support are left out.
+    """
+    subject, threshold = analysis.subject, analysis.settings.threshold
+    parts: dict[str, NetworkAnalysis] = {"Full network": analysis.full}
+    if has_runs(analysis.network):
+        parts["Reduced network"] = analysis.part("reduced")
+        for label, other in (("Half", threshold // 2), ("Double", threshold * 2)):
+            if THRESHOLD.low <= other <= THRESHOLD.high:
+                parts[f"{label} the threshold ({other:,})"] = analysis.varied(threshold=other).part("reduced")
+    parts[f"First contacts only, {subject.name}"] = analysis.varied(first_contacts=True).part(subject.name)
+    parts[f"No loops, {subject.name}"] = analysis.varied(no_loops=True).part(subject.name)
+    if subject.has_history:
+        start, stop = subject.period
+        parts[f"First half, {subject.name}"] = subject.during(Period(start, (start + stop) // 2))
+        parts[f"Second half, {subject.name}"] = subject.during(Period((start + stop) // 2, stop))
+    rows = []
+    for check, part in parts.items():
+        tested = part.envelope()
+        size = {
+            "check": check,
+            "edges": part.period.stop - part.period.start,
+            "nodes": part.degrees["in"].nodes,
+        }
+        misfits = {f"misfit_{side}": tested[side].misfit if tested else math.nan for side in SIDES}
+        rows.append(size | _columns(part.mle or part.snapshot) | misfits)
+    return pd.DataFrame(rows)
+
+
+def _columns(fitted: Fit) -> dict[str, Any]:
+    return {
+        column_of(name, field): value
+        for name, estimate in fitted.estimates.items()
+        for field, value in vars(estimate).items()
+    }

@@ -1,0 +1,60 @@
+"""The library's public names."""
+
+from pa_engine.analysis.part import NetworkAnalysis
+from pa_engine.analysis.sensitivity import robustness, sweep_threshold
+from pa_engine.analysis.stories import explain_window
+from pa_engine.analysis.whole import Analysis
+from pa_engine.analysis.workflow import analyze
+from pa_engine.broadcasts.accounts import CoarseTimesWarning, find_broadcasters, remove_broadcasters
+from pa_engine.errors import InputError
+from pa_engine.estimation.changes import find_change_points
+from pa_engine.estimation.estimate import Estimate, Fit
+from pa_engine.estimation.mle import fit, fit_stretches, fit_windows
+from pa_engine.estimation.snapshot import fit_snapshot
+from pa_engine.examples import example
+from pa_engine.goodness.envelope import Envelope, envelope
+from pa_engine.io.limits import Limits
+from pa_engine.io.options import ReadOptions
+from pa_engine.io.reading import NeedsChoice
+from pa_engine.loading import load, read, save
+from pa_engine.model import Parameters
+from pa_engine.network import Network
+from pa_engine.period import Period, find_period
+from pa_engine.settings import Settings
+from pa_engine.simulation.edges import simulate, simulate_stretches
+
+__all__ = [
+    "Analysis",
+    "CoarseTimesWarning",
+    "Envelope",
+    "Estimate",
+    "Fit",
+    "InputError",
+    "Limits",
+    "NeedsChoice",
+    "Network",
+    "NetworkAnalysis",
+    "Parameters",
+    "Period",
+    "ReadOptions",
+    "Settings",
+    "analyze",
+    "envelope",
+    "example",
+    "explain_window",
+    "find_broadcasters",
+    "find_change_points",
+    "find_period",
+    "fit",
+    "fit_snapshot",
+    "fit_stretches",
+    "fit_windows",
+    "load",
+    "read",
+    "remove_broadcasters",
+    "robustness",
+    "save",
+    "simulate",
+    "simulate_stretches",
+    "sweep_threshold",
+]

@@ -1,0 +1,47 @@
+"""The command line. Commands import the engine only when they run, so that `--help` answers at once."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from pa_engine.cli.app import app
+from pa_engine.cli.fit import fit
+from pa_engine.cli.options import with_option_groups
+from pa_engine.cli.simulate import simulate
+from pa_engine.errors import InputError
+from pa_engine.version import __version__
+
+commands = typer.Typer(
+    add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False
+)
+for command in (app, fit, simulate):
+    commands.command(no_args_is_help=command is not app)(with_option_groups(command))
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"pa-engine {__version__}")
+        raise typer.Exit
+
+
+@commands.callback()
+def _common(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """Did this network grow by preferential attachment, how strongly, and when did that change?"""
+
+
+def main() -> None:
+    """Run a command. Bad input ends it with one message and exit status 2."""
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
+    try:
+        commands(prog_name="pa-engine")
+    except (InputError, MemoryError) as error:
+        from pa_engine.cli.console import note
+
+        note(str(error) if isinstance(error, InputError) else "There is not enough memory for a network of this size.")
+        sys.exit(2)

@@ -1,0 +1,110 @@
+"""Options that several commands share, each declared once.
+
+A command takes a group as one parameter, as in `reading: Reading`, and gets a dict of the options given.
+"""
+
+import inspect
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import Annotated, Any, get_args
+
+import typer
+
+from pa_engine.settings import RUNS, SEED, SPAN, THRESHOLD, WINDOW, Detector, Extent, Range
+
+
+def _option(name: str, kind: Any, help: str, flag: str | None = None, **more: Any) -> inspect.Parameter:
+    option = typer.Option(flag or f"--{name.replace('_', '-')}", help=help, show_default=False, **more)
+    annotation = Annotated[kind | None, option]
+    return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
+
+
+def _number(setting: Range, default: str | None = None) -> inspect.Parameter:
+    return _option(setting.name, int, f"{setting.help}  [default: {default or setting.default}]", metavar="N")
+
+
+_READING = (
+    _option("source", str, "The senders' column: its name, or its number counted from 1.", metavar="COLUMN"),
+    _option("target", str, "The recipients' column.", metavar="COLUMN"),
+    _option("time", str, 'The column of times, or "none".', metavar="COLUMN"),
+    _option(
+        "order",
+        str,
+        "Say 'file' if rows without times are in the order of arrival.",
+        metavar="[time|file|unknown]",
+    ),
+    _option("ties", str, "What to do with edges of equal time.", metavar="[kept|shuffled]"),
+    _option("weight", str, "A column whose value is that many edges.", metavar="COLUMN"),
+    _option("separator", str, "One character, or tab, comma, semicolon, pipe or space."),
+    _option("header", bool, "Whether a row names the columns.", "--header/--no-header"),
+    _option("encoding", str, "The text's encoding, such as cp1250."),
+    _option("date_format", str, "A pattern such as %d.%m.%Y, or iso, epoch_s, epoch_ms, excel or number."),
+    _option("day_first", bool, "How to read 01/02/2024.", "--day-first/--month-first"),
+    _option("member", str, "The file in an archive, or the sheet in a workbook."),
+    _option("skip_bad_rows", bool, "Leave out rows with an empty end or time, however many."),
+    _option("as_directed", bool, "Read an undirected network with each edge as it is written."),
+    _option("settings", Path, "A settings file saved by the dashboard. Other options override it.", metavar="FILE"),
+)
+
+_SELECTION = (
+    _number(THRESHOLD),
+    _option("detector", Detector, "Flag long runs, or many recipients in a short time.  [default: runs]"),
+    _number(SPAN),
+    _option("remove", Extent, "Remove all that a broadcaster sent, or only its bursts.  [default: accounts]"),
+    _option("keep", list[str], "Keep this account's edges. Can be repeated.", metavar="ACCOUNT"),
+    _option("drop", list[str], "Drop this account's edges. Can be repeated.", metavar="ACCOUNT"),
+    _option("first_contacts", bool, "Keep only the first edge from each sender to each recipient."),
+    _option("no_loops", bool, "Drop edges from a node to itself."),
+    _option("hide_names", bool, "Call the nodes node-1, node-2, … in the output."),
+    _number(SEED),
+)
+
+_FITTING = (
+    _number(WINDOW, "by the network's size"),
+    _number(RUNS),
+    _option(
+        "since",
+        str,
+        "Score edges from this date, time or step on. Earlier ones count toward degrees.",
+        "--from",
+        metavar="WHEN",
+    ),
+    _option("until", str, "Score edges up to and including this date, time or step.", "--to", metavar="WHEN"),
+)
+
+Reading = Annotated[dict[str, Any], _READING]
+"""How to read the file, and the settings file."""
+
+Selection = Annotated[dict[str, Any], _SELECTION]
+"""Which edges make the full and the reduced network, and the seed."""
+
+Fitting = Annotated[dict[str, Any], _FITTING]
+"""The window, the runs and the period."""
+
+FILE_HELP = "An edge list, a catalogue name such as wiki_talk_nl, or example:talk."
+File = Annotated[str, typer.Argument(metavar="FILE", help=FILE_HELP, show_default=False)]
+Json = Annotated[bool, typer.Option("--json", help="Print every result as JSON.")]
+
+
+def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
+    """`command` as Typer should see it: with each group's options in place of the group's parameter."""
+    own, groups = [], {}
+    for parameter in inspect.signature(command).parameters.values():
+        members = (None, *get_args(parameter.annotation))[-1]
+        if isinstance(members, tuple):
+            groups[parameter.name] = members
+        else:
+            own.append(parameter.replace(kind=inspect.Parameter.KEYWORD_ONLY))
+    parameters = [*own, *(member for members in reversed(groups.values()) for member in members)]
+
+    @wraps(command)
+    def run(**given: Any) -> None:
+        for name, members in groups.items():
+            values = {member.name: given.pop(member.name) for member in members}
+            given[name] = {option: value for option, value in values.items() if value is not None}
+        command(**given)
+
+    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return run

@@ -1,0 +1,1 @@
+"""State, caches and widgets that the pages share, and the launcher."""

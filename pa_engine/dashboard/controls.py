@@ -1,0 +1,78 @@
+"""Widgets that mirror a visitor's choices."""
+
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+
+from pa_engine.dashboard.rerun import Rerun, current_visit
+from pa_engine.settings import SPAN
+
+_ITS_CHOICE: Any = object()
+
+
+def mirror(
+    widget: Callable[..., Any],
+    key: str,
+    value: Any,
+    changed: Callable[[Any], None],
+    *args: Any,
+    **options: Any,
+) -> None:
+    """Draw a widget that shows `value`, and hands a new one to `changed` before the next run."""
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
+    widget(*args, key=key, on_change=lambda: changed(st.session_state[key]), **options)
+
+
+def choice(widget: Callable[..., Any], name: str, *args: Any, value: Any = _ITS_CHOICE, **options: Any) -> None:
+    """Draw a widget for the choice called `name`. `value` is what to show where the choice is None."""
+    visit = current_visit()
+    shown = visit.choices[name] if value is _ITS_CHOICE else value
+
+    def changed(new: Any) -> None:
+        visit.choose(**{name: new.strip() or None if isinstance(new, str) else new})
+
+    mirror(widget, name, list(shown) if isinstance(shown, tuple) else shown, changed, *args, **options)
+
+
+def overlay_controls() -> None:
+    """How to draw the degrees."""
+    styles = {"binned": "Binned", "raw": "Raw", "tail": "Tail"}
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        choice(
+            st.segmented_control,
+            "overlay",
+            "Degree chart",
+            list(styles),
+            format_func=styles.get,
+            required=True,
+            label_visibility="collapsed",
+        )
+        choice(st.toggle, "limit_law", "Limit law")
+
+
+def detector_controls(rerun: Rerun) -> None:
+    """The rule's settings beside the threshold, for the Broadcasts page."""
+    settings, listed = rerun.analysis.settings, rerun.analysis.broadcasts.accounts["node"].head(500).tolist()
+    left, right = st.columns(2, gap="large")
+    with left:
+        detectors = {"runs": "Long runs (the paper's rule)", "fan-out": "Many recipients in a short time"}
+        hint = "In a busy log other traffic breaks the runs. The second rule sees through that."
+        choice(st.radio, "detector", "Flag accounts for", list(detectors), format_func=detectors.get, help=hint)
+        if settings.detector == "fan-out":
+            unit = "minutes" if rerun.analysis.network.dated else "tens of messages"
+            choice(st.number_input, "span", f"A short time, in {unit}", SPAN.low, SPAN.high)
+        extents = {"accounts": "All that they sent (the paper's rule)", "bursts": "Only their bursts"}
+        choice(st.radio, "remove", "Remove", list(extents), format_func=extents.get)
+    with right:
+        for name, label in (("keep", "Keep these accounts"), ("drop", "Drop these accounts too")):
+            options = list(dict.fromkeys([*listed, *getattr(settings, name)]))
+            choice(
+                st.multiselect,
+                name,
+                label,
+                options,
+                accept_new_options=True,
+                placeholder="Choose or type a name",
+            )

@@ -1,0 +1,48 @@
+"""Start the dashboard's server in this process."""
+
+import threading
+import time
+import webbrowser
+from pathlib import Path
+
+from streamlit import config, runtime
+from streamlit.web import cli
+
+from pa_engine.choices import Choices
+from pa_engine.dashboard.hosting import Host, set_host
+from pa_engine.errors import InputError
+from pa_engine.io.limits import MB
+from pa_engine.resources import APP_FOLDER
+from pa_engine.sources import public_titles
+
+_LOOPBACK = ("127.0.0.1", "localhost", "::1")
+
+
+def launch(
+    file: str | None, public: bool, choices: Choices, host: str, port: int | None, *, open_browser: bool
+) -> None:
+    """Serve until interrupted. `file` is a path or, with `public`, an example's or catalogue network's name.
+
+    Raises:
+        InputError: If there is no such file or network.
+    """
+    if file is not None and not (file in public_titles() if public else Path(file).is_file()):
+        raise InputError(f"There is no {'example' if public else 'file'} {file}.")
+    policy = Host(host in _LOOPBACK, file if public or file is None else Path(file).resolve(), choices)
+    set_host(policy)
+    flags = [f"--server.address={host}", "--server.headless=true", "--browser.gatherUsageStats=false"]
+    flags += [f"--server.maxUploadSize={max(policy.limits.upload_bytes // MB, 1)}"]
+    flags += [] if port is None else [f"--server.port={port}"]
+    # Otherwise a web page whose name resolves to this computer could read the dashboard.
+    flags += [f"--server.allowedHosts={name}" for name in _LOOPBACK if policy.local]
+    if open_browser:
+        threading.Thread(target=_open_when_ready, args=(host,), daemon=True).start()
+    cli.main(["run", str(APP_FOLDER / "app.py"), *flags], prog_name="streamlit")
+
+
+def _open_when_ready(host: str) -> None:
+    while not runtime.exists():
+        time.sleep(0.1)
+    time.sleep(0.3)
+    address = {"0.0.0.0": "localhost", "::": "localhost", "::1": "[::1]"}.get(host, host)
+    webbrowser.open(f"http://{address}:{config.get_option('server.port')}")

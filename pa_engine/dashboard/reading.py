@@ -1,0 +1,145 @@
+"""What was read from a file, the controls that change each choice, and the catalogue."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from pa_engine import markup
+from pa_engine.dashboard.blocks import show_heading, show_table, show_text
+from pa_engine.dashboard.controls import mirror
+from pa_engine.dashboard.rerun import Rerun
+from pa_engine.dashboard.visit import Visit
+from pa_engine.io.catalogue import entries, is_kept
+from pa_engine.io.options import NAMED_DATE_FORMATS, NO_TIME, SEPARATORS, ReadOptions
+from pa_engine.io.reading import NeedsChoice, Reading
+from pa_engine.narrative.numbers import moment
+from pa_engine.network import Network
+
+_ROWS, _COLUMNS, _CELL = 8, 12, 80
+_AUTOMATIC = "\0automatic"
+
+
+def show_file(rerun: Rerun) -> None:
+    """The visitor's last file, read or not, with a control for each choice."""
+    visit, hidden = rerun.visit, rerun.analysis.settings.hide_names
+    question = visit.problem if isinstance(visit.problem, NeedsChoice) else None
+    record = rerun.source.network.reading if visit.problem is None else None
+    known = question or record
+    if hidden:
+        show_text("Names are hidden, so the file's own rows and the reader's remarks are not shown.", kind="note")
+    elif record is not None:
+        show_record(record)
+    elif question is not None and question.preview is not None:
+        _show_preview(question.preview)
+    show_heading("Change how it is read" if record else "Say how to read it")
+    # A row of data that was taken for a header would show names.
+    columns = {name: f"Column {n}" if hidden else name for n, name in enumerate(known.columns if known else (), 1)}
+    _controls(visit, columns, record.options if record else visit.attempt, question, hidden)
+
+
+def show_record(record: Reading) -> None:
+    """The first rows as read, and every choice that was made."""
+    _show_preview(record.preview)
+    show_heading("The choices that were made")
+    st.html(markup.definitions(dict(record.choices)))
+
+
+def first_edges(network: Network) -> pd.DataFrame:
+    """The first edges, in the order of the analysis."""
+    edges = np.arange(min(network.edges, _ROWS))
+    columns = {
+        "Sender": network.names(network.sources[edges]),
+        "Recipient": network.names(network.targets[edges]),
+    }
+    if network.order != "unknown":
+        label = "Time (UTC)" if network.dated else "Time" if network.order == "time" else "Step"
+        columns[label] = [moment(time, clock=True) for time in network.times_at(edges)]
+    return pd.DataFrame(columns)
+
+
+def show_catalogue(visit: Visit) -> None:
+    """Each public network, with the click that opens it."""
+    for name, entry in entries().items():
+        with st.container(horizontal=True, vertical_alignment="center", border=True):
+            facts = f"{entry.edges:,} edges, {entry.nodes:,} nodes. {entry.description}"
+            facts += f" Data: {entry.credit}. Licence: {entry.licence}."
+            st.html(markup.element("p", entry.title, "chart-title") + markup.element("p", facts, "small"))
+            st.button(
+                "Open" if is_kept(name) else "Download",
+                key=f"open-{name}",
+                on_click=visit.open,
+                args=(name,),
+                width=110,
+            )
+
+
+def _show_preview(preview: pd.DataFrame) -> None:
+    if not preview.empty:
+        show_heading("The first rows, as read")
+        cells = preview.iloc[:_ROWS, :_COLUMNS].map(lambda cell: "" if pd.isna(cell) else str(cell)[:_CELL])
+        show_table(cells, "First rows", numeric=False)
+
+
+def _controls(
+    visit: Visit, columns: Mapping[str, str], made: ReadOptions, question: NeedsChoice | None, hidden: bool
+) -> None:
+    def picker(option: str, label: str, labels: Mapping[Any, str], *, free: bool = False) -> None:
+        asked = question is not None and question.option == option
+        given, chosen = getattr(visit.attempt, option), getattr(made, option)
+        offered = [*(question.candidates if question and asked else ()), *([] if given is None else [given])]
+        names = {value: str(value) for value in offered if value not in labels} | dict(labels)
+        automatic = (
+            "Automatic"
+            if chosen is None or given is not None
+            else f"Automatic: {names.get(chosen, '…' if hidden else chosen)}"
+        )
+        names = {_AUTOMATIC: "Choose…" if asked else automatic} | names
+        mirror(
+            st.selectbox,
+            f"read-{option}-{hash(tuple(names.values()))}",
+            _AUTOMATIC if given is None else given,
+            lambda value: visit.read_again(**{option: None if value == _AUTOMATIC else value}),
+            f"**{label}** :red-badge[needed]" if asked else label,
+            list(names),
+            format_func=lambda value: names.get(value, value),
+            accept_new_options=free,
+        )
+
+    pickers: list[tuple[str, str, Mapping[Any, str]]] = [
+        ("source", "Sender column", columns),
+        ("target", "Recipient column", columns),
+        ("time", "Time column", {**columns, NO_TIME: "No time column"}),
+        ("order", "Order of the edges", {"time": "By time", "file": "As in the file", "unknown": "Unknown"}),
+        ("ties", "Edges of equal time", {"kept": "In the file's order", "shuffled": "Shuffled"}),
+        ("weight", "Column that counts repeats", columns),
+        ("date_format", "Date format", {name: name for name in (*NAMED_DATE_FORMATS, "%d.%m.%Y", "%Y%m%d")}),
+        ("day_first", "01/02/2024 is", {True: "1 February", False: "2 January"}),
+        ("member", "Sheet, or file in the archive", {}),
+        ("separator", "Separator", {character: name for name, character in SEPARATORS.items()}),
+        ("header", "Header row", {True: "Yes", False: "No"}),
+        ("encoding", "Encoding", {name: name for name in ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251")}),
+    ]
+    for first in range(0, len(pickers), 3):
+        for column, (option, label, labels) in zip(st.columns(3), pickers[first:], strict=False):
+            with column:
+                picker(option, label, labels, free=option in ("date_format", "member", "separator", "encoding"))
+    with st.container(horizontal=True, gap="large"):
+        for option, label in (
+            ("skip_bad_rows", "Skip bad rows, however many"),
+            ("as_directed", "Read undirected edges as directed"),
+        ):
+            needed = question is not None and question.option == option
+            _switch(visit, option, f"**{label}** :red-badge[needed]" if needed else label)
+
+
+def _switch(visit: Visit, option: str, label: str) -> None:
+    mirror(
+        st.toggle,
+        f"read-{option}",
+        getattr(visit.attempt, option),
+        lambda on: visit.read_again(**{option: on}),
+        label,
+    )

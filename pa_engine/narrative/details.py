@@ -1,0 +1,80 @@
+"""Sentences on the finer points: tails, a single window, the threshold, and how a result was made."""
+
+import math
+
+import pandas as pd
+
+from pa_engine.analysis.part import NetworkAnalysis
+from pa_engine.analysis.stories import WindowStory
+from pa_engine.analysis.whole import Analysis
+from pa_engine.choices import Choices
+from pa_engine.goodness.comparison import RUNS_TO_TEST
+from pa_engine.goodness.tails import FEWEST_NODES, fit_power_law
+from pa_engine.narrative.numbers import count, number, percent, quoted, with_interval
+from pa_engine.sides import Side
+
+
+def tail_verdict(part: NetworkAnalysis, side: Side) -> str:
+    """The exponent that the fit implies beside that of the degrees, and whether they disagree."""
+    law, parameters = part.power_law(side), part.point_fit(part.estimator).parameters
+    if law is None:
+        return f"Fewer than {FEWEST_NODES} accounts form a tail of {side}-degrees, too few for an exponent."
+    found = (
+        f"The {count(law.nodes, 'account')} of {side}-degree {law.start:,} or more give an exponent of "
+        f"{law.exponent:.2f} ± {law.margin:.2f}."
+    )
+    if parameters is None:
+        return found
+    implied = parameters.tail_exponent(side)
+    said = f"{found} The fit implies {'no power law' if math.isinf(implied) else f'{implied:.2f}'}"
+    if abs(implied - law.exponent) <= law.margin:
+        return f"{said}, so they agree."
+    tested = part.envelope()
+    if tested is not None and tested.runs >= RUNS_TO_TEST:
+        laws = part.remember(
+            ("simulated tails", side, part.seed),
+            lambda: [fit_power_law(table) for table in tested[side].simulations[:RUNS_TO_TEST]],
+        )
+        exponents = [other.exponent for other in laws if other is not None]
+        if exponents and min(exponents) <= law.exponent <= max(exponents):
+            return (
+                f"{said}. They differ, but so they do in the model's own networks of this size, which give "
+                f"{min(exponents):.2f} to {max(exponents):.2f}."
+            )
+        return f"{said}. They disagree, and the network's size does not explain it: trust the degrees."
+    return f"{said}. They disagree, which a small network can do even if the model holds."
+
+
+def made_with(analysis: Analysis) -> str:
+    """How the results were made, in one line."""
+    made = analysis.provenance
+    changed = Choices(settings=analysis.settings).differences()
+    chosen = {name: made["settings"][name] for name in ("threshold", "window", "runs", "seed", *changed)}
+    settings = ", ".join(
+        f"{name} {', '.join(value) if isinstance(value, list) else value}" for name, value in chosen.items()
+    )
+    return f"Made with pa-engine {made['version']}: {settings}. SHA-256 of the {made['sha256_of']}: {made['sha256']}"
+
+
+def window_verdict(story: WindowStory) -> str:
+    """The busiest sender of a window, and the window's δ̂ with and without it."""
+    name, share = story.senders["node"].iloc[0], story.senders["share"].iloc[0]
+    opening = (
+        f"Here δ_in is {with_interval(story.fit['delta_in'])}. "
+        f"The busiest sender, {quoted(name)}, sent {percent(share)} of these messages."
+    )
+    if math.isnan(story.without["delta_in"].value):
+        return f"{opening} Without that account too little is left for an estimate."
+    return f"{opening} Without that account δ_in is {with_interval(story.without['delta_in'])}."
+
+
+def sweep_verdict(sweep: pd.DataFrame, threshold: int) -> str:
+    """Whether halving or doubling the threshold moves δ̂_in out of its interval."""
+    near = sweep[sweep["threshold"].between(threshold / 2, threshold * 2)]
+    own, values = sweep[sweep["threshold"] == threshold].iloc[0], near["delta_in"]
+    if math.isnan(own["delta_in"]):
+        return f"At a threshold of {threshold:,}, too little is left for an estimate"
+    span = f"from {near['threshold'].min():,} to {near['threshold'].max():,}"
+    if values.between(own["delta_in_low"], own["delta_in_high"]).all():
+        return f"The threshold hardly matters: {span}, δ_in stays inside its interval"
+    return f"The threshold matters: {span}, δ_in ranges from {number(values.min(), 2)} to {number(values.max(), 2)}"

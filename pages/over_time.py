@@ -1,0 +1,40 @@
+"""Is the mechanism steady?"""
+
+import streamlit as st
+
+from pa_engine.charts.timeline import deltas_over_time, shares_over_time
+from pa_engine.dashboard import blocks
+from pa_engine.dashboard.rerun import current
+from pa_engine.dashboard.sections import is_empty, show_no_order
+from pa_engine.dashboard.windows import show_story, show_window_charts
+from pa_engine.narrative.findings import spike_story, stability
+from pa_engine.narrative.tables import stretches_table
+from pa_engine.sides import SIDES
+
+rerun = current()
+analysis, part = rerun.analysis, rerun.part
+blocks.show_page_title("Over time", "Did the network always grow in the same way?", rerun.source)
+
+if not part.has_history:
+    show_no_order(rerun, "Estimates over time need that order.")
+else:
+    blocks.show_text(stability(part).text, spike_story(analysis), kind="verdict")
+    show_window_charts(rerun, deltas_over_time(analysis))
+
+    if not is_empty(part):
+        blocks.show_heading("What happened here?", "Click a dot in a δ chart above, or choose a window.")
+        show_story(rerun)
+
+        blocks.show_heading(
+            f"δ between the change points of the {part.name} network",
+            "These do not depend on the window size.",
+        )
+        for column, side in zip(st.columns(2, gap="large"), SIDES, strict=True):
+            with column:
+                blocks.show_table(
+                    stretches_table(part.stretches(side), side), f"Stretches {side}", part.stretches(side)
+                )
+
+        blocks.show_heading("How much of the growth comes from newcomers?")
+        blocks.show_charts([shares_over_time(part, ("beta", "gamma")), shares_over_time(part, ("alpha", "xi", "rho"))])
+    blocks.show_terms("Window", "Spike", "Change point", "Interval")
