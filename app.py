@@ -12,6 +12,7 @@ PAGES = {
     "broadcasts": ("Broadcasts", "campaign"),
     "over_time": ("Over time", "timeline"),
     "snapshot": ("Snapshot", "photo_camera"),
+    "models": ("Models", "stairs"),
     "data": ("Data", "table"),
 }
 

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from pa_engine.cli.app import app
+from pa_engine.cli.compare import compare
 from pa_engine.cli.fit import fit
 from pa_engine.cli.options import with_option_groups
 from pa_engine.cli.simulate import simulate
@@ -15,7 +16,7 @@ from pa_engine.version import __version__
 commands = typer.Typer(
     add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False
 )
-for command in (app, fit, simulate):
+for command in (app, fit, compare, simulate):
     commands.command(no_args_is_help=command is not app)(with_option_groups(command))
 
 
