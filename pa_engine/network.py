@@ -32,9 +32,7 @@ class Network(EdgeList):
     def __post_init__(self) -> None:
         arrays = [a for a in (self.sources, self.targets, self.times, self.rows) if a is not None]
         if any(array.shape != (len(self.sources),) for array in arrays):
-            raise InputError(
-                f"Every edge needs one value in each array, but got {[a.shape for a in arrays]}."
-            )
+            raise InputError(f"Every edge needs one value in each array, but got {[a.shape for a in arrays]}.")
         if self.sources.dtype != np.int32 or self.targets.dtype != np.int32:
             raise InputError("A Network's ends are int32 node numbers. For names, use Network.from_frame.")
         for array in arrays:

@@ -13,12 +13,12 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from pa_engine.io import mail, names, nodes, times
-from pa_engine.io.columns import Roles, find_roles
 from pa_engine.io.edges import EdgeList, Order, number_by_appearance
-from pa_engine.io.order import order_by_time
+from pa_engine.io.order import is_newest_first, order_by_time
 from pa_engine.io.reading import Context, counted, listed, quoted
+from pa_engine.io.roles import Roles, find_roles
 from pa_engine.io.table import Batch, Table, matches, to_text
-from pa_engine.kernels import Longs, Mask
+from pa_engine.kernels import Ints, Longs, Mask
 
 _FEW_ROWS = 0.01
 _THREADS = min(os.cpu_count() or 1, 4)
@@ -58,10 +58,22 @@ def assemble(table: Table, context: Context) -> EdgeList:
     order, ties = _put_in_order(arrays, coded.count, roles, context)
     sources, targets, old = number_by_appearance(arrays.pop("source"), arrays.pop("target"), coded.count)
     labels = nodes.with_labels(coded.labels(old), table.labels) if table.labels else coded.labels(old)
+    if len(sources) >= 20 and not _any_on_both_sides(sources, targets, len(old)):
+        sentence = "No node both sends and receives. Check the columns: the model has one kind of node."
+        context.chose("Nodes", sentence, note=True)
     if table.header is None and order == "unknown":
         _check_first_row(table, len(sources), len(old), context)
     rows = arrays.get(names.ROW_BEFORE_SHUFFLE) if ties == "shuffled" else None
     return EdgeList(sources, targets, labels, arrays.get("time"), order, ties, rows, context.reading())
+
+
+def _any_on_both_sides(sources: Ints, targets: Ints, node_count: int) -> bool:
+    sends = np.zeros(node_count, bool)
+    for end in (10_000, None):  # the first edges nearly always settle it
+        sends[sources[:end]] = True
+        if sends[targets[:end]].any():
+            return True
+    return False
 
 
 def _check_directed(mark: str | None, context: Context) -> None:
@@ -147,9 +159,7 @@ def _usable_edges(
         coded, rows, silent, no_sender = mail.one_edge_each(coded, ids, context)
         faults = {"an empty sender": no_sender}
     else:
-        faults = {
-            "an empty sender or recipient": coded.blank(coded.columns[0]) | coded.blank(coded.columns[1])
-        }
+        faults = {"an empty sender or recipient": coded.blank(coded.columns[0]) | coded.blank(coded.columns[1])}
         silent = np.zeros(len(coded.columns[0]), bool)
     counts = [role for role in cells.extras if role not in ("type", "message")]
     arrays: dict[str, NDArray[Any]] = {role: _counts(role, roles, cells, context) for role in counts}
@@ -166,6 +176,9 @@ def _usable_edges(
     ends = {"source": coded.columns[0], "target": coded.columns[1]}
     if rows is not None:
         arrays, skipped = {role: array[rows] for role, array in arrays.items()}, skipped[rows]
+        if roles.time and is_newest_first(arrays["time"][~skipped]):
+            # The edges will be read from the end, but a message's recipients keep their order.
+            ends["target"] = ends["target"][np.lexsort((-np.arange(len(rows)), rows))]
     arrays |= ends
     if "weight" in arrays or skipped.any():
         repeats = np.where(skipped, 0, arrays.pop("weight", 1))
@@ -197,8 +210,8 @@ def _counts(role: str, roles: Roles, cells: _Cells, context: Context) -> Longs:
     wrong = ~empty & ~((values >= 0) & (values < 2**53) & (values == np.floor(values)))
     if wrong.any():
         raise context.error(
-            f"{quoted(text[int(wrong.argmax())].as_py())} in {quoted(roles.extras[role].name)} is not a count. "
-            "It must be a whole number, 0 or more.",
+            f"{quoted(text[int(wrong.argmax())].as_py())} in column {quoted(roles.extras[role].name)} "
+            "is not a count. It must be a whole number, 0 or more.",
             cells.places(wrong, most=1),
         )
     return np.where(empty, -1, values).astype(np.int64)
@@ -226,9 +239,7 @@ def _skip(faults: dict[str, Mask], silent: Mask, cells: _Cells, context: Context
     return skipped
 
 
-def _put_in_order(
-    arrays: dict[str, NDArray[Any]], codes: int, roles: Roles, context: Context
-) -> tuple[Order, Any]:
+def _put_in_order(arrays: dict[str, NDArray[Any]], codes: int, roles: Roles, context: Context) -> tuple[Order, Any]:
     """Reorder the arrays in place. Returns where the order comes from, and what became of the ties."""
     options, saved = context.options, arrays.pop(names.EDGE_ORDER, None)
     cause = "There is no time column." if options.order is None else "As asked."

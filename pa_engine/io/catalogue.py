@@ -91,9 +91,7 @@ def fetch_edges(name: str, progress: Progress | None, limits: Limits) -> EdgeLis
                 return _checked(stream, entry, limits)
         except OSError as error:
             cause = str(error.strerror).lower()
-            raise InputError(
-                f"{name} cannot be kept: {cause}. Choose a folder with PA_ENGINE_CACHE."
-            ) from None
+            raise InputError(f"{name} cannot be kept: {cause}. Choose a folder with PA_ENGINE_CACHE.") from None
 
 
 class _Unusable(InputError):
@@ -126,13 +124,14 @@ def _download(entry: Entry, stream: IO[bytes], progress: Progress | None, limits
             "Try again later, or fetch that address yourself and open the file."
         )
 
-    url = entry.url
+    url, cause = entry.url, "the server cannot be reached, or this machine is offline"
     try:
         for _ in range(_MOST_REDIRECTS):
             plain = {"Accept-Encoding": "identity"}
             with requests.get(
                 url, headers=plain, stream=True, allow_redirects=False, timeout=_TIMEOUT_SECONDS
             ) as response:
+                cause = "the download broke off"
                 if response.is_redirect:
                     url = urljoin(url, response.headers["Location"])
                     if not _same_site(entry.url, url):
@@ -148,9 +147,10 @@ def _download(entry: Entry, stream: IO[bytes], progress: Progress | None, limits
                     if progress:
                         progress(stream.tell(), total and max(total, stream.tell()))
                 return
-    except requests.RequestException as error:
-        offline = "the server cannot be reached, or this machine is offline"
-        raise failure("the download broke off" if stream.tell() else offline) from error
+    except InputError:
+        raise
+    except (requests.RequestException, ValueError) as error:  # the latter for a garbled redirect
+        raise failure(cause) from error
     raise failure("it redirects too often")
 
 

@@ -94,9 +94,7 @@ def any_dates(text: pa.Array, context: Context) -> Dates:
             readings = {first: days[day_of] + since_midnight for first, days in unclear.items()}
             day_first = _either_way(readings, text, context)
         _check_year_last(tidy, day_of, unclear[day_first], text, context)
-    context.chose(
-        "Date format", f"Dates with the {'day' if day_first else 'month'} first.", day_first=day_first
-    )
+    context.chose("Date format", f"Dates with the {'day' if day_first else 'month'} first.", day_first=day_first)
     return np.asarray(unclear[day_first][day_of] + since_midnight)
 
 
@@ -150,7 +148,13 @@ def _days_and_clocks(text: pa.Array) -> tuple[pa.DictionaryArray, pa.DictionaryA
     bounds = np.repeat(offsets, 2)[:-1]
     bounds[1::2] = np.where(colon > 0, offsets[:-1] + colon - hour, offsets[1:])
     halves = pa.StringArray.from_buffers(2 * len(text), pa.py_buffer(bounds), pa.py_buffer(data))
-    days, clocks = (halves.take(np.arange(half, len(halves), 2)).dictionary_encode() for half in (0, 1))
+    coded = halves.dictionary_encode()
+    codes = coded.indices.to_numpy()
+    used = [np.bincount(codes[half::2], minlength=len(coded.dictionary)) > 0 for half in (0, 1)]
+    days, clocks = (
+        pa.DictionaryArray.from_arrays((np.cumsum(mine) - 1)[codes[half::2]], coded.dictionary.filter(mine))
+        for half, mine in enumerate(used)
+    )
     return days, clocks
 
 
@@ -175,6 +179,8 @@ def _parsed(text: pa.Array, patterns: list[str], known: Dates | None = None, unl
     """Each value under the first pattern that fits it."""
     dates = np.full(len(text), "NaT", "datetime64[us]") if known is None else known.copy()
     wanted, values = matches(text, r"\d") & ~matches(text, unless), text.to_numpy(zero_copy_only=False)
+    if len(values) > 1000:  # a pattern that fails is slow, so those that fit the first values go first
+        patterns = sorted(patterns, key=lambda pattern: np.isnat(_parsed(text[:5], [pattern])).all())
     for pattern in patterns:
         left = np.flatnonzero(wanted & np.isnat(dates))
         if len(left) == 0:
@@ -182,8 +188,6 @@ def _parsed(text: pa.Array, patterns: list[str], known: Dates | None = None, unl
         found = pd.to_datetime(values[left], format=pattern, errors="coerce", utc=True, cache=False)
         found = found.tz_localize(None)
         if "%y" in pattern:  # strptime takes 65 for 2065
-            found = found.where(
-                ~(found.year > pd.Timestamp.now().year + 10), found - pd.DateOffset(years=100)
-            )
+            found = found.where(~(found.year > pd.Timestamp.now().year + 10), found - pd.DateOffset(years=100))
         dates[left] = found.to_numpy("datetime64[us]")
     return dates

@@ -1,4 +1,4 @@
-"""Delimited text. Arrow parses the regular blocks, and the csv module any other."""
+"""Delimited text. Blocks with comments or unusual quotes go through the csv module, the rest a quicker way."""
 
 import csv
 import re
@@ -11,19 +11,20 @@ from itertools import chain, islice
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
-import pyarrow.csv
 
 from pa_engine.errors import InputError
 from pa_engine.io import names
+from pa_engine.io.blocks import found, integer_columns, ragged_columns, regular_columns
 from pa_engine.io.layout import MARKS, PLAIN_COMMENT, Layout, Row, find_layout
 from pa_engine.io.limits import LINE_BYTES
 from pa_engine.io.options import SEPARATORS
 from pa_engine.io.reading import Context, quoted
 from pa_engine.io.table import SAMPLE_ROWS, Batch, Table, kind_of
+from pa_engine.io.text import count_lines
 
 csv.field_size_limit(max(csv.field_size_limit(), LINE_BYTES))
 
+_RULE = "-+|: "  # the line under a header in Markdown, or from a database's shell
 _KONECT = re.compile(r"%\s*(asym|sym|bip)\b(\s+[\w-]+)?\s*$")
 _UNDIRECTED = re.compile(r"[#%]\s*undirected\b", re.IGNORECASE)
 
@@ -31,7 +32,7 @@ _UNDIRECTED = re.compile(r"[#%]\s*undirected\b", re.IGNORECASE)
 def read_delimited(text: Iterator[bytes], context: Context) -> Table:
     """The table in these blocks of lines."""
     text = _whole_records(text)
-    head = next(text, b"")
+    head = b"".join(islice(text, 2))  # the first block can be short
     lines = head.decode().split("\n")
     separator = context.options.separator or _separator(lines, context)
     rows = list(islice(split_rows(lines, 1, separator, context), SAMPLE_ROWS))
@@ -49,7 +50,7 @@ def rows_under(layout: Layout, text: Iterator[bytes], separator: str, context: C
     def batches(wanted: list[int]) -> Iterator[Callable[[], Batch]]:
         line = layout.first_line
         for block in text:
-            count = int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
+            count = count_lines(block)
             if not block.isspace():
                 yield partial(_parse, block, range(line, line + count), wanted, separator, layout, context)
             line += count
@@ -69,13 +70,11 @@ def split_rows(lines: list[str], first: int, separator: str, context: Context) -
             cells, used = _quoted_row(lines, index, separator, context, number)
         index += used
         cells = [cell.strip() for cell in cells]
-        if any(cells):
+        if any(cells) and not ("---" in line and not line.strip(_RULE)):
             yield Row(number, cells, marked)
 
 
-def _quoted_row(
-    lines: list[str], index: int, separator: str, context: Context, number: int
-) -> tuple[list[str], int]:
+def _quoted_row(lines: list[str], index: int, separator: str, context: Context, number: int) -> tuple[list[str], int]:
     """The cells of the row that starts at `index`, and how many lines it takes."""
     line = lines[index].replace("\t", " ").strip() if separator == " " else lines[index]
     following = (lines[later] + "\n" for later in range(index + 1, len(lines)))
@@ -102,7 +101,8 @@ def _separator(lines: list[str], context: Context) -> str:
     """The separator that gives a known header, or else the most rows of one width."""
     lines = list(islice((line for line in lines if line.strip() and not PLAIN_COMMENT.match(line)), 200))
     lines = [line[:10_000] for line in lines]
-    present = [separator for separator in SEPARATORS.values() if any(separator in line for line in lines)]
+    unquoted = re.sub(r'(?<![^\s,;|])"[^"\n]*"', "", "\n".join(lines))
+    present = [separator for separator in SEPARATORS.values() if separator in unquoted]
     tables: dict[str, list[list[str]]] = {separator: [] for separator in present}
     for separator, rows in tables.items():
         with suppress(InputError):
@@ -112,10 +112,13 @@ def _separator(lines: list[str], context: Context) -> str:
         first, later = tables[separator][:10], tables[separator][len(tables[separator]) // 2 :]
         widths = Counter(len(cells) for cells in later if len(cells) > 1)
         divides = widths.total() > 0.6 * len(later)
-        if separator == " " and not (divides and _only_spaces_fit(later, tables)):
-            return divides, False, 0
-        named = any(len(cells) > 1 and names.names_both_ends(cells) for cells in first)
-        return divides, named or separator == " ", max(widths.values(), default=0) / (widths.total() or 1)
+        headers = [cells for cells in first if len(cells) > 1 and names.names_both_ends(cells)]
+        if separator == " ":
+            headers = [c for c in headers if len(c) in widths and not re.search("[,;|]", "".join(c))]
+            if not (divides and ((headers and "\t" not in tables) or _only_spaces_fit(later, tables))):
+                return divides, False, 0
+        evenness = max(widths.values(), default=0) / (widths.total() or 1)
+        return divides, bool(headers) or separator == " ", evenness
 
     return max(present, key=merit, default=",")
 
@@ -124,12 +127,15 @@ def _only_spaces_fit(rows: list[list[str]], tables: dict[str, list[list[str]]]) 
     """Whether spaces divide the ends, though another separator stands further along the lines."""
     if all(len(cells) > 2 and cells[2].startswith("{") and cells[-1].endswith("}") for cells in rows):
         return True
+    tabbed = tables.get("\t", [])
+    tabbed = tabbed[len(tabbed) // 2 :]
+    if tabbed and len(set(map(len, rows))) == 1 and all("  " in "|".join(cells[:2]) for cells in tabbed):
+        return True
     if not all(len(cells) > 1 and cells[0].isdecimal() and cells[1].isdecimal() for cells in rows):
         return False
-    tabbed = tables.get("\t")
-    if tabbed is None:
-        return all(kind_of(cell) == "number" and ";" not in cell for cells in rows for cell in cells[2:3])
-    mixed = any(" " in cell for cells in tabbed[len(tabbed) // 2 :] for cell in cells[:2])
+    if not tabbed:
+        return all(kind_of(cell) in ("number", "date") for cells in rows for cell in cells[2:3])
+    mixed = any(" " in cell for cells in tabbed for cell in cells[:2])
     return mixed and all(kind_of(cell) == "number" for cells in rows for cell in cells)
 
 
@@ -177,15 +183,12 @@ def _whole_records(text: Iterator[bytes]) -> Iterator[bytes]:
         yield rest
 
 
-def _parse(
-    block: bytes, lines: range, wanted: list[int], separator: str, layout: Layout, context: Context
-) -> Batch:
-    if not _has_other_lines(block, layout):
-        columns = _regular(block, len(lines), wanted, separator)
-        if columns is None and separator == " " and b'"' not in block:
-            columns = _regular(_single_spaced(block), len(lines), wanted, separator)
-        if columns is not None:
-            return Batch(columns, lines)
+def _parse(block: bytes, lines: range, wanted: list[int], separator: str, layout: Layout, context: Context) -> Batch:
+    batch = integer_columns(block, lines, wanted, separator)
+    if batch is None and not _has_other_lines(block, layout):
+        batch = regular_columns(block, lines, wanted, separator) or ragged_columns(block, lines, wanted, separator)
+    if batch is not None:
+        return batch
     cells: list[list[str]] = [[] for _ in wanted]
     numbers, ignored, width = [], [], max(wanted) + 1
     for row in split_rows(block.decode().split("\n"), lines.start, separator, context):
@@ -199,58 +202,15 @@ def _parse(
     for values in cells[:2]:
         for number, cell in zip(numbers, values, strict=True):
             if "\n" in cell and separator in cell and "@" not in cell:
-                raise context.error(
-                    "a quote opens and swallows the next lines. Close it.", f"line {number:,}"
-                )
+                raise context.error("a quote opens and swallows the next lines. Close it.", f"line {number:,}")
     return Batch([pa.array(values, pa.string()) for values in cells], np.array(numbers, np.int64), ignored)
 
 
 def _has_other_lines(block: bytes, layout: Layout) -> bool:
     """Whether a block may hold a comment, or the header once more."""
-    tests = [f"^ *{mark}" for mark in MARKS if mark[0].encode() in block]
-    if layout.header_row:
-        word = max(layout.header_row, key=len).encode()
-        if all(letter in block for letter in word[:3]):
-            tests.append("^" + r"[\W]*".join(["", *(f"\\Q{cell}\\E" for cell in layout.header_row[:2])]))
+    tests = [f" *{mark}" for mark in MARKS if mark[0].encode() in block and mark.encode() in block]
+    if layout.header_row and all(letter in block for letter in "".join(layout.header_row[:2]).encode()[:20]):
+        tests.append("".join(r"\W*" + re.sub(r"[^A-Za-z0-9]+", ".+", cell) for cell in layout.header_row[:2]))
     with suppress(pa.ArrowInvalid):
-        return bool(tests) and _found(block, "(?m)" + "|".join(tests))
+        return bool(tests) and found(block, f"(?m)^(?:{'|'.join(tests)})")
     return True
-
-
-def _found(block: bytes, pattern: str) -> bool:
-    return bool(pc.match_substring_regex(pa.scalar(block, pa.string()), pattern).as_py())
-
-
-def _regular(block: bytes, rows: int, wanted: list[int], separator: str) -> list[pa.Array] | None:
-    """The wanted columns, if every line is one row of one width, and quotes stand only around cells."""
-    spaced, code = separator == " ", f"\\x{ord(separator):02x}"
-    if spaced and b"\t" in block:
-        return None
-    if b'"' in block and not _found(block, f'^(?:(?:"(?:[^"\\n]|"")*"|[^"{code}\\n]*)[{code}\\n])*$'):
-        return None
-    fields = [f"f{column}" for column in (range(max(wanted) + 1) if spaced else sorted(set(wanted)))]
-    try:
-        table = pyarrow.csv.read_csv(
-            pa.py_buffer(block),
-            pyarrow.csv.ReadOptions(
-                use_threads=False, block_size=len(block) + 1, autogenerate_column_names=True
-            ),
-            pyarrow.csv.ParseOptions(delimiter=separator),
-            pyarrow.csv.ConvertOptions(
-                check_utf8=False, column_types=dict.fromkeys(fields, pa.string()), include_columns=fields
-            ),
-        )
-    except (pa.ArrowInvalid, pa.ArrowKeyError):
-        return None
-    # An empty cell can be a second space, or belong to an empty row.
-    filled = fields if spaced else [f"f{wanted[0]}"]
-    if len(table) != rows or any(pc.min(pc.binary_length(table[field])).as_py() == 0 for field in filled):
-        return None
-    return [table[f"f{column}"].chunk(0) for column in wanted]
-
-
-def _single_spaced(block: bytes) -> bytes:
-    data = np.frombuffer(block.replace(b"\t", b" "), np.uint8)
-    blank = (data == ord(" ")) | (data == ord("\n"))
-    data = data[(data != ord(" ")) | np.append(False, ~blank[:-1])]
-    return bytes(data[(data != ord(" ")) | np.append(data[1:] != ord("\n"), True)].data)

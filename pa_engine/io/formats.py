@@ -68,15 +68,13 @@ def _table(source: Source, context: Context) -> Table:
     if what is None and b"\0" in start and context.options.encoding is None:
         what = "binary data"
     if what:
-        raise context.error(
-            f"is {what}, not an edge list in a known format. Save the edges as CSV, one on each row."
-        )
+        raise context.error(f"is {what}, not an edge list in a known format. Save the edges as CSV, one on each row.")
     if _XML.match(start):
         return graph_xml.read_xml(source, context)
     if re.match(mail.MESSAGE_START, start) and re.match(rb"From \S+ [^\n]*\d:\d\d", start):
         return mail.read_mbox(source, context)
     text = blocks(source, context)
-    if start.lower().startswith(b"%%matrixmarket"):
+    if re.match(rb"%%?matrixmarket", start, re.IGNORECASE):
         return graph_text.read_matrix_market(text, context)
     if _GML.match(start):
         return graph_text.read_gml(text, context)

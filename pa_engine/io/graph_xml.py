@@ -27,9 +27,7 @@ class Edges:
         if not edge.keys() <= self.columns.keys():
             self.columns |= {name: [None] * self.count for name in edge if name not in self.columns}
             if len(self.columns) > COLUMNS // 100:
-                raise self.context.error(
-                    f"its edges have more than the limit of {COLUMNS // 100} attributes."
-                )
+                raise self.context.error(f"its edges have more than the limit of {COLUMNS // 100} attributes.")
         for name, column in self.columns.items():
             column.append(edge.get(name))
         self.count += 1

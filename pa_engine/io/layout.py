@@ -12,8 +12,8 @@ from pa_engine.io.limits import COLUMNS
 from pa_engine.io.reading import Context, counted, quoted
 from pa_engine.io.table import kind_of, kind_of_column
 
-MARKS = ("#", "%", "//", "```")
-PLAIN_COMMENT = re.compile(r"\s*(([#%]+|//)(\s|$)|##|%%|```|#[-=*]{2})")
+MARKS = ("#", "%", "```")
+PLAIN_COMMENT = re.compile(r"\s*([#%]+(\s|$)|##|%%|```|#[-=*]{2})")
 
 _LONGEST_TITLE = 30
 _TYPED = ("number", "date", "clock")
@@ -36,7 +36,7 @@ class Shape:
     def clashes(self, cells: list[str]) -> list[bool]:
         """For each column of numbers or dates, whether this row has words there."""
         pairs = zip(self.kinds, cells, strict=False)
-        return [kind_of(cell) == "text" for kind, cell in pairs if kind in _TYPED]
+        return [kind_of(cell) == "text" for kind, cell in pairs if cell and kind in _TYPED]
 
     def is_comment(self, row: Row) -> bool:
         """Whether a row is a comment, rather than an edge from a name such as #python."""
@@ -46,7 +46,7 @@ class Shape:
         clashes = self.clashes(row.cells)[typed_first:]
         if PLAIN_COMMENT.match(row.marked) or sum(map(bool, row.cells)) < 2 or any(clashes):
             return True
-        if typed_first and kind_of(first.lstrip("#%/")) == self.kinds[0]:
+        if typed_first and kind_of(first.lstrip("#%")) == self.kinds[0]:
             return True
         return not clashes and len(row.cells) != len(self.kinds)
 
@@ -70,7 +70,9 @@ def find_layout(rows: list[Row], context: Context, split: Callable[[str], list[s
     plain = [row for row in rows if not PLAIN_COMMENT.match(row.marked)]
     if not plain:
         raise context.error("holds only comments, and no edges." if rows else "is empty.")
-    later = [row.cells for row in plain if sum(map(bool, row.cells)) > 1]
+    unmarked = [row for row in plain if not row.marked]
+    usual = unmarked if len(unmarked) > max(len(plain) / 2, 1) else plain
+    later = [row.cells for row in usual if sum(map(bool, row.cells)) > 1]
     later = later[len(later) // 2 :]
     if not later:
         raise context.ask(
@@ -124,9 +126,9 @@ def _start(rows: list[Row], shape: Shape, narrowest: int, context: Context) -> t
         if index > start or not below:
             continue
         lone = sum(map(bool, cells)) < 2 and (len(cells) < 2 or not _recurs(cells, below))
-        if lone or (len(cells) < narrowest and _declares_size(cells, below)):
+        if lone or _declares_size(cells, below, narrowest):
             start += 1
-        elif (clashes and all(clashes) and not _recurs(cells, below)) or _counts(cells, below):
+        elif _is_default_header(cells, below) or (all(clashes) and len(clashes) > 2 * _recurs(cells, below)):
             start, header = index + 1, row if narrowest - 1 <= len(cells) <= len(shape.kinds) else None
     if context.options.header is False:
         return (rows.index(header) if header else start), None
@@ -158,9 +160,11 @@ def _is_named_header(cells: list[str], below: list[list[str]], clashes: bool, *,
     return clashes or (not _recurs(cells, below) and (plainly or not late))
 
 
-def _counts(cells: list[str], below: list[list[str]]) -> bool:
-    """Whether a row is the header 0, 1, 2 that pandas gives to columns without names."""
+def _is_default_header(cells: list[str], below: list[list[str]]) -> bool:
+    """Whether a row is a header from R or pandas: blank above the row numbers, or 0, 1, 2."""
     indexed = cells[0] == ""
+    if indexed and all(cells[1:]) and len(cells) > 2 and not any(map(str.isdecimal, cells)):
+        return all(row[0].isdecimal() for row in below) and not _recurs(cells, below)
     if cells[indexed:] != [str(number) for number in range(len(cells) - indexed)]:
         return False
     last = [row[-1] for row in below]
@@ -168,11 +172,15 @@ def _counts(cells: list[str], below: list[list[str]]) -> bool:
     return indexed or large or all(kind_of(cell) in ("text", "date") for cell in last)
 
 
-def _declares_size(cells: list[str], below: list[list[str]]) -> bool:
+def _declares_size(cells: list[str], below: list[list[str]], narrowest: int) -> bool:
     """Whether a row gives the counts of nodes and edges. `below` may be only a sample."""
     if not all(cell.isdecimal() and len(cell) < 12 for cell in cells):
         return False
-    return str(len(below)) in cells or int(cells[-1]) > len(below) > 1000
+    as_matrix = len(cells) == 3 and cells[0] == cells[1]
+    counts = str(len(below)) in cells or int(cells[-1]) > len(below) > 1000
+    if len(cells) < narrowest or (as_matrix and all(len(row) == 2 for row in below)):
+        return counts
+    return as_matrix and cells[2] == str(len(below)) and 20 < len(below) < 1000
 
 
 def _is_text_header(cells: list[str], below: list[list[str]], context: Context) -> bool:
@@ -197,7 +205,7 @@ def _is_text_header(cells: list[str], below: list[list[str]], context: Context) 
 
 def _commented_header(above: list[Row], width: int, split: Callable[[str], list[str]]) -> Row | None:
     for row in reversed([row for row in above if row.marked][-_LONGEST_TITLE:]):
-        text = re.sub(r"^\s*[#%/]+ *([\w ]+: *)?", "", row.marked)
+        text = re.sub(r"^\s*[#%]+ *([\w ]+: *)?", "", row.marked)
         for cells in (split(text), re.split(r"[\s,;]+", text.strip())):
             if len(cells) == width and names.names_both_ends(cells):
                 return Row(row.line, cells)

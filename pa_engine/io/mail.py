@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC
-from email.parser import HeaderParser
 from email.utils import parsedate_to_datetime
 from typing import IO
 
@@ -23,21 +22,22 @@ from pa_engine.kernels import Longs, Mask
 # A message starts with "From sender date" and a header. A body's "From here on" does neither.
 MESSAGE_START = rb"From [^\n]*\n(?=[!-9;-~]+:)"
 
-_FIELDS = ["From", "To", "Cc", "Bcc", "Date", "Message-ID"]
+_FIELDS = ["From", "To", "Cc", "Bcc", "Date", "Message-Id"]
+_FIELD = re.compile(rf"\n({'|'.join(_FIELDS)}):(.*(?:\n[ \t].*)*)", re.IGNORECASE | re.ASCII)
 _ADDRESS = r"[^\s<>,;:\"()\[\]{}@]{1,200}@[^\s<>,;:\"'()\[\]{}]{1,200}"
 _NOBODY = re.compile(r"(?i)undisclosed[- ]recipients.*|[^@]*:\s*;|nan|\[\]")
 
 
 def read_mbox(source: Source, context: Context) -> Table:
     """A row for each message. The file is streamed, and bodies are passed over."""
-    rows, parser = [], HeaderParser()
+    rows = []
     with source.open() as stream:
         for head in _heads(stream, context):
-            envelope, _, fields = head.decode(errors="replace").partition("\n")
-            message = parser.parsestr(fields)
-            row = [" ".join(", ".join(map(str, message.get_all(name, []))).split()) for name in _FIELDS]
-            row[4] = _utc(row[4]) or _utc(envelope.split(None, 2)[-1])
-            rows.append(row)
+            text, row = head.decode(errors="replace"), dict.fromkeys(_FIELDS, "")
+            for name, value in _FIELD.findall(text):
+                row[name.title()] += f"{row[name.title()] and ','}{value}".replace("\n", "")
+            row["Date"] = _utc(row["Date"]) or _utc(text.partition("\n")[0].split(None, 2)[-1])
+            rows.append(tuple(row.values()))
             context.limits.check_edges(context.name, len(rows))
     context.chose("Format", f"A mailbox (mbox) of {counted(len(rows), 'message')}.")
     return table_of(_FIELDS, list(zip(*rows, strict=True)), unit="message")

@@ -13,9 +13,9 @@ PAIRS = [
 ]
 SOURCES = {source for source, _ in PAIRS} - {"i"}
 TARGETS = {target for _, target in PAIRS}
-TIMES = {"time", "date", "timestamp", "ts", "datetime", "t", "year", "unixtime", "unixts", "epoch"}
+TIMES = {"time", "date", "timestamp", "ts", "datetime", "t", "year", "unixtime", "unixts", "epoch", "timestep"}
 TIME_WORDS = TIMES - {"t"} | {"sent", "created", "when", "start", "utc", "at", "datum", "fecha", "zeit"}
-PERIODS = {"day", "week", "month", "round", "period", "timestep", "timeset", "wave"}
+PERIODS = {"day", "week", "month", "round", "period", "timeset", "wave"}
 WEIGHTS = {"weight", "weights", "count", "n", "w", "value", "rating", "freq", "frequency", "amount", "score"}
 COPIES = {"cc", "bcc"}
 MESSAGE_IDS = {"messageid", "msgid"}

@@ -71,10 +71,12 @@ def encode(columns: list[list[Cells]]) -> Coded:
         column.clear()
     names, offset = None, 0
     if all(isinstance(batch, np.ndarray) for batch in batches):
-        offset = min(int(batch.min()) for batch in batches)
-        count = max(int(batch.max()) for batch in batches) - offset + 1
-        if count <= min(2 * sum(lengths) + 2**20, 2**31 - 1):
-            batches = [batch - np.int64(offset) if offset < 0 else batch - offset for batch in batches]
+        lowest, highest = min(int(b.min()) for b in batches), max(int(b.max()) for b in batches)
+        room = min(2 * sum(lengths) + 2**20, 2**31 - 1)
+        offset = 0 if lowest >= 0 and highest < room else lowest
+        count = highest - offset + 1
+        if count <= room:
+            batches = [batch - np.int64(offset) for batch in batches] if offset else batches
         else:
             coded = pa.chunked_array([pa.array(batch, pa.int64()) for batch in batches]).dictionary_encode()
             names, batches = coded.chunk(0).dictionary, [chunk.indices.to_numpy() for chunk in coded.chunks]
@@ -85,7 +87,7 @@ def encode(columns: list[list[Cells]]) -> Coded:
         for place, chunk in enumerate(coded.chunks):
             batches[place] = chunk.indices.to_numpy().take(batches[place].indices.to_numpy())
     codes = np.split(np.concatenate(batches, dtype=np.int32, casting="unsafe"), np.cumsum(lengths)[:-1])
-    return Coded(codes, count if names is None else len(names), names, offset)
+    return Coded(codes, count, None, offset) if names is None else Coded(codes, len(names), names)
 
 
 def merge_spellings(coded: Coded, context: Context, *, saved: bool) -> Coded:
@@ -133,9 +135,7 @@ def with_labels(ids: "pd.Index[Any]", labels: dict[str, str]) -> "pd.Index[Any]"
     keys = [str(node) for node in ids.tolist()]
     texts = pd.Index([" ".join(labels.get(key, "").split()) or key for key in keys])
     shared = texts.duplicated(keep=False)
-    texts = pd.Index(
-        [f"{t} ({key})" if twin else t for t, key, twin in zip(texts, keys, shared, strict=True)]
-    )
+    texts = pd.Index([f"{t} ({key})" if twin else t for t, key, twin in zip(texts, keys, shared, strict=True)])
     if not texts.is_unique:
         return ids
     numbers = whole_numbers(pa.array(texts.tolist(), pa.string()))

@@ -23,18 +23,15 @@ class Ordering(NamedTuple):
     newest_first: bool = False
 
 
-def order_by_time(
-    sources: Ints, targets: Ints, times: NDArray[Any], nodes: int, ties: Ties | None
-) -> Ordering:
+def order_by_time(sources: Ints, targets: Ints, times: NDArray[Any], nodes: int, ties: Ties | None) -> Ordering:
     """Sort by time. Unless `ties` decides, they are shuffled where the file's order tells nothing of them.
 
     That is where the times are coarse (most edges share theirs with another sender's edge), and the file is
     either not in time order or grouped by node within the ties. Ends lie in `range(nodes)`.
     """
     ticks = times.view(np.int64) if times.dtype.kind == "M" else times
-    falls, rises = np.count_nonzero(ticks[1:] < ticks[:-1]), np.count_nonzero(ticks[1:] > ticks[:-1])
-    newest_first = bool(falls > _NEWEST_FIRST * (falls + rises))
-    in_order = not (rises if newest_first else falls)
+    newest_first = is_newest_first(ticks)
+    in_order = not (ticks[1:] > ticks[:-1] if newest_first else ticks[1:] < ticks[:-1]).any()
     rows: Longs | slice = slice(None, None, -1 if newest_first else 1)
     how = "The file is in time order."
     if newest_first:
@@ -62,6 +59,12 @@ def order_by_time(
         rows = np.arange(len(starts))[rows] if isinstance(rows, slice) else rows
         _shuffle_ties(rows, starts, np.random.default_rng(_SHUFFLE_SEED).random(len(rows)))
     return Ordering(rows, ties, how, why, newest_first)
+
+
+def is_newest_first(times: NDArray[Any]) -> bool:
+    """Whether the times fall from row to row, or nearly always do."""
+    falls, rises = np.count_nonzero(times[1:] < times[:-1]), np.count_nonzero(times[1:] > times[:-1])
+    return bool(falls > _NEWEST_FIRST * (falls + rises))
 
 
 def _stable_order(ticks: NDArray[Any]) -> Longs:

@@ -12,7 +12,7 @@ from pa_engine.io.limits import Limits
 from pa_engine.io.options import ReadOptions
 
 # A message that starts so has the file as its subject.
-_PREDICATES = ("is ", "has ", "holds ", "looks ", "cannot ", "does ", "promises ", "declares ")
+_PREDICATES = ("is ", "has ", "holds ", "looks ", "seems ", "cannot ", "does ", "promises ", "declares ")
 _LABELS = (
     "Format",
     "Encoding",

@@ -155,10 +155,10 @@ def _check_extent(archive: zipfile.ZipFile, context: Context) -> None:
         width, height, rest = 0, 0, b""
         with archive.open(name) as part:
             while chunk := part.read(MB):
-                found = re.findall(rb"""r=["']([A-Za-z]{1,7})(\d{1,10})["']""", rest + chunk)
-                letters, numbers = zip(*found, strict=True) if found else ((), ())
-                for column in set(letters):
+                text, rest = rest + chunk, chunk[-32:]
+                for column in set(re.findall(rb"""r(?<!\wr)=["']([A-Za-z]{1,7})\d+["']""", text)):
                     width = max(width, sum((c - 64) * 26**p for p, c in enumerate(column.upper()[::-1])))
-                height, rest = max(height, max(map(int, numbers), default=0)), chunk[-32:]
+                rows = set(re.findall(rb"""r(?<!\wr)=["'][A-Za-z]{0,7}(\d{1,10})["']""", text))
+                height = max(height, max(map(int, rows), default=0))
         cells += width * height
     context.limits.check_unpacked(context.name, cells * _CELL_BYTES)

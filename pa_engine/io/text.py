@@ -4,9 +4,12 @@ import codecs
 import re
 from collections.abc import Iterator
 
+import numpy as np
+
 from pa_engine.io.limits import LINE_BYTES, MB, megabytes
 from pa_engine.io.reading import Context
 from pa_engine.io.unpack import Source
+from pa_engine.kernels import Bytes, kernel
 
 BLOCK_BYTES = MB
 
@@ -24,14 +27,15 @@ def blocks(source: Source, context: Context) -> Iterator[bytes]:
     """The text in UTF-8, in blocks that end with a line. Every line ends with a line feed alone."""
     encoding, decoder, rest = context.options.encoding, None, b""
     with source.open() as stream:
-        while chunk := stream.read(BLOCK_BYTES):
+        while chunk := stream.read(BLOCK_BYTES) + stream.readline(1024):
             if decoder is None and (encoding or not chunk.isascii() or b"\0" in chunk):
                 chunk += stream.read(4)  # the first letter outside ASCII may lie across the cut
                 encoding = encoding or _encoding(chunk, context)
                 decoder = codecs.getincrementaldecoder(encoding)()
             rest += chunk if decoder is None else _decoded(decoder, chunk, context)
             # A last carriage return waits, since its line feed may follow.
-            cut = max(rest.rfind(b"\n"), rest.rfind(b"\r", 0, -1)) + 1
+            cut = rest.rfind(b"\n") + 1
+            cut = max(cut, rest.rfind(b"\r", cut, -1) + 1)
             if cut:
                 yield _with_line_feeds(rest[:cut])
             rest = rest[cut:]
@@ -46,10 +50,29 @@ def blocks(source: Source, context: Context) -> Iterator[bytes]:
     context.chose("Encoding", f"{name}.", encoding=encoding or "utf_8")
 
 
+def count_lines(block: bytes) -> int:
+    """The number of line feeds."""
+    return _line_ends(np.frombuffer(block, np.uint8))[0]
+
+
 def _with_line_feeds(block: bytes) -> bytes:
     if b"\r" not in block:
         return block
+    if not _line_ends(np.frombuffer(block, np.uint8))[1]:
+        return block.replace(b"\r", b"")
     return block.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+
+
+@kernel
+def _line_ends(data: Bytes) -> tuple[int, int]:
+    """The counts of line feeds, and of carriage returns without one. Far quicker than `bytes.count`."""
+    if len(data) == 0:
+        return 0, 0
+    feeds, returns, following = np.int32(data[-1] == 10), np.int32(data[-1] == 13), data[1:]
+    for place in range(len(following)):
+        feeds = np.int32(feeds + (data[place] == 10))
+        returns = np.int32(returns + ((data[place] == 13) & (following[place] != 10)))
+    return int(feeds), int(returns)
 
 
 def _encoding(chunk: bytes, context: Context) -> str:

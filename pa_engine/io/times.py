@@ -89,7 +89,8 @@ def read_times(batches: list[Any], column: str, context: Context) -> Times:
         return _from_numbers(Times(numbers, ~np.isfinite(numbers)), column, context)
 
     text = pa.concat_arrays([to_text(pa.array(b)) if isinstance(b, np.ndarray) else b for b in filled])
-    empty = np.asarray(pc.is_in(pc.ascii_lower(text), pa.array(sorted(NOT_A_VALUE))), bool)
+    empty = np.asarray(pc.binary_length(text)) <= max(map(len, NOT_A_VALUE))
+    empty[empty] = pc.is_in(pc.ascii_lower(text.filter(empty)), pa.array(sorted(NOT_A_VALUE)))
     sample = text.take(np.flatnonzero(~empty)[:: len(text) // 200 + 1])
     looks = [kind_of(cell) for cell in sample.to_pylist()]
     pattern = context.options.date_format or ""
@@ -159,14 +160,11 @@ def _from_numbers(times: Times, column: str, context: Context) -> Times:
     else:
         unit = str(form).removeprefix("epoch_")
         context.chose("Date format", f"{_UNIT_NAMES[unit]} since 1970, in UTC.", date_format=form)
-    if max(-float(numbers.min()) * 4.1, float(numbers.max())) > min(
-        _LAST_SECOND * _A_SECOND[unit], 2**63 - 1
-    ):
+    if max(-float(numbers.min()) * 4.1, float(numbers.max())) > min(_LAST_SECOND * _A_SECOND[unit], 2**63 - 1):
         raise context.ask(
             "date_format",
             ("number",),
-            f"some values in {quoted(column)} lie outside the years 1 to 9999. "
-            "Mend them, or use --date-format number.",
+            f"some values in {quoted(column)} lie outside the years 1 to 9999. Mend them, or use --date-format number.",
         )
     if numbers.dtype.kind == "f":
         finer = "ns" if unit == "ns" else "us"

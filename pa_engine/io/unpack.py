@@ -152,9 +152,7 @@ class _Metered(io.RawIOBase):
 
 
 @contextmanager
-def _decompressed(
-    source: Source, codec: str, context: Context, measured: bool = False
-) -> Iterator[IO[bytes]]:
+def _decompressed(source: Source, codec: str, context: Context, measured: bool = False) -> Iterator[IO[bytes]]:
     def watch(count: int) -> None:
         # Unpacking is far quicker than parsing, so a stream that swells like a bomb is measured first.
         nonlocal measured

@@ -32,8 +32,7 @@ def edge_columns(edges: EdgeList) -> dict[str, Any]:
     ends = {"source": edges.sources, "target": edges.targets}
     labels = edges.labels
     columns: dict[str, Any] = {
-        name: nodes.astype(np.int64) if labels is None else labels.array.take(nodes)
-        for name, nodes in ends.items()
+        name: nodes.astype(np.int64) if labels is None else labels.array.take(nodes) for name, nodes in ends.items()
     }
     if edges.order != "unknown":
         times = np.arange(len(edges.sources)) if edges.times is None else edges.times
@@ -61,9 +60,7 @@ def order_columns(edges: EdgeList, *, always: bool = False) -> dict[str, Any]:
 def write_edges(edges: EdgeList, file: str | os.PathLike[str] | IO[bytes], format: str | None) -> None:
     """Write the edges as CSV, gzipped CSV or Parquet. Without `format`, the file's name decides."""
     is_path = isinstance(file, str | os.PathLike)
-    name = Path(
-        os.fspath(file) if isinstance(file, str | os.PathLike) else str(getattr(file, "name", ""))
-    ).name
+    name = Path(os.fspath(file) if isinstance(file, str | os.PathLike) else str(getattr(file, "name", ""))).name
     suffix = Path(name.lower()).suffix
     by_name = {
         ".gz": "csv.gz",
@@ -110,9 +107,7 @@ def table_csv(frame: pd.DataFrame) -> bytes:
     for column, kind in enumerate(frame.dtypes):
         if kind.kind not in "biufmM":
             safe.isetitem(column, frame.iloc[:, column].astype(object).map(_inert).to_numpy())
-    text = safe.to_csv(
-        index=False, header=[_inert(str(name)) for name in frame.columns], lineterminator="\r\n"
-    )
+    text = safe.to_csv(index=False, header=[_inert(str(name)) for name in frame.columns], lineterminator="\r\n")
     # Excel takes a file for UTF-8 only if it starts with a byte-order mark.
     return text.encode("utf-8" if text.isascii() else "utf-8-sig")
 

@@ -2,87 +2,20 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import takewhile
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
 from pa_engine.io import names
+from pa_engine.io.column import Column
 from pa_engine.io.options import NO_TIME
 from pa_engine.io.reading import Context, listed, quoted
-from pa_engine.io.table import NOT_A_VALUE, SAMPLE_ROWS, Table, kind_of_column
-from pa_engine.io.times import MIDNIGHT, epoch_unit, numbers_in
-from pa_engine.kernels import Floats
+from pa_engine.io.table import SAMPLE_ROWS, Table
+from pa_engine.io.time_column import AFTER_CLOCK, find_time, time_parts
 
-_AFTER_CLOCK = r"[ap]m|[-+]\d\d:?\d\d|utc|gmt|z|[ecmp][sd]t|ces?t"
+_MARKS = re.compile(r"^[(\[]{1,2}|[)\]:;,]{1,3}$| #.*")
 _PREVIEW_ROWS = 20
 _PREVIEW_LETTERS = 200
-
-
-@dataclass(frozen=True)
-class Column:
-    """A column, as far as the sample shows it. `title` is its name in the file, if it has one."""
-
-    number: int
-    name: str
-    title: str | None
-    cells: tuple[str, ...]
-
-    @cached_property
-    def key(self) -> str:
-        return names.key(self.title or "")
-
-    @cached_property
-    def kind(self) -> str:
-        return kind_of_column(self.cells)
-
-    @cached_property
-    def values(self) -> Floats:
-        """The numbers, in a column of numbers."""
-        cells = self.cells if self.kind == "number" else ()
-        if not cells:
-            return np.empty(0)
-        values, unread = numbers_in(pa.array([cell for cell in cells if cell.lower() not in NOT_A_VALUE]))
-        return np.asarray(values[~unread], float)
-
-    @cached_property
-    def rising(self) -> float:
-        """Of the changes from row to row, the share that go up."""
-        changes = np.sign(np.diff(self.values))
-        return float(np.mean(changes[changes != 0] > 0)) if changes.any() else 0.5
-
-    @property
-    def distinct(self) -> float:
-        return len(set(self.cells)) / len(self.cells)
-
-    @property
-    def whole(self) -> bool:
-        return len(self.values) > 0 and bool((self.values == np.floor(self.values)).all())
-
-    @property
-    def epoch(self) -> bool:
-        return epoch_unit(self.values) is not None
-
-    @property
-    def years(self) -> bool:
-        return self.whole and self.values.min() >= 1500 and self.values.max() <= 2100
-
-    @property
-    def has_clock(self) -> bool:
-        """Whether the values tell a time of day. Typed days are written with midnight."""
-        return any(":" in cell and not re.search(MIDNIGHT, cell) for cell in self.cells)
-
-    def all_match(self, pattern: str) -> bool:
-        """Whether the column has values, and all are of this form."""
-        cells = set(self.cells) - {""}
-        return bool(cells) and all(re.fullmatch(pattern, cell, re.IGNORECASE) for cell in cells)
-
-    def overlap(self, other: "Column") -> float:
-        """Of the values in either column, the share that stand in both."""
-        mine, theirs = ({cell.removesuffix(".0") for cell in c.cells if cell} for c in (self, other))
-        return len(mine & theirs) / (len(mine | theirs) or 1)
 
 
 @dataclass(frozen=True)
@@ -127,10 +60,10 @@ def find_roles(table: Table, context: Context) -> Roles:
     source, target, named = _ends(source, target, free, table, context)
     free = [column for column in free if column not in (source, target)]
     if time is None and not untimed and options.order in (None, "time"):
-        time = _time(free, (source, target), named, context)
+        time = find_time(free, (source, target), named, context)
     if time is None and options.order == "time":
         raise context.ask("time", [c.name for c in free], "has no column of times. Name one with --time.")
-    parts = _time_parts(time, free) if time and options.order in (None, "time") else []
+    parts = time_parts(time, free) if time and options.order in (None, "time") else []
     if options.order == "file" and not untimed:
         parts = [column for column in ([time] if time else free) if column.key == names.STEP][:1]
 
@@ -188,10 +121,14 @@ def _ends(
     if source and target:
         if table.spaced and table.header and not table.ends_first and context.options.source is None:
             _check_uncut(free, (source, target), context)
+        if context.options.source is None and context.options.target is None and not table.ends_first:
+            _check_related(free, source, target, context)
         return source, target, table.header is not None
     others = [column for column in free if column not in ends and any(column.cells)]
     rest = [c for c in others if c.kind not in ("date", "clock") and c.key not in names.TIMES | names.WEIGHTS]
     rest = [column for column in rest if column.key != names.STEP]
+    if any(column.kind == "clock" for column in others):
+        rest = [column for column in rest if not column.all_match(AFTER_CLOCK)]
     if len(rest) > ends.count(None) and rest[0].title is not None and names.is_index(rest[0].title):
         rest = rest[1:] if rest[0].distinct == 1 else rest
     hint = "--source and --target"
@@ -205,8 +142,11 @@ def _ends(
             raise _which(option, rest, f"several columns could be the {option}", context)
         return source or rest[0], target or rest[0], table.header is not None
     _refuse_matrix(table, free, context)
+    if len(rest) == 2 and any(one.epoch and other.kind == "text" for one, other in (rest, rest[::-1])):
+        raise _which("source", others, "seems to have a time and only one column of nodes", context, hint)
     if len(rest) > 2 and (doubt := _doubt(rest, table)):
         raise _which("source", others, doubt, context, hint + " (and --time)")
+    _check_unmarked(rest[0], rest[1], context)
     return rest[0], rest[1], False
 
 
@@ -234,6 +174,26 @@ def _doubt(columns: list[Column], table: Table) -> str | None:
     return None
 
 
+def _check_related(columns: list[Column], source: Column, target: Column, context: Context) -> None:
+    """Ask if a name may mislead, as "source" does in tweets, where it is the app that sent them."""
+    if [source.key, target.key] in names.PAIRS or len(source.cells) < 10 or source.overlap(target):
+        return
+    others = [column for column in columns if column not in (source, target) and not names.is_index(column.name)]
+    if any(column.overlap(end) > 0.2 for column in others for end in (source, target)):
+        cause = f"{quoted(source.name)} and {quoted(target.name)} share no value, but other columns do"
+        raise _which("source", columns, cause, context, "--source and --target")
+
+
+def _check_unmarked(source: Column, target: Column, context: Context) -> None:
+    """Refuse rows such as (1, 2), whose marks would make two nodes of each."""
+    senders, recipients = ({_MARKS.sub("", cell) for cell in end.cells} for end in (source, target))
+    if not source.overlap(target) and len(senders & recipients) > 1:
+        raise context.error(
+            f"has names such as {quoted(source.cells[0])} and {quoted(target.cells[0])}, with brackets or other "
+            "marks. Remove those or, if they belong to the names, choose the columns with --source and --target."
+        )
+
+
 def _check_uncut(columns: list[Column], ends: tuple[Column, Column], context: Context) -> None:
     """Refuse rows that outgrow their header where spaces divide both the cells and a name's words."""
     beyond = [column for column in columns if column.title == "" and column.number > 0]
@@ -258,68 +218,14 @@ def _refuse_matrix(table: Table, columns: list[Column], context: Context) -> Non
         )
 
 
-def _time(free: list[Column], ends: tuple[Column, Column], named: bool, context: Context) -> Column | None:
-    """The time: by its name, else a column of dates, else (where names say nothing) by its numbers."""
-    filled = [column for column in free if column.kind and column.key not in names.WEIGHTS]
-    exact = [column for column in filled if column.key in names.TIMES]
-    worded = [column for column in filled if names.words(column.title or "") & names.TIME_WORDS]
-    numbers = [] if named else [c for c in filled if c.kind == "number" and not names.is_id(c.title)]
-    nameless = [c for c in numbers if c.number > ends[1].number and not re.search("[a-z]{2}", c.key)]
-    found = (
-        [column for column in exact if column.kind == "date" or column.epoch]
-        or [column for column in exact if column.kind != "clock" and column.key not in ("t", "year")]
-        or [column for column in worded if column.kind == "date" or column.epoch]
-        or [column for column in filled if column.key == names.STEP and column.kind == "number"]
-        or [column for column in exact if column.kind == "number"]
-        or [column for column in filled if column.kind == "date"]
-        or [column for column in worded if column.years]
-        or [column for column in numbers if column.epoch and not any(map(column.overlap, ends))]
-        or [c for c in nameless if c.whole and c.rising > 0.9 and c.distinct > 0.5 and len(c.cells) > 2]
-        or [column for column in exact if column.key != "t"]
-    )
-    # Of a day and a full time under equally good names, the finer one gives the order.
-    finer = [column for column in found if column.epoch or column.has_clock]
-    found = finer if len(finer) == 1 and all(column in exact for column in found) else found
-    doubtful = [c for c in nameless if c.years or (abs(c.rising - 0.5) > 0.4 and len(set(c.cells)) >= 10)]
-    if len(found) > 1 or (doubtful and not found):
-        cause = "several columns could be the time" if found else "a column could be a time or a weight"
-        raise context.ask(
-            "time",
-            [*(column.name for column in found or doubtful), NO_TIME],
-            f"{cause}: {listed([quoted(column.name) for column in found or doubtful])}. "
-            f"Choose with --time, by name or number, or use --time {NO_TIME}.",
-        )
-    if found and found[0].title and found[0] not in exact + worded and found[0].key != names.STEP:
-        context.notes.append(f"{quoted(found[0].name)} is taken for the time of each edge.")
-    for column in [] if found else filled:
-        if column in worded or column.epoch or column.key in names.PERIODS:
-            context.notes.append(f"If {quoted(column.name)} says when each edge came, choose it with --time.")
-    return found[0] if found else None
-
-
-def _time_parts(time: Column, free: list[Column]) -> list[Column]:
-    """The time's column, and those that complete it: month and day, time of day, AM or PM, and zone."""
-    parts, by_key = [time], {column.key: column for column in free if column.kind}
-    if time.key == "year":
-        parts += [by_key[key] for key in takewhile(by_key.__contains__, ("month", "day"))]
-    if len(parts) < 3 and (time.kind != "date" or time.has_clock):
-        return parts
-    clocks = [c for c in free if c.kind == "clock" and "duration" not in c.key]
-    clocks = [c for c in clocks if c.key in {*names.TIMES, "hour"} or c.number == parts[-1].number + 1]
-    parts += clocks[:1]
-    for column in free if clocks else ():
-        if column.number == parts[-1].number + 1 and column.all_match(_AFTER_CLOCK):
-            parts.append(column)
-    return parts
-
-
 def _is_mail(source: Column, target: Column, copies: list[Column]) -> bool:
     """Whether the ends are mail addresses, or the recipients' cells list several names."""
     for end in (source, target):
         cells = [cell for cell in end.cells[:200] if cell]
         if sum(bool(re.search(r"\w@\w", cell)) for cell in cells) > len(cells) / 2:
             return True
-    lists = any(";" in cell for cell in target.cells) and not any(";" in cell for cell in source.cells)
+    alone = {*source.cells, *target.cells} - {""}
+    lists = any(name.strip() in alone for cell in target.cells if ";" in cell for name in cell.split(";"))
     return target.key in ("to", "recipient", "recipients") and (lists or bool(copies))
 
 

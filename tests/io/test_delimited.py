@@ -1,0 +1,162 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pa_engine.io import blocks, delimited, text
+from pa_engine.io.table import to_text
+from tests.io.samples import CLEAN, ROWS, assert_clean, choice, lines, pairs, parse, question, refusal
+
+FORMS = {
+    "semicolons": CLEAN.replace(",", ";"),
+    "tabs": CLEAN.replace(",", "\t"),
+    "pipes": CLEAN.replace(",", "|"),
+    "spaces": CLEAN.replace(",", " "),
+    "runs of spaces": lines(form="  {:8}{:8} \t{} "),
+    "spaces around cells": CLEAN.replace(",", " , "),
+    "quotes": lines(form='"{}","{}","{}"'),
+    "spaces around quotes": lines(form='"{}" , "{}" , {}'),
+    "windows": CLEAN.replace("\n", "\r\n"),
+    "old mac": CLEAN.replace("\n", "\r"),
+    "doubled returns": CLEAN.replace("\n", "\r\r\n"),
+    "no last line end": CLEAN.rstrip(),
+    "comments": "# made, by hand\n% too\n" + CLEAN.replace("\nann", '\n# a, "note\nann') + "# end\n",
+    "title": "Messages in 2020\n\n" + CLEAN,
+    "padded title": "Messages,,\nExported,2024-01-01,\n,,\n" + CLEAN,
+    "title without a header": "Messages from Ann to Bob\n" + lines(separator=" "),
+    "separator line": "sep=;\n" + CLEAN.replace(",", ";"),
+    "empty rows": CLEAN.replace("\n", "\n\n,,\n  \n"),
+    "lone count": "4\n" + lines(separator=" "),
+    "table in Markdown": "```\n| source | target | time |\n|---|:---|---|\n" + lines(form="| {} | {} | {} |") + "```\n",
+    "two counts": "4 6\n" + lines(separator=" "),
+    "commented header": "# Nodes: 4\n# time\tToNodeId\tFromNodeId\n" + lines(form="{2}\t{1}\t{0}"),
+    "tight commented header": "#time,target,source\n" + lines(form="{2},{1},{0}"),
+    "joined files": "source,target,time\n" + lines(ROWS[:3]) + "\ufeffsource,target,time\n" + lines(ROWS[3:]),
+    "ragged": lines([(*row, *["#tag"] * place) for place, row in enumerate(ROWS)], "\t"),
+    "ragged under a header": CLEAN.replace("7\n", "7,x,y\n", 2),
+    "trailing separators": CLEAN.replace("\n", ",\n"),
+    "cells that span lines": "source,target,time,text\n" + lines(form='{},{},{},"a,b,1\n# c\n\n""d"""'),
+    "stray quotes": "source\ttarget\ttime\ttext\n" + lines(form='{}\t{}\t{}\t"so he said'),
+    "inches": "source,target,time,text\n" + lines(form='{},{},{},5" disk'),
+    "escaped quotes": "source,target,time,text\n" + lines(form='{},{},{},"a \\"b\\", c"'),
+    "row names from R": '"source" "target" "time"\n'
+    + lines([(place + 1, *row) for place, row in enumerate(ROWS)], form='"{}" "{}" "{}" {}'),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_a_form_gives_the_clean_result(form):
+    assert_clean(parse(FORMS[form]))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
+def test_an_encoding_gives_the_clean_result(encoding):
+    assert_clean(parse(CLEAN.replace("\n", "\r\n").encode(encoding)))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_the_first_accent_can_come_late(encoding):
+    network = parse(("ann,bob\n" * 200_000 + "Peña,Zoë\n").encode(encoding))
+    assert network.labels.tolist() == ["ann", "bob", "Peña", "Zoë"]
+
+
+def test_another_encoding_is_an_option():
+    content = "from,to\nŁucja,Ťop\n".encode("cp1250")
+    assert question(content).option == "encoding"
+    assert pairs(parse(content, encoding="cp1250")) == [("Łucja", "Ťop")]
+
+
+@pytest.mark.parametrize("form", ["cells that span lines", "windows", "old mac", "joined files", "comments"])
+def test_blocks_can_end_anywhere(form, monkeypatch):
+    content = FORMS[form] * 400
+    whole = parse(content)
+    assert whole.edges == 2400
+    for size in (2001, 3333):
+        monkeypatch.setattr(text, "BLOCK_BYTES", size)
+        assert parse(content).sha256 == whole.sha256
+
+
+@pytest.mark.parametrize(
+    "content",
+    ["1 2 {}\n2 3 {}\n", "1 2 {'weight': 3, 'kind': 'a'}\n2 3 {'weight': 1, 'kind': 'b'}\n", "1\t2 1\n2\t3 1\n"],
+)
+def test_spaces_win_over_a_separator_further_along(content):
+    assert pairs(parse(content)) == [("1", "2"), ("2", "3")]
+
+
+def test_names_can_start_like_comments():
+    rows = [("#python", "#rust"), ("%x", "#python"), ("#rust", "C#"), ("a%b", "%x")]
+    for header in ("", "source,target\n", "# tags\n"):
+        assert pairs(parse(header + lines(rows))) == rows
+    assert pairs(parse(lines(rows, " "))) == rows
+
+
+def test_an_edge_that_is_commented_out_is_reported():
+    network = parse("1,2\n#2,3\n3,1\n")
+    assert pairs(network) == [("1", "2"), ("3", "1")]
+    assert "line 2" in choice(network, "Lines ignored")
+
+
+def test_the_words_of_the_header_can_be_nodes():
+    rows = [("to", "be"), ("from", "to"), ("be", "from")]
+    assert pairs(parse("from,to\n" + lines(rows))) == rows
+    assert pairs(parse("u,v\nv,w\nw,u\n")) == [("u", "v"), ("v", "w"), ("w", "u")]
+
+
+def test_a_first_row_of_unknown_words_is_asked_about():
+    content = "mentor,pupil\n" + "ann,bob\nbob,cy\n" * 10
+    assert question(content).option == "header"
+    assert (parse(content, header=True).edges, parse(content, header=False).edges) == (20, 21)
+    assert parse(content.replace("mentor,pupil", "Node A,Node B")).edges == 20
+
+
+def test_a_first_row_of_counts_is_asked_about():
+    content = "5 12\n" + "1 2\n2 3\n4 5\n" * 4
+    assert question(content).option == "header"
+    assert parse(content, header=True).edges == 12
+
+
+def test_a_matrix_size_line_is_no_edge():
+    assert parse("3 3 2\n1 2\n2 3\n").edges == 2
+    assert parse("%MatrixMarket matrix coordinate real general\n3 3 2\n1 2 1\n2 3 1\n").edges == 2
+
+
+def test_a_quote_that_never_closes_names_its_line():
+    assert "line 3: a quote opens" in refusal('source,target\na,b\n"c,d\ne,f\ng,h\n')
+    assert "line 3: a quote opens" in refusal('source,target\na,b\n"c,d\ne",f\ng,h\n')
+
+
+def test_names_cut_at_their_spaces_are_not_read():
+    rows = "Ann Lee Bob\nBob Cy\nCy Ann Lee\n"
+    assert "cut at their spaces" in refusal(rows)
+    assert "cut at their spaces" in refusal("source target\n" + rows)
+
+
+def test_another_separator_is_an_option():
+    assert question("a:b\nb:c\n").option == "separator"
+    assert pairs(parse("a:b\nb:c\n", separator=":")) == [("a", "b"), ("b", "c")]
+
+
+def test_konect_marks():
+    assert_clean(parse("% asym positive\n% 6 4 4\n" + lines(form="{} {} 1 {}")))
+    assert "bipartite" in refusal("% bip unweighted\n1 1\n2 1\n", as_directed=True)
+    for mark in ("% sym unweighted", "# Undirected graph: x.txt"):
+        assert question(f"{mark}\n1 2\n2 3\n").option == "as_directed"
+        assert parse(f"{mark}\n1 2\n2 3\n", as_directed=True).edges == 2
+
+
+CELLS = st.sampled_from(["0", "7", "12", "007", "-1", " 5", "5 ", "", "a", "1.0", "9" * 19, "1" * 19, '"3"', "\t"])
+
+
+@given(
+    st.lists(st.lists(st.integers(0, 99).map(str) | CELLS, min_size=2, max_size=4), min_size=1, max_size=3),
+    st.sampled_from(", \t"),
+    st.sampled_from([[0, 1], [1, 0, 2], [2, 1], [0, 2]]),
+)
+def test_the_quick_ways_agree_with_the_plain_one(rows, separator, wanted):
+    content = lines(rows, separator)
+    plain = list(delimited.split_rows(content.split("\n"), 1, separator, None))
+    expected = [[[*row.cells, "", ""][column] for row in plain] for column in wanted]
+    for way in (blocks.integer_columns, blocks.regular_columns, blocks.ragged_columns):
+        if batch := way(content.encode(), range(1, len(rows) + 1), wanted, separator):
+            assert [to_text(column).to_pylist() for column in batch.columns] == expected
+            assert list(batch.lines) == [row.line for row in plain]

@@ -1,0 +1,164 @@
+import random
+
+import pytest
+
+from tests.io.samples import (
+    CLEAN,
+    DATES,
+    PAIRS,
+    ROWS,
+    SHUFFLE,
+    assert_clean,
+    choice,
+    lines,
+    pairs,
+    parse,
+    question,
+    refusal,
+)
+
+INDEXED = [(*row, place) for place, row in enumerate(ROWS)]
+DATED = [(*PAIRS[row], DATES[row]) for row in SHUFFLE]
+
+
+def random_edges(count=60):
+    chance = random.Random(1)
+    return [(chance.randrange(15), chance.randrange(15)) for _ in range(count)]
+
+
+@pytest.mark.parametrize("source", ["source", "FROM", "Sender", "src", "u", "source_id", "FromNodeId"])
+@pytest.mark.parametrize("target", ["target", "To", "recipient", "DST", "i"])
+def test_ends_are_found_by_name(source, target):
+    assert_clean(parse(f"time,{target},{source}\n" + lines(form="{2},{1},{0}")))
+
+
+@pytest.mark.parametrize("time", ["time", "Date", "TIMESTAMP", "ts", "created_at", "Sent (UTC)", "Time (s)"])
+def test_the_time_is_found_by_name(time):
+    assert_clean(parse(f"{time},rating,to,from\n" + lines(form="{2},5,{1},{0}")))
+
+
+@pytest.mark.parametrize(
+    ("header", "rows", "form"),
+    [
+        (",source,target,time\n", INDEXED, "{3},{0},{1},{2}"),
+        ('"","a","b","time"\n', INDEXED, '"{3}","{0}","{1}",{2}'),
+        ("Unnamed: 0,buyer,seller,time\n", INDEXED, "{3},{0},{1},{2}"),
+        (",0,1,2\n", INDEXED, "{3},{0},{1},{2}"),
+        ("0,1,2\n", ROWS, "{},{},{}"),
+        ("from,to,source,time\n", ROWS, "{},{},web,{}"),
+        ("source,target,response_time,time\n", ROWS, "{},{},3,{}"),
+        ("source,target,date,timestamp\n", ROWS, "{},{},2020-01-01,{}"),
+        ("Wer,Wem,Wann\n", DATED, "{},{},{}"),
+        ("", ROWS, "{},{},{}"),
+        ("", ROWS, "{} {} 4 {}"),
+        ("", ROWS, "{} {} {}.0 1"),
+        ("", DATED, "{2},{0},{1}"),
+        ("", DATED, "{0},{2},{1}"),
+        ("", DATED, "{} {} {}"),
+        ("", DATED, "{2:%m/%d/%Y %I:%M:%S %p} {0} {1}"),
+        ("source target time\n", DATED, "{} {} {}"),
+        ("date,from,to,time\n", DATED, "{2:%d.%m.%Y},{0},{1},{2:%H:%M:%S}"),
+        ("from,to,year,month,day,time\n", DATED, "{0},{1},{2:%Y,%m,%d,%H:%M:%S}"),
+    ],
+)
+def test_a_layout_gives_the_clean_result(header, rows, form):
+    assert_clean(parse(header + lines(rows, form=form)))
+
+
+def test_climbing_whole_numbers_are_a_time():
+    network = parse(lines([(*edge, 1, 7 * place) for place, edge in enumerate(random_edges())]))
+    assert (network.order, network.times[-1], network.dated) == ("time", 413, False)
+
+
+@pytest.mark.parametrize("weights", [[1] * 60, [3, 1, 2, 5] * 15, sorted([1, 2, 3] * 20), [0.5, -2, 9.25] * 20])
+def test_a_weight_is_never_a_time(weights):
+    network = parse(lines([(*edge, weight) for edge, weight in zip(random_edges(), weights, strict=True)]))
+    assert (network.order, network.edges) == ("unknown", 60)
+
+
+def test_a_named_weight_is_no_time_even_if_it_climbs():
+    rows = [(*edge, place) for place, edge in enumerate(random_edges())]
+    assert parse("a,b,weight\n" + lines(rows)).order == "unknown"
+
+
+@pytest.mark.parametrize(
+    ("form", "option"),
+    [
+        ("{late},{0},{1}", "source"),
+        ("{epoch},{0},{1}", "source"),
+        ("{place},{0},{1}", "source"),
+        ("{slow},{0},{1}", "source"),
+        ("n{0},likes,n{1}", "source"),
+        ("{0},{1},{year}", "time"),
+        ("{0},{1},{falling}", "time"),
+        ("{0},{1},{epoch},{epoch}", "time"),
+    ],
+)
+def test_doubt_is_asked_about(form, option):
+    content = "".join(
+        form.format(*edge, place=n, late=100 + n, slow=n // 20, epoch=10**9 + n, year=1990 + n % 7, falling=99 - n)
+        + "\n"
+        for n, edge in enumerate(random_edges())
+    )
+    asked = question(content)
+    assert asked.option == option
+    assert "column 3" in asked.candidates
+    assert f"--{option}" in str(asked)
+    assert asked.preview.shape == (20, len(asked.columns))
+
+
+def test_two_candidates_by_name_are_asked_about():
+    assert question("from_id,from_name,to_id\n1,a,2\n").candidates == ("from_id", "from_name")
+    asked = question("from,to,created_at,updated_at\na,b,2020-01-01,2020-01-02\n")
+    assert asked.candidates == ("created_at", "updated_at", "none")
+
+
+def test_a_misleading_name_is_asked_about():
+    content = "user,reply_to,source\n" + lines(random_edges(), form="{},{},web")
+    assert question(content).candidates == ("user", "reply_to", "source")
+    assert parse(content, source="user").nodes == 15
+
+
+@pytest.mark.parametrize("form", ["({}, {})", "[{},{}],", "{}: {}", "{},{} # note"])
+def test_marks_around_the_names_are_refused(form):
+    assert "brackets or other marks" in refusal(lines(random_edges(), form=form))
+
+
+def test_two_kinds_of_node_are_pointed_out():
+    assert "both sends and receives" in parse(lines(random_edges(), form="user{},film{}")).reading.notes[0]
+
+
+def test_row_numbers_from_r_above_names():
+    rows = [(number + 1, *pair) for number, pair in enumerate(PAIRS)]
+    assert pairs(parse('"","V1","V2"\n' + lines(rows))) == PAIRS
+
+
+def test_columns_can_be_chosen_by_name_or_number():
+    content = "x,y,z\n" + lines(form="{2},{1},{0}")
+    assert_clean(parse(content, source="z", target=2, time="1"))
+    assert parse(CLEAN, time="none").order == "unknown"
+    assert question(CLEAN, time="sent").candidates == ("source", "target", "time")
+    assert "two roles" in refusal(CLEAN, source=1, target="source")
+
+
+def test_a_matrix_or_a_list_of_neighbours_is_no_edge_list():
+    assert "adjacency matrix" in refusal(",a,b,c\na,0,1,2\nb,1,0,1\nc,1,1,0\n")
+    assert "adjacency matrix" in refusal("0 1 0 0\n0 0 1 1\n1 0 0 0\n0 1 0 0\n")
+    assert "neighbours" in refusal("5 2 3 4\n2 3\n3 5 4\n4 2\n1 2 3\n")
+
+
+def test_a_weight_is_unused_unless_asked_for():
+    content = "source,target,weight\na,b,2\nb,c,0\nc,a,1.0\n"
+    network = parse(content)
+    assert network.edges == 3
+    assert '"weight"' in choice(network, "Columns unused")
+    assert "--weight" in network.reading.notes[0]
+    assert pairs(parse(content, weight="weight")) == [("a", "b"), ("a", "b"), ("c", "a")]
+    assert 'line 3: "0.5"' in refusal(content.replace(",0", ",0.5"), weight=3)
+
+
+def test_gephis_type_marks_an_undirected_network():
+    content = "Source,Target,Type\n" + "a,b,Directed\n" * 3000
+    assert parse(content).edges == 3000
+    assert question(content + "b,c,Undirected\n").option == "as_directed"
+    assert parse(content + "b,c,Undirected\n", as_directed=True).edges == 3001
