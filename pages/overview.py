@@ -25,7 +25,7 @@ blocks.show_findings(findings(analysis))
 blocks.show_text(*verdict(analysis), kind="verdict")
 
 if part.has_history:
-    blocks.show_charts(deltas_over_time(analysis))
+    blocks.show_charts(deltas_over_time(analysis, sides=("in",)))
     blocks.show_text(f"What δ means. {DELTA}", kind="small")
 
 blocks.show_heading(f"Does the model reproduce the {part.name} network's degrees?", PERSPECTIVE)

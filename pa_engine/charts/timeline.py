@@ -45,8 +45,9 @@ def delta_over_time(
             traces.insert(0, base.rules("", times, *limits, SIDE_COLOURS[side]))
     if any(part.change_points[side] for side in sides):
         traces.append(base.rules("Change point", [np.nan], 1, 1))
+    size = min(part.window, part.period.stop - part.period.start)
     guide = (
-        f"Each dot is {count(min(part.window, part.period.stop - part.period.start), 'message')}, with its 95% interval. "
+        f"Each dot is {count(size, 'message')}, with its 95% interval. "
         f"The lower δ is, the more messages go to those who already have many.{_thinning(windows)}"
     )
     y = scale.axis(f"{SYMBOLS[f'delta_{sides[0]}'] if len(sides) == 1 else 'δ'} (log scale)")
@@ -55,10 +56,10 @@ def delta_over_time(
     return Chart(f"delta-over-time-{part.name}", _delta_title(part), guide, drawn, windows[columns])
 
 
-def deltas_over_time(analysis: Analysis) -> list[Chart]:
+def deltas_over_time(analysis: Analysis, sides: Sequence[Side] = SIDES) -> list[Chart]:
     """`delta_over_time` of the full network, and on the same scale of the reduced one if it is another."""
     parts = [p for p in analysis.parts if not p.windows.empty and (p.name == "full" or analysis.removal.key)]
-    return [delta_over_time(part, parts) for part in parts]
+    return [delta_over_time(part, parts, sides) for part in parts]
 
 
 def shares_over_time(part: NetworkAnalysis, names: Sequence[str]) -> Chart:

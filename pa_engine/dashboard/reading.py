@@ -63,17 +63,13 @@ def first_edges(network: Network) -> pd.DataFrame:
 def show_catalogue(visit: Visit) -> None:
     """Each public network, with the click that opens it."""
     for name, entry in entries().items():
-        with st.container(horizontal=True, vertical_alignment="center", border=True):
+        with st.container(border=True):
+            about, action = st.columns([6, 1], vertical_alignment="center")
             facts = f"{entry.edges:,} edges, {entry.nodes:,} nodes. {entry.description}"
             facts += f" Data: {entry.credit}. Licence: {entry.licence}."
-            st.html(markup.element("p", entry.title, "chart-title") + markup.element("p", facts, "small"))
-            st.button(
-                "Open" if is_kept(name) else "Download",
-                key=f"open-{name}",
-                on_click=visit.open,
-                args=(name,),
-                width=110,
-            )
+            about.html(markup.element("p", entry.title, "chart-title") + markup.element("p", facts, "small"))
+            label = "Open" if is_kept(name) else "Download"
+            action.button(label, key=f"open-{name}", on_click=visit.open, args=(name,), width="stretch")
 
 
 def _show_preview(preview: pd.DataFrame) -> None:

@@ -3,7 +3,7 @@
 import threading
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import streamlit as st
 
@@ -49,6 +49,7 @@ class Rerun:
     analysis: Analysis
     _bar: _ProgressBar
     _later: list[Callable[[], object]]
+    _page_link: dict[str, list[str]] = field(default_factory=dict)
 
     @property
     def view(self) -> View:
@@ -60,9 +61,13 @@ class Rerun:
         """The analysis of the network that is chosen in the sidebar."""
         return self.analysis.part(self.view.network)
 
+    def keep_in_link(self, name: str, text: str) -> None:
+        """Put one of this page's own settings in the address bar."""
+        self._page_link[name] = [text]
+
     def finish(self) -> None:
         """With the page drawn and its controls live, firm up what is provisional and draw it again."""
-        if (link := self.visit.link()) != _query():
+        if (link := self.visit.link() | self._page_link) != _query():
             st.query_params.from_dict(link)
         for work in self._later:
             work()

@@ -45,6 +45,7 @@ class Visit:
         attempt: The options with which it was last read.
         problem: Why the last request failed.
         notes: Things to say once.
+        arrived_with: The query of the visitor's link.
     """
 
     choices: Choices
@@ -54,6 +55,7 @@ class Visit:
     attempt: ReadOptions = field(default_factory=ReadOptions)
     problem: InputError | None = None
     notes: list[str] = field(default_factory=list)
+    arrived_with: Mapping[str, Sequence[str]] = field(default_factory=dict)
     _load: Callable[[Report], Source] | None = None
     _keep_choices: bool = False
     _good_choices: Choices = DEFAULTS
@@ -64,7 +66,7 @@ class Visit:
     def arriving(cls, query: Mapping[str, Sequence[str]]) -> "Visit":
         """A new visitor, with the network and the choices of their link."""
         linked, nonsense = Choices.from_link(query)
-        visit, opening = cls(host().choices.changed(**linked.differences())), host().opening
+        visit, opening = cls(host().choices.changed(**linked.differences()), arrived_with=query), host().opening
         if "data" in query and query["data"][-1] in public_titles():
             opening = query["data"][-1]
         elif "data" in query:

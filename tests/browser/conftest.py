@@ -1,0 +1,41 @@
+import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.browser.driver import HOSTED, LOCAL, Visitor, find_chromium, serve
+
+
+@pytest.fixture(scope="session")
+def browser():
+    if (path := find_chromium()) is None:
+        pytest.skip("No Chromium was found. Install it, or set PA_ENGINE_CHROMIUM to its path.")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture(scope="session")
+def local(browser):
+    """`pa-engine app`."""
+    with serve(LOCAL) as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def hosted(browser):
+    """`streamlit run app.py`."""
+    with serve(HOSTED) as server:
+        yield server
+
+
+@pytest.fixture
+def visit(browser):
+    """Makes visitors, as in `visit(local).open("snapshot")`. None of them may ask another host for anything."""
+    visitors = []
+
+    def arrive(server, **options):
+        visitors.append(Visitor(browser, server.url, **options))
+        return visitors[-1]
+
+    yield arrive
+    for visitor in visitors:
+        visitor.context.close()
+    assert [address for visitor in visitors for address in visitor.outside] == []

@@ -1,0 +1,154 @@
+"""Start the real server on loopback, and drive it in Chromium as a visitor would."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.request
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+LOCAL = (sys.executable, "-m", "pa_engine", "app", "--no-browser", "--port={port}")
+STREAMLIT = (sys.executable, "-m", "streamlit", "run", "--server.address=127.0.0.1", "--server.headless=true")
+HOSTED = (*STREAMLIT, "--server.port={port}", "app.py")
+
+# Remembers when the script last ran, so that a run too quick to be seen still counts.
+_WATCH = """
+window.lastBusy = performance.now();
+new MutationObserver(() => { window.lastBusy = performance.now(); })
+  .observe(document, {subtree: true, attributeFilter: ["data-test-script-state"]});
+"""
+_SETTLED = """since => {
+  const app = document.querySelector("[data-testid=stApp]");
+  return app?.dataset.testScriptState === "notRunning" && document.querySelector("h1, [data-testid=stAlert]")
+    && window.lastBusy > since && performance.now() - window.lastBusy > 250
+    && !document.querySelector("[data-testid=stSkeleton]")
+    && [...document.querySelectorAll("[data-testid=stPlotlyChart]")].every(c => c.querySelector(".main-svg"));
+}"""
+
+
+def find_chromium():
+    """The browser's path: PA_ENGINE_CHROMIUM, or the first on the PATH. None if there is none."""
+    names = ("chromium", "chromium-browser", "google-chrome")
+    return os.environ.get("PA_ENGINE_CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
+
+
+@dataclass
+class Server:
+    url: str
+    process: subprocess.Popen
+    log: Path
+
+
+@contextmanager
+def serve(command, cwd=ROOT, **environment):
+    """Run `command`, in which {port} stands for a free port, until the block ends."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    with tempfile.TemporaryDirectory() as folder, (log := Path(folder, "server.log")).open("w") as output:
+        arguments = [str(argument).replace("{port}", str(port)) for argument in command]
+        variables = os.environ | {"PA_ENGINE_CACHE": folder} | environment
+        process = subprocess.Popen(arguments, cwd=cwd, env=variables, stdout=output, stderr=output)
+        try:
+            server = Server(f"http://127.0.0.1:{port}", process, log)
+            _wait_until_healthy(server)
+            yield server
+        finally:
+            process.kill()
+            process.wait()
+
+
+def _wait_until_healthy(server):
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    deadline = time.monotonic() + 120
+    while server.process.poll() is None and time.monotonic() < deadline:
+        try:
+            direct.open(f"{server.url}/_stcore/health", timeout=5).close()
+            return
+        except OSError:
+            time.sleep(0.02)
+    raise RuntimeError(f"The server did not start:\n{server.log.read_text()}")
+
+
+class Visitor:
+    """One browser context. Each action returns once the page has settled, and fails if the script did."""
+
+    def __init__(self, browser, url, width=1400, height=1000, **options):
+        self.url, self.outside = url, []
+        self.context = browser.new_context(viewport={"width": width, "height": height}, **options)
+        self.context.add_init_script(_WATCH)
+        self.context.route(lambda address: not address.startswith(url), self._refuse)
+        self.page = self.context.new_page()
+        self.page.set_default_timeout(60_000)
+
+    def _refuse(self, route):
+        self.outside.append(route.request.url)
+        route.abort()
+
+    def open(self, path=""):
+        self.page.goto(f"{self.url}/{path}")
+        return self.settle()
+
+    def settle(self, since=-1):
+        self.page.wait_for_function(_SETTLED, arg=since)
+        assert "Something went wrong" not in self.text
+        assert self.page.get_by_test_id("stException").count() == 0
+        return self
+
+    @contextmanager
+    def rerunning(self):
+        """For an action that makes the script run again."""
+        since = self.page.evaluate("performance.now()")
+        yield self.page
+        self.settle(since)
+
+    def go(self, title):
+        with self.rerunning() as page:
+            page.get_by_test_id("stTopNavLink").filter(has_text=title).click()
+        return self
+
+    def upload(self, name, content=None):
+        """Upload the file at path `name`, or `content` under that name."""
+        file = name if content is None else {"name": name, "mimeType": "text/plain", "buffer": content}
+        with self.rerunning() as page:
+            page.locator(".st-key-upload input[type=file]").set_input_files(file)
+        return self
+
+    def slide(self, label, key):
+        """Press a key, such as ArrowLeft or End, on a slider."""
+        with self.rerunning() as page:
+            page.get_by_role("slider", name=label).press(key)
+        return self
+
+    def click(self, text):
+        """Click a button, a switch or an option by its text."""
+        with self.rerunning() as page:
+            page.get_by_text(text, exact=True).locator("visible=true").first.click()
+        return self
+
+    def select(self, label, option):
+        self.page.get_by_role("combobox", name=label).click()
+        with self.rerunning() as page:
+            page.get_by_role("option", name=option, exact=True).click()
+        return self
+
+    def download(self, button):
+        """The bytes that a button, given as a locator or by its name, saves."""
+        with self.page.expect_download() as saving:
+            (self.page.get_by_role("button", name=button).first if isinstance(button, str) else button).click()
+        return Path(saving.value.path()).read_bytes()
+
+    @property
+    def text(self):
+        return self.page.locator("body").inner_text()
+
+    @property
+    def charts(self):
+        """Each chart's traces."""
+        return self.page.evaluate("[...document.querySelectorAll('.js-plotly-plot')].map(chart => chart.data)")

@@ -1,0 +1,134 @@
+import io
+import re
+
+import pandas as pd
+import pytest
+
+import pa_engine as pa
+from tests.browser.driver import HOSTED, LOCAL, serve
+
+CHARTS = {"": 4, "broadcasts": 3, "over_time": 4, "snapshot": 4, "data": 0}
+GOOD = b"source,target,time\nann,bo,1\nbo,cy,2\nann,cy,3\ncy,ann,4\ndi,ann,5\n"
+
+
+def test_opens_on_a_finished_example_and_every_page_draws(visit, local):
+    visitor = visit(local).open()
+    for phrase in ("Simulated", "69,250 edges", "60,000 edges", "4 accounts are flagged", "the spike is gone"):
+        assert phrase in visitor.text
+    assert "association, not a cause" in visitor.text
+    assert "Your file stays on this computer" in visitor.text
+    for title, charts in (("Broadcasts", 3), ("Over time", 4), ("Snapshot", 4), ("Data", 0), ("Overview", 4)):
+        assert len(visitor.go(title).charts) == charts
+
+
+@pytest.mark.parametrize("page", ["broadcasts", "over_time", "snapshot", "data"])
+def test_a_link_reproduces_the_view_on_a_server_that_has_just_started(visit, page):
+    with serve(HOSTED) as server:
+        visitor = visit(server).open(f"{page}?data=example:changing&threshold=25&window=5000&overlay=tail")
+        assert "A network whose rule changes" in visitor.text
+        assert "goes to the host" in visitor.text
+        assert len(visitor.charts) == CHARTS[page] - (page == "over_time")  # nothing is flagged, so one δ chart
+        assert visitor.page.get_by_role("slider", name="Broadcast threshold").input_value() == "25"
+        assert "threshold 25, window 5000" in visitor.go("Overview").text
+        assert "overlay=tail" in visitor.page.url
+
+
+def test_nonsense_in_a_link_falls_back_with_a_note(visit, hosted):
+    visitor = visit(hosted).open("?data=/etc/hosts&threshold=many&window=500&runs=5000&since=never&keep=nobody")
+    assert "value for threshold and data makes no sense" in visitor.text
+    assert "runs can be at most 999" in visitor.text
+    assert "threshold 40, window 500, runs 199" in visitor.text
+    assert visitor.page.url.endswith("/?window=500")
+
+
+def test_the_greek_network_tells_the_story(visit, local, real_data):
+    visitor = visit(local).open().upload(real_data / "wiki_talk/wiki_talk_el.txt")
+    for phrase in ("190,279 edges and 40,254 nodes", "117,675 edges and 15,144 nodes", "21 accounts are flagged"):
+        assert phrase in visitor.text
+    assert "“34” and “35” sent" in visitor.text
+    assert "the spike is gone" in visitor.text
+    assert "provisional" not in visitor.text
+    assert "11,309" in visitor.go("Broadcasts").text
+
+
+def test_each_control_changes_the_charts(visit, local):
+    visitor = visit(local).open()
+    before = visitor.charts
+    after = visitor.slide("Window size", "ArrowLeft").charts
+    assert [a != b for a, b in zip(before, after, strict=True)] == [True, True, False, False]
+    lowest = visitor.slide("Broadcast threshold", "Home").charts
+    assert [a != b for a, b in zip(after, lowest, strict=True)][1:] == [True] * 3
+    seen = [lowest[2], *(visitor.click(text).charts[2] for text in ("Raw", "Tail", "Limit law"))]
+    assert all(a != b for place, a in enumerate(seen) for b in seen[:place])
+    assert "Limit law" in [trace["name"] for trace in seen[-1]]
+    assert "threshold=2" in visitor.page.url
+
+
+def test_clicking_a_window_tells_what_happened_in_it(visit, local):
+    visitor = visit(local).open("over_time")
+    point = visitor.page.locator(".st-key-delta-over-time-full .point").nth(2).bounding_box()
+    with visitor.rerunning() as page:
+        page.mouse.move(point["x"] + point["width"] / 2, point["y"] + point["height"] / 2, steps=3)
+        page.wait_for_selector(".hovertext")
+        page.mouse.down()
+        page.mouse.up()
+    assert "Window 3 of the full network" in visitor.text
+
+
+def test_accounts_can_be_kept_and_the_reduced_network_saved(visit, local):
+    visitor = visit(local).open("broadcasts").select("Keep these accounts", "SurveyBot")
+    visitor.page.keyboard.press("Escape")
+    assert "kept by hand" in visitor.text
+    saved = pa.read(io.BytesIO(visitor.download("Reduced network, Parquet")))
+    assert saved.edges == 61_600
+    assert pa.find_broadcasters(saved)["node"].tolist() == ["SurveyBot"]
+
+
+def test_the_referees_table_has_every_check(visit, local):
+    visitor = visit(local).open().click("Refit under each choice")
+    checks = pd.read_csv(io.BytesIO(visitor.download(visitor.page.locator(".st-key-csv-robustness button"))))
+    assert len(checks) == 8
+    assert checks["misfit_in"].notna().all()
+    assert "First contacts only" in visitor.text
+
+
+def test_a_bad_file_gets_one_message_and_leaves_the_last_analysis(visit, local):
+    visitor = visit(local).open().upload("good.csv", GOOD)
+    assert "5 edges and 4 nodes" in visitor.text
+    visitor.upload("photo.png", b"\x89PNG\r\n\x1a\n" + bytes(range(256)))
+    assert visitor.page.get_by_role("alert").count() == 1
+    assert "photo.png" in visitor.page.get_by_role("alert").inner_text()
+    assert "5 edges and 4 nodes" in visitor.text
+    assert len(visitor.charts) == 3
+
+
+def test_a_file_that_needs_a_choice_leads_to_the_data_page(visit, local):
+    content = b"source,target,time\na,b,01/02/2024\nb,c,02/01/2024\nc,a,03/01/2024\n"
+    visitor = visit(local).open().upload("dates.csv", content)
+    assert visitor.page.url.endswith("/data")
+    assert "needed" in visitor.text
+    visitor.select("01/02/2024 is", "1 February")
+    assert visitor.page.get_by_role("alert").count() == 0
+    assert re.search(r"b\s+c\s+2 Jan 2024.*\s+c\s+a\s+3 Jan 2024.*\s+a\s+b\s+1 Feb 2024", visitor.text)
+
+
+def test_rows_without_times_are_a_history_only_on_request(visit, local):
+    rows = pa.example("textbook").to_frame()[["source", "target"]].head(3000).to_csv(index=False).encode()
+    visitor = visit(local).open().upload("rows.csv", rows)
+    assert "no verdict on how the full network grew" in visitor.text
+    assert len(visitor.charts) == 2
+    assert "messages lean" in visitor.click("The rows are in time order").text
+
+
+def test_a_file_named_at_the_start_is_on_show(visit, tmp_path):
+    (tmp_path / "mine.csv").write_bytes(GOOD)
+    with serve([*LOCAL, tmp_path / "mine.csv", "--threshold=7"]) as server:
+        visitor = visit(server).open()
+        assert "5 edges and 4 nodes" in visitor.text
+        assert "threshold 7" in visitor.text
+
+
+@pytest.mark.parametrize("page", CHARTS)
+def test_a_phone_needs_no_sideways_scrolling(visit, local, page):
+    visitor = visit(local, width=390, height=800, color_scheme="dark").open(page)
+    assert visitor.page.get_by_test_id("stMain").evaluate("main => main.scrollWidth - main.clientWidth") == 0
