@@ -20,6 +20,7 @@ from pa_engine.loading import load, read, save
 from pa_engine.model import Parameters
 from pa_engine.network import Network
 from pa_engine.period import Period, find_period
+from pa_engine.report import write_report
 from pa_engine.settings import Settings
 from pa_engine.simulation.edges import simulate, simulate_stretches
 
@@ -57,4 +58,5 @@ __all__ = [
     "simulate",
     "simulate_stretches",
     "sweep_threshold",
+    "write_report",
 ]

@@ -9,6 +9,7 @@ from pa_engine.cli.app import app
 from pa_engine.cli.compare import compare
 from pa_engine.cli.fit import fit
 from pa_engine.cli.options import with_option_groups
+from pa_engine.cli.report import report
 from pa_engine.cli.simulate import simulate
 from pa_engine.errors import InputError
 from pa_engine.version import __version__
@@ -16,7 +17,7 @@ from pa_engine.version import __version__
 commands = typer.Typer(
     add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False
 )
-for command in (app, fit, compare, simulate):
+for command in (app, fit, compare, report, simulate):
     commands.command(no_args_is_help=command is not app)(with_option_groups(command))
 
 

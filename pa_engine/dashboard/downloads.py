@@ -2,17 +2,34 @@
 
 import io
 import re
+from collections.abc import Callable
 from functools import partial
+from typing import Literal, get_args
 
 import pandas as pd
 import streamlit as st
 
+from pa_engine import markup
 from pa_engine.charts.base import Chart
+from pa_engine.charts.printing import Format, StyleName, caption, image
 from pa_engine.io.write import table_csv
 from pa_engine.loading import save
 from pa_engine.network import Network
 
 ICON = ":material/download:"
+
+_MEDIA_TYPES = {
+    "csv": "text/csv",
+    "html": "text/html",
+    "json": "application/json",
+    "png": "image/png",
+    "svg": "image/svg+xml",
+    "tex": "application/x-tex",
+}
+_IMAGE_STYLES: dict[StyleName, tuple[str, str]] = {
+    "colour": ("", "For slides: with the headline and the guide"),
+    "journal": ("-journal", "For a paper: one column wide, grey, no headline"),
+}
 
 
 def table_download(table: pd.DataFrame, name: str) -> None:
@@ -30,19 +47,46 @@ def table_download(table: pd.DataFrame, name: str) -> None:
     )
 
 
+def file_download(label: str, content: Callable[[], bytes], name: str, *, primary: bool = False) -> None:
+    """A button that saves `content()` under `name`. That call comes outside any run, and has no session."""
+    kind: Literal["primary", "secondary"] = "primary" if primary else "secondary"
+    media_type = _MEDIA_TYPES.get(name.rpartition(".")[2])
+    st.download_button(label, content, name, media_type, on_click="ignore", type=kind, icon=ICON)
+
+
 def chart_downloads(chart: Chart) -> None:
-    """What can be saved of a chart."""
-    table_download(chart.table, chart.name)
+    """A chart's numbers, and a menu of its images."""
+    with st.container(horizontal=True, gap="medium"):
+        table_download(chart.table, chart.name)
+        _image_menu(chart)
+
+
+@st.fragment
+def _image_menu(chart: Chart) -> None:
+    """Empty while it is closed. Opening it runs only this again, not the page."""
+    menu = st.popover("Image", type="tertiary", icon=ICON, key=f"image-{chart.name}", on_change="rerun")
+    if not menu.open:
+        return
+    with menu, st.container(gap="xsmall", width=360):
+        for style, (ending, heading) in _IMAGE_STYLES.items():
+            st.html(markup.element("p", heading, "small"))
+            with st.container(horizontal=True, gap="xsmall"):
+                for format in get_args(Format):
+                    label = f"{style.capitalize()} {format.upper()}"
+                    file_download(label, partial(image, chart, format, style), f"{chart.name}{ending}.{format}")
+        st.html(markup.element("p", "A draft caption", "small"))
+        st.code(caption(chart), None, wrap_lines=True)
+
+
+def network_file(network: Network, format: str) -> bytes:
+    """A network's edges, in a format of `save`."""
+    save(network, file := io.BytesIO(), format=format)
+    return file.getvalue()
 
 
 def network_downloads(network: Network, name: str) -> None:
     """A network's edges, as CSV and as Parquet."""
-
-    def content(format: str) -> bytes:
-        save(network, file := io.BytesIO(), format=format)
-        return file.getvalue()
-
     with st.container(horizontal=True):
         for format, label in (("csv", "CSV"), ("parquet", "Parquet")):
-            caption = f"{name.replace('-', ' ').capitalize()}, {label}"
-            st.download_button(caption, partial(content, format), f"{name}.{format}", on_click="ignore", icon=ICON)
+            text = f"{name.replace('-', ' ').capitalize()}, {label}"
+            file_download(text, partial(network_file, network, format), f"{name}.{format}")

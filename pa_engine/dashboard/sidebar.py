@@ -3,6 +3,7 @@
 import numpy as np
 import streamlit as st
 
+from pa_engine.dashboard import share
 from pa_engine.dashboard.controls import choice, mirror
 from pa_engine.dashboard.hosting import host, window_sizes
 from pa_engine.dashboard.rerun import Rerun
@@ -63,6 +64,7 @@ def show(rerun: Rerun) -> None:
     if (more := st.expander("More settings", key="more", on_change="rerun")).open:
         with more:
             _finer_settings(rerun)
+    share.show(rerun)
 
 
 def _data(rerun: Rerun) -> None:

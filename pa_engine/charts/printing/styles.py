@@ -1,0 +1,38 @@
+"""The sizes and looks in which a chart is printed."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Format = Literal["svg", "png"]
+StyleName = Literal["colour", "journal", "half-page", "page"]
+
+
+@dataclass(frozen=True)
+class Style:
+    """Every style is on white.
+
+    Attributes:
+        width: In inches.
+        height: In inches, without headline and legend, of a chart that is 320 pixels high on screen.
+        font: In points.
+        pen: Points for each pixel of a line's width or a marker's size on screen.
+        dpi: Of a PNG.
+        headline: Whether the finding stands above the chart, and the guide below.
+        grey: Whether dashes and markers take the place of colour.
+    """
+
+    width: float
+    height: float
+    font: float
+    pen: float
+    dpi: int = 200
+    headline: bool = False
+    grey: bool = False
+
+
+STYLES: dict[StyleName, Style] = {
+    "colour": Style(7.0, 3.6, 10, 0.8, headline=True),
+    "journal": Style(3.35, 2.3, 7, 0.5, dpi=600, grey=True),  # 85 mm, one column of two
+    "half-page": Style(3.9, 2.6, 8, 0.6),
+    "page": Style(8.1, 2.6, 8, 0.6),
+}

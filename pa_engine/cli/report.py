@@ -1,0 +1,76 @@
+"""`pa-engine report`."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pa_engine.cli.options import File, Fitting, Json, Reading, Selection
+from pa_engine.errors import InputError
+from pa_engine.settings import Overlay, PartName
+
+
+def report(
+    file: File,
+    output: Annotated[Path, typer.Option(metavar="FILE", help="The HTML file to write.")],
+    reading: Reading,
+    selection: Selection,
+    fitting: Fitting,
+    network: Annotated[
+        PartName | None, typer.Option(help="The network in the charts.  [default: the verdict's]")
+    ] = None,
+    overlay: Annotated[Overlay | None, typer.Option(help="How degrees are drawn.  [default: binned]")] = None,
+    limit_law: Annotated[bool, typer.Option("--limit-law", help="Lay the limit law over the degrees.")] = False,
+    checks: Annotated[bool, typer.Option("--checks", help="Add the fits under a referee's choices.")] = False,
+    sweep: Annotated[bool, typer.Option("--sweep", help="Add the table of the fits at other thresholds.")] = False,
+    story: Annotated[
+        int | None, typer.Option(metavar="N", help="Tell what happened in the charted network's window N, from 1.")
+    ] = None,
+    save_reduced: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also save the reduced network as .csv, .csv.gz or .parquet.")
+    ] = None,
+    latex: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also save the estimates as a LaTeX table.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Write the analysis as one HTML file that works offline and prints well."""
+    from pa_engine.cli.console import note
+    from pa_engine.cli.inputs import analysing
+    from pa_engine.cli.summary import Extras, save_reduced_network
+    from pa_engine.narrative.latex import estimates_latex
+    from pa_engine.report.document import report_html, save_report
+    from pa_engine.report.sections import Contents
+
+    _check_outputs([Path(file), reading.get("settings")], [output, latex, save_reduced])
+    view = {"network": network, "overlay": overlay, "limit_law": limit_law, "checks": checks, "story": story}
+    options = reading | selection | fitting | {name: value for name, value in view.items() if value}
+    with analysing(file, options) as (source, choices, analysis):
+        contents = Contents(analysis, source, choices.view, sweep)
+        if story is not None:
+            analysis.network.require_history("--story")
+            if not 1 <= story <= (windows := len(contents.part.windows)):
+                raise InputError(f"--story must be a window from 1 to {windows:,}, but is {story}.")
+        extras = Extras.of(analysis, checks=choices.view.checks, sweep=sweep, story=None)
+        if save_reduced is not None:
+            save_reduced_network(analysis, save_reduced)
+        save_report(report_html(contents), output)
+        if latex is not None:
+            save_report(estimates_latex(analysis).encode(), latex)
+        if as_json:
+            analysis.complete()
+    if as_json:
+        print(json.dumps(analysis.to_dict() | extras.to_dict(), allow_nan=False))
+    note(f"Saved the report to {output}.")
+
+
+def _check_outputs(inputs: list[Path | None], outputs: list[Path | None]) -> None:
+    """Before the work is done, refuse an output that has no folder, or would replace another of these files."""
+    taken = {path.expanduser().resolve() for path in inputs if path is not None}
+    for path in filter(None, outputs):
+        if (place := path.expanduser().resolve()) in taken:
+            raise InputError(f"{path.name} is also read or written by this command. Choose another name.")
+        if not place.parent.is_dir():
+            raise InputError(f"{path.name} cannot be written: there is no folder {path.parent}.")
+        taken.add(place)

@@ -1,0 +1,101 @@
+"""The Share panel: the report, the LaTeX table, the settings file, and the lines that reproduce the view."""
+
+from dataclasses import replace
+from functools import partial
+
+import streamlit as st
+
+from pa_engine import markup
+from pa_engine.analysis.whole import Analysis
+from pa_engine.analysis.workspace import Workspace
+from pa_engine.choices import MAX_FILE_BYTES, Choices, View
+from pa_engine.dashboard.blocks import show_text
+from pa_engine.dashboard.downloads import file_download, network_file
+from pa_engine.dashboard.rerun import Rerun
+from pa_engine.dashboard.visit import Visit
+from pa_engine.errors import InputError
+from pa_engine.narrative.latex import estimates_latex
+from pa_engine.narrative.reproduce import REPORT_FILE, SIMULATION_FILE, recipe, with_numbered_columns
+from pa_engine.report.document import report_html
+from pa_engine.report.sections import Contents
+from pa_engine.sources import Source
+
+_PANEL, _UPLOADER = "share", "settings-file"
+
+
+def show(rerun: Rerun) -> None:
+    """Draw the control. Its panel costs nothing while it is closed, and no file is made before its click."""
+    panel = st.popover("Share", icon=":material/share:", width="stretch", key=_PANEL, on_change="rerun")
+    if panel.open:
+        with panel, st.container(gap="xsmall", width=640):
+            _files(rerun)
+            _lines(rerun)
+            _settings_loader(rerun.visit)
+
+
+def _files(rerun: Rerun) -> None:
+    analysis, source = rerun.analysis, rerun.source
+    _heading("Save")
+    with st.container(horizontal=True, gap="xsmall"):
+        file_download("Report", partial(_report, analysis, source, rerun.view), REPORT_FILE, primary=True)
+        file_download("LaTeX table", lambda: estimates_latex(_detached(analysis)).encode(), "estimates.tex")
+        file_download("Settings", partial(_settings_file, rerun.visit.choices, source), "settings.json")
+    link = "The address bar holds this view" if source.public else "A link holds the settings but never your network"
+    show_text(f"The report is one HTML file that works offline and prints well. {link}.", kind="small")
+
+
+def _lines(rerun: Rerun) -> None:
+    analysis, source = rerun.analysis, rerun.source
+    again = recipe(analysis, source, rerun.view)
+    _heading("Reproduce this view")
+    show_text(again.first, kind="small")
+    if source.kind == "simulation":
+        file_download("This network", partial(network_file, analysis.network, "parquet"), SIMULATION_FILE)
+    st.code(again.command, "bash", wrap_lines=True)
+    st.code(again.python, "python", wrap_lines=True)
+
+
+def _settings_loader(visit: Visit) -> None:
+    _heading("Load settings")
+    st.file_uploader(
+        "A settings file",
+        key=_UPLOADER,
+        on_change=_load,
+        args=(visit,),
+        max_upload_size=1,
+        label_visibility="collapsed",
+    )
+
+
+def _heading(heading: str) -> None:
+    st.html(markup.element("p", heading, "chart-title"))
+
+
+def _load(visit: Visit) -> None:
+    """The uploader loses its file when the panel closes, so the file is applied here."""
+    if (file := st.session_state[_UPLOADER]) is None:
+        return
+    try:
+        visit.adopt(Choices.from_json(file.read(MAX_FILE_BYTES + 1), file.name))
+        visit.notes.append(f"The settings of {file.name} were loaded.")
+    except InputError as error:
+        visit.notes.append(str(error))
+    st.session_state[_PANEL] = False
+
+
+def _detached(analysis: Analysis) -> Analysis:
+    """For a download, which is made outside any run: it has no progress bar, and leaves no work for later."""
+    return replace(analysis, workspace=Workspace(analysis.workspace.executor, cache=analysis.workspace.cache))
+
+
+def _report(analysis: Analysis, source: Source, view: View) -> bytes:
+    final = _detached(analysis)
+    # A class that all ask for one example's report wait for one drawing of it.
+    key = ("report", source.name, final.settings, view)
+    return final.remember(key, lambda: report_html(Contents(final, source, view)))
+
+
+def _settings_file(choices: Choices, source: Source) -> bytes:
+    if choices.settings.hide_names:
+        choices = replace(choices, reading=with_numbered_columns(choices.reading, source.network))
+    return choices.to_json().encode()
