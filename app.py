@@ -13,6 +13,7 @@ PAGES = {
     "over_time": ("Over time", "timeline"),
     "snapshot": ("Snapshot", "photo_camera"),
     "models": ("Models", "stairs"),
+    "learn": ("Learn", "school"),
     "data": ("Data", "table"),
 }
 

@@ -1,0 +1,90 @@
+"""The first four lessons: the dials, and what they move."""
+
+import streamlit as st
+
+from pa_engine.analysis.whole import Analysis
+from pa_engine.analysis.workspace import Workspace
+from pa_engine.charts import lessons as charts
+from pa_engine.charts.base import ACCENT, SIDE_COLOURS, Chart
+from pa_engine.charts.timeline import delta_over_time
+from pa_engine.dashboard import blocks
+from pa_engine.dashboard.hosting import host
+from pa_engine.dashboard.learn import frame
+from pa_engine.lessons import dials, networks
+from pa_engine.lessons.likelihood import Curve, repeated_estimates
+from pa_engine.lessons.readings import threshold_findings
+from pa_engine.lessons.state import Learner
+from pa_engine.model import Parameters
+from pa_engine.narrative.findings import Finding
+from pa_engine.settings import Settings
+from pa_engine.sides import SIDES
+
+_PLAYER = {kind: frame.asset(f"player.{kind}") for kind in ("html", "css", "js")}
+
+
+def grow(learner: Learner) -> None:
+    """Grow a network. The browser gets the whole history once, and plays it on its own."""
+    frame.show_prediction(learner)
+    with frame.row():
+        frame.slider(learner, dials.GROW_DELTA)
+        frame.counter(learner, dials.GROW_SEED)
+    parameters, source = networks.small_network(learner[dials.GROW_DELTA], learner[dials.GROW_SEED])
+    player = st.components.v2.component("growth_player", html=_PLAYER["html"], css=_PLAYER["css"], js=_PLAYER["js"])
+    player(
+        key="l_player", data=networks.film(parameters, source.network) | {"colours": SIDE_COLOURS | {"latest": ACCENT}}
+    )
+    frame.show_network_actions(source)
+
+
+def law(learner: Learner) -> None:
+    """From a rule to a power law."""
+    frame.show_prediction(learner)
+    with frame.row():
+        for share in dials.SHARES:
+            frame.dial(learner, st.slider, share, share.values[0], share.values[-1], format="%d%%")
+        frame.slider(learner, dials.DELTA_IN)
+        frame.slider(learner, dials.DELTA_OUT)
+    alpha, beta, gamma = (learner[share] / 100 for share in dials.SHARES)
+    offsets = {"delta_in": learner[dials.DELTA_IN], "delta_out": learner[dials.DELTA_OUT]}
+    parameters = Parameters(alpha=alpha, beta=beta, gamma=gamma, **offsets)
+    source = networks.grown("A network from your rule", parameters, networks.LAW_EDGES, 1)
+    blocks.show_charts([charts.power_law(source.network, parameters, side) for side in SIDES])
+    frame.show_network_actions(source)
+
+
+def find(learner: Learner) -> None:
+    """Find δ."""
+    frame.show_prediction(learner)
+    with frame.row():
+        frame.slider(learner, dials.GUESS)
+        frame.slider(learner, dials.EDGES)
+        frame.counter(learner, dials.FIND_SEED)
+        frame.dial(learner, st.toggle, dials.ANSWER)
+    edges, seed, answer = learner[dials.EDGES], learner[dials.FIND_SEED], learner[dials.ANSWER]
+    curve = host().cache.get(("lesson curve", edges, seed), lambda: Curve.of(edges, seed))
+    shown = [charts.likelihood(curve, learner[dials.GUESS], answer=answer)]
+    if answer:
+        key = ("lesson sampling", edges)
+        shown.append(host().cache.get(key, lambda: charts.sampling_distributions(repeated_estimates(edges), edges)))
+    blocks.show_charts(shown)
+    frame.show_network_actions(curve.source)
+
+
+def spot(learner: Learner) -> None:
+    """Spot the broadcast."""
+    frame.show_prediction(learner)
+    with frame.row():
+        frame.slider(learner, dials.BROADCAST)
+        frame.slider(learner, dials.RUN)
+    size, threshold, cache = learner[dials.BROADCAST], learner[dials.RUN], host().cache
+    source = cache.get(("lesson talk", size), lambda: networks.with_broadcast(size))
+
+    def analyse() -> tuple[list[Chart], list[Finding]]:
+        analysis = Analysis.of(source.network, Settings(threshold=threshold, runs=0), Workspace(cache=cache))
+        drawn = [delta_over_time(part, analysis.parts, ("in",)) for part in analysis.parts]
+        return drawn, threshold_findings(analysis, size)
+
+    drawn, findings = cache.get(("lesson broadcast", size, threshold), analyse)
+    blocks.show_charts(drawn)
+    blocks.show_findings(findings)
+    frame.show_network_actions(source)

@@ -1,0 +1,205 @@
+"""The mystery lesson: a student's side and the teacher's."""
+
+import re
+from collections.abc import Callable
+from dataclasses import fields
+from typing import Any, TypeVar
+
+import pandas as pd
+import streamlit as st
+
+from pa_engine.charts.base import Chart
+from pa_engine.charts.lessons import class_intervals
+from pa_engine.dashboard import blocks
+from pa_engine.dashboard.controls import mirror
+from pa_engine.dashboard.downloads import ICON
+from pa_engine.dashboard.hosting import host
+from pa_engine.dashboard.learn import frame
+from pa_engine.errors import InputError
+from pa_engine.lessons import codes, slips
+from pa_engine.lessons.dials import ROLE
+from pa_engine.lessons.mystery import (
+    LONGEST_NAME,
+    MOST_STEPS,
+    Truth,
+    broadcaster_of,
+    mystery_network,
+    practice_intervals,
+    read_student,
+    reveal,
+)
+from pa_engine.lessons.slips import Slip
+from pa_engine.lessons.state import CLASS, STUDENT, Learner
+from pa_engine.narrative.numbers import quoted
+from pa_engine.sources import Source
+
+_Result = TypeVar("_Result")
+
+_TEACHER, _MADE, _FILES = "l_teacher", "l_made", "l_slips"
+_ANSWERS = [f"l_slip_{column.name}" for column in fields(Slip)[2:]]
+_MOST_PROBLEMS = 10
+
+
+def mystery(learner: Learner) -> None:
+    """A mystery network."""
+    code, code_problem = _attempt(codes.read_class_code, learner.typed.get(CLASS))
+    truth, truth_problem = _attempt(reveal, code, learner.typed.get(_TEACHER))
+    frame.show_prediction(learner, settled=truth is not None)
+    roles = {"student": "I am a student", "teacher": "I am the teacher"}
+    options = {"format_func": roles.get, "required": True, "label_visibility": "collapsed"}
+    frame.dial(learner, st.segmented_control, ROLE, list(roles), **options)
+    side = _student if learner[ROLE] == "student" else _teacher
+    side(learner, code, code_problem, truth, truth_problem)
+
+
+def _student(learner: Learner, code: str | None, code_problem: str, truth: Truth | None, truth_problem: str) -> None:
+    student, name_problem = _attempt(read_student, learner.typed.get(STUDENT))
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        _text(learner, CLASS, "Class code", placeholder="From your teacher")
+        _text(learner, STUDENT, "Your name", placeholder="Or a nickname that is yours alone")
+        if code is None:
+            practice = {CLASS: codes.PRACTICE_CLASS_CODE, STUDENT: learner.typed.get(STUDENT) or "Guest"}
+            st.button("No class? Practise alone", "l_practise", on_click=learner.typed.update, args=(practice,))
+    _show_problems(code_problem, name_problem)
+    if code is None or student is None:
+        return
+    blocks.show_heading(
+        "Investigate",
+        "Open your network. Broadcasts shows who distorts it. Over time shows the change, and δ_in on each side of "
+        "it in the reduced network. Then come back to Learn: your slip keeps what you have typed.",
+    )
+    frame.show_network_actions(_network(code, student))
+    slip = _slip_form(learner, code, student)
+    _ask_for_teachers_code(learner, code, truth_problem)
+    if truth is not None:
+        broadcaster = f"In your network the broadcaster is {quoted(broadcaster_of(code, student))}."
+        blocks.show_text(f"{truth.describe()} {broadcaster}", slip.feedback(truth) if slip else "", kind="verdict")
+        blocks.show_chart(_simulated_class(truth))
+
+
+def _slip_form(learner: Learner, code: str, student: str) -> Slip | None:
+    def filled() -> tuple[Slip | None, str]:
+        return _attempt(Slip, code, student, *map(learner.typed.get, _ANSWERS))
+
+    blocks.show_heading("Your answer slip")
+    broadcaster, step, *deltas = _ANSWERS
+    with st.container(horizontal=True):
+        _text(learner, broadcaster, "The broadcaster")
+        _field(learner, st.number_input, step, None, "Step of the change", 0, MOST_STEPS, width=260)
+    with st.container(horizontal=True):
+        labels = ("Recipients’ δ after the change", "Its interval, from", "Its interval, to")
+        for name, label in zip(deltas, labels, strict=True):
+            _field(learner, st.number_input, name, None, label, 0.0, slips.MOST_DELTA, format="%.3f", width=260)
+    slip, problem = filled()
+    _show_problems(problem)
+    st.download_button(
+        "Download the slip",
+        # Read at the click, which may be the very thing that took the focus from the last field.
+        lambda: latest.to_csv() if (latest := filled()[0] or slip) else b"",
+        "slip-" + re.sub(r"\W+", "-", student).strip("-") + ".csv",
+        "text/csv",
+        "l_slip",
+        on_click="ignore",
+        icon=ICON,
+        disabled=slip is None,
+    )
+    return slip
+
+
+def _teacher(learner: Learner, code: str | None, code_problem: str, truth: Truth | None, truth_problem: str) -> None:
+    def make() -> None:
+        made = codes.new_teacher_code()
+        learner.typed |= {_MADE: made, CLASS: codes.class_code_of(made), STUDENT: "", _TEACHER: ""}
+
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        _text(learner, CLASS, "Class code", placeholder="Of a class that you made")
+        if code is None:
+            st.button("Make a new class", "l_make", on_click=make, icon=":material/add:")
+    _show_problems(code_problem)
+    if code is None:
+        return
+    if (made := learner.typed.get(_MADE)) and codes.class_code_of(made) == code:
+        blocks.show_text(
+            f"Give the class its code, {code}. Save both codes now: the teacher’s code is only in this file, so that "
+            "it stays off the projector, and it cannot be recovered.",
+            kind="caution",
+        )
+        both = f"Class code: {code}\nTeacher's code (keep it until the end): {made}\n"
+        st.download_button("Save both codes", both, f"class-{code}.txt", key="l_codes", on_click="ignore", icon=ICON)
+    blocks.show_heading("Pool the slips")
+    st.file_uploader(
+        "The students’ answer slips",
+        accept_multiple_files=True,
+        key=_FILES,
+        on_change=_keep_slips,
+        args=(learner,),
+        max_upload_size=1,
+    )
+    pooled, problems = slips.pool(learner.typed.get(_FILES, []), code)
+    more = f"And {len(problems) - _MOST_PROBLEMS} more." if len(problems) > _MOST_PROBLEMS else ""
+    _show_problems(*problems[:_MOST_PROBLEMS], more)
+    _ask_for_teachers_code(learner, code, truth_problem)
+    if truth is not None:
+        blocks.show_text(truth.describe(), kind="verdict")
+    if pooled:
+        table = slips.class_table(pooled, truth)
+        blocks.show_chart(class_intervals(table, truth.after.delta_in if truth else None))
+        if truth is not None:
+            blocks.show_table(slips.marks_table(table), "Marks", table, numeric=False)
+    elif truth is not None:
+        blocks.show_chart(_simulated_class(truth))
+
+
+def _ask_for_teachers_code(learner: Learner, code: str, problem: str) -> None:
+    practice = f"For the practice class, the teacher’s code is {codes.PRACTICE_TEACHER_CODE}."
+    blocks.show_heading("The truth", practice if code == codes.PRACTICE_CLASS_CODE else "")
+    _text(learner, _TEACHER, "Teacher’s code", placeholder="Once the slips are in")
+    _show_problems(problem)
+
+
+def _keep_slips(learner: Learner) -> None:
+    """An uploader forgets its files when the page changes. A byte and a file too many show that a limit is passed."""
+    files = st.session_state[_FILES][: slips.MOST_SLIPS + 1]
+    learner.typed[_FILES] = [(file.name, file.getvalue()[: slips.MOST_BYTES + 1]) for file in files]
+
+
+def _network(code: str, student: str) -> Source:
+    """A student's network is theirs alone, so it stays in their session."""
+    if st.session_state.get("l_network", (None, None))[0] != (code, student):
+        st.session_state["l_network"] = (code, student), mystery_network(code, student)
+    source: Source = st.session_state["l_network"][1]
+    return source
+
+
+def _simulated_class(truth: Truth) -> Chart:
+    def table() -> pd.DataFrame:
+        rows = enumerate(practice_intervals(truth), 1)
+        columns = ["student", "delta_in", "low", "high"]
+        return pd.DataFrame([(f"Network {place}", e.value, e.low, e.high) for place, e in rows], columns=columns)
+
+    return class_intervals(host().cache.get(("lesson class", truth), table), truth.after.delta_in, simulated=True)
+
+
+def _attempt(read: Callable[..., _Result], *entries: Any) -> tuple[_Result | None, str]:
+    """What `read` makes of the entries, or why it makes nothing. Blank entries are no fault."""
+    if any(entry in (None, "") for entry in entries):
+        return None, ""
+    try:
+        return read(*entries), ""
+    except InputError as error:
+        return None, str(error)
+
+
+def _field(learner: Learner, widget: Any, name: str, blank: Any, *args: Any, **options: Any) -> None:
+    def changed(new: Any) -> None:
+        learner.typed[name] = new[: LONGEST_NAME + 1] if isinstance(new, str) else new
+
+    mirror(widget, name, learner.typed.get(name, blank), changed, *args, **options)
+
+
+def _text(learner: Learner, name: str, label: str, **options: Any) -> None:
+    _field(learner, st.text_input, name, "", label, max_chars=LONGEST_NAME, width=260, autocomplete="off", **options)
+
+
+def _show_problems(*problems: str) -> None:
+    blocks.show_text(*problems, kind="problem")

@@ -1,0 +1,1 @@
+"""The lessons: their texts, their dials and their arithmetic."""

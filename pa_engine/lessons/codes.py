@@ -1,0 +1,60 @@
+"""A class's two codes. The class code is a hash of the teacher's, so nothing needs to be stored.
+
+Both are in Crockford's base 32, and end in two check characters that catch a slip of the finger.
+"""
+
+import hashlib
+import re
+import secrets
+
+from pa_engine.errors import InputError
+
+_ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
+_LOOKALIKES = str.maketrans("OIL", "011")
+_CLASS_LENGTH, _TEACHER_LENGTH, _CHECK_LENGTH = 12, 20, 2
+
+
+def digest(*parts: str) -> bytes:
+    """The SHA-256 of some texts."""
+    return hashlib.sha256("\n".join(parts).encode()).digest()
+
+
+def new_teacher_code() -> str:
+    """A code of 90 random bits."""
+    return _code(secrets.token_bytes(32), _TEACHER_LENGTH)
+
+
+def class_code_of(teacher_code: str) -> str:
+    """The class code that a teacher's code opens. Raises `InputError` if that is mistyped."""
+    return _code(digest("class", _read(teacher_code, _TEACHER_LENGTH, "teacher’s code")), _CLASS_LENGTH)
+
+
+def read_class_code(typed: str) -> str:
+    """A class code in its usual form, whatever its case and spacing. Raises `InputError` if it is mistyped."""
+    return _read(typed, _CLASS_LENGTH, "class code")
+
+
+def _read(typed: str, length: int, kind: str) -> str:
+    letters = re.sub(r"[^0-9A-Z]", "", typed.upper()).translate(_LOOKALIKES)
+    if len(letters) != length:
+        raise InputError(f"A {kind} has {length} letters and digits, but this has {len(letters)}.")
+    if (code := _sealed(letters[:-_CHECK_LENGTH])).replace("-", "") != letters:
+        raise InputError(f"This {kind} has a typing mistake. Check it letter by letter.")
+    return code
+
+
+def _code(source: bytes, length: int) -> str:
+    return _sealed(_letters(source, length - _CHECK_LENGTH))
+
+
+def _sealed(body: str) -> str:
+    return "-".join(re.findall("....", body + _letters(digest("check", body), _CHECK_LENGTH)))
+
+
+def _letters(source: bytes, length: int) -> str:
+    return "".join(_ALPHABET[byte % 32] for byte in source[:length])
+
+
+PRACTICE_TEACHER_CODE = _code(digest("practice"), _TEACHER_LENGTH)
+"""For learning alone. It is no secret."""
+PRACTICE_CLASS_CODE = class_code_of(PRACTICE_TEACHER_CODE)

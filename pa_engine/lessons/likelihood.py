@@ -1,0 +1,69 @@
+"""How likely each δ_in makes one history, and how its estimates scatter over many."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from pa_engine.estimation.estimate import Estimate
+from pa_engine.estimation.history import history_of
+from pa_engine.estimation.mle import fit
+from pa_engine.estimation.offset import fit_offsets
+from pa_engine.estimation.snapshot import fit_snapshot
+from pa_engine.kernels import Floats
+from pa_engine.lessons.dials import GUESS
+from pa_engine.lessons.networks import TEXTBOOK, grown
+from pa_engine.network import Network
+from pa_engine.simulation.edges import simulate
+from pa_engine.sources import Source
+
+TRUE_DELTA = TEXTBOOK.delta_in
+REPEATS = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """A network's log-likelihood at each value of the guess dial, less that at the MLE."""
+
+    source: Source
+    mle: Estimate
+    deltas: Floats
+    heights: Floats
+
+    @classmethod
+    def of(cls, edges: int, seed: int) -> "Curve":
+        """The curve of one textbook network. With the same seed, a longer network begins with the shorter."""
+        source = grown("The network with a hidden δ", TEXTBOOK, edges, seed)
+        mle, deltas = fit(source.network)["delta_in"], np.array(GUESS.values)
+        heights = log_likelihood(source.network, np.append(deltas, mle.value))
+        return cls(source, mle, deltas, np.minimum(heights[:-1] - heights[-1], 0))
+
+    def height(self, guess: float) -> float:
+        """The curve at a value of the guess dial."""
+        return float(self.heights[GUESS.values.index(guess)])
+
+
+def log_likelihood(network: Network, deltas: Floats) -> Floats:
+    """The log of the probability of the recipients that were drawn, at each δ_in."""
+    history = history_of(network)
+    steps = np.flatnonzero(history.degrees["in"] >= 0)
+    degrees, nodes = history.degrees["in"][steps], history.nodes[steps]
+    # In terms of δ / (1 + δ) the chance is also defined at δ = ∞.
+    blinds = 1 - 1 / (1 + deltas)
+    return np.array([np.log(((1 - b) * degrees + b) / ((1 - b) * steps + b * nodes)).sum() for b in blinds])
+
+
+def repeated_estimates(edges: int) -> pd.DataFrame:
+    """The MLE and the snapshot estimate of δ_in in each of `REPEATS` textbook networks."""
+    rows = []
+    for seed in range(1, REPEATS + 1):
+        network = simulate(TEXTBOOK, edges, seed)
+        history = history_of(network)
+        mle = fit_offsets(history.degrees["in"], history.nodes, np.array([0, edges]))[0][0, 0]
+        rows.append({"network": seed, "mle": mle, "snapshot": fit_snapshot(network)["delta_in"].value})
+    return pd.DataFrame(rows)
+
+
+def typical_error(estimates: "pd.Series[float]") -> float:
+    """The distance from the truth that half of the estimates stay within. It is finite even if some are not."""
+    return float((estimates - TRUE_DELTA).abs().median())

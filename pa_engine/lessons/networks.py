@@ -1,0 +1,61 @@
+"""The networks that the first four lessons grow."""
+
+import math
+from dataclasses import replace
+from typing import Any
+
+from pa_engine.estimation.history import history_of
+from pa_engine.lessons.dials import caption
+from pa_engine.model import SCENARIOS, Parameters
+from pa_engine.narrative.glossary import MEANINGS, SYMBOLS
+from pa_engine.network import Network
+from pa_engine.sides import SIDES
+from pa_engine.simulation.edges import generator, simulate
+from pa_engine.simulation.planting import plant_broadcast
+from pa_engine.sources import Source
+
+TEXTBOOK = Parameters(alpha=0.3, beta=0.5, gamma=0.2, delta_in=2, delta_out=1)
+TALK = Parameters(alpha=0.08, beta=0.8, gamma=0.12, delta_in=0.5, delta_out=1)
+BOT = "Bot"
+
+FILM_EDGES, LAW_EDGES, TALK_EDGES = 300, 20_000, 20_000
+_BROADCAST_STEP = 12_000
+
+
+def grown(title: str, parameters: Parameters, edges: int, seed: int) -> Source:
+    """A network from the model, with its recipe in its description."""
+    names = ("alpha", "beta", "gamma", "delta_in", "delta_out")
+    recipe = ", ".join(f"{SYMBOLS[name]} = {caption(round(getattr(parameters, name), 6))}" for name in names)
+    description = f"Simulated with {recipe} and seed {seed}.".replace(".0,", ",").replace(".0 ", " ")
+    return Source("simulation", "lesson", title, description, simulate(parameters, edges, seed))
+
+
+def small_network(delta_in: float, seed: int) -> tuple[Parameters, Source]:
+    """The network of the animation, and its parameters."""
+    parameters = replace(TEXTBOOK, delta_in=delta_in)
+    return parameters, grown("A small network", parameters, FILM_EDGES, seed)
+
+
+def film(parameters: Parameters, network: Network) -> dict[str, Any]:
+    """All that the browser needs to replay a network, as JSON values. An infinite δ is None."""
+    return {
+        "ends": {side: network.ends(side).tolist() for side in SIDES},
+        "delta": {side: None if math.isinf(parameters.delta(side)) else parameters.delta(side) for side in SIDES},
+        "scenarios": history_of(network).scenarios.tolist(),
+        "kinds": [
+            {"symbol": SYMBOLS[name], "meaning": MEANINGS[name], "probability": getattr(parameters, name)}
+            for name in SCENARIOS[:3]
+        ],
+    }
+
+
+def with_broadcast(size: int) -> Source:
+    """Ordinary talk, in the middle of which a bot sends `size` messages."""
+    source = grown("Talk with a planted broadcast" if size else "Talk with no broadcast", TALK, TALK_EDGES, 1)
+    if size == 0:
+        return source
+    return replace(
+        source,
+        description=f"{source.description} “{BOT}” sends {size:,} messages from step {_BROADCAST_STEP:,}.",
+        network=plant_broadcast(source.network, BOT, _BROADCAST_STEP, size, generator(1, 4)),
+    )

@@ -1,0 +1,44 @@
+"""What a lesson's present settings show, in words."""
+
+import math
+
+from pa_engine.analysis.whole import Analysis
+from pa_engine.lessons.networks import BOT, TALK
+from pa_engine.model import Parameters
+from pa_engine.narrative.findings import Finding
+from pa_engine.narrative.numbers import count, percent, with_interval
+from pa_engine.sides import Side
+
+
+def tail_title(parameters: Parameters, side: Side, largest: int) -> str:
+    """One side's exponent, and its record."""
+    exponent = parameters.tail_exponent(side)
+    tail = "no power law" if math.isinf(exponent) else f"tail exponent {exponent:.2f}"
+    return f"{'Received' if side == 'in' else 'Sent'}: {tail}. The top account has {count(largest, 'message')}"
+
+
+def threshold_findings(analysis: Analysis, size: int) -> list[Finding]:
+    """Whether the threshold catches a bot of `size` messages, whom else it flags, and what that does to δ_in."""
+    accounts, threshold = analysis.broadcasts.accounts, analysis.settings.threshold
+    people = accounts[accounts["node"] != BOT]
+    if size == 0:
+        bot = "No bot yet", "Plant a broadcast with the first slider."
+    elif len(people) < len(accounts):
+        bot = "Caught", f"Its run of {size:,} reaches the threshold of {threshold:,}."
+    else:
+        bot = "It slips through", f"Its run of {size:,} is short of the threshold of {threshold:,}."
+    if people.empty:
+        others = "None flagged", f"No one else sent {threshold:,} messages in a row."
+    else:
+        share = percent(people["share"].sum())
+        others = f"{len(people):,} wrongly flagged", f"Their runs were luck, and {share} of all messages go with them."
+    full, reduced = (analysis.part(name).point_fit("mle")["delta_in"] for name in ("full", "reduced"))
+    return [
+        Finding("The bot", *bot),
+        Finding("Ordinary accounts", *others),
+        Finding(
+            "δ_in without the flagged accounts",
+            with_interval(reduced),
+            f"The truth is {TALK.delta_in:g}. With every message in, it is {with_interval(full)}.",
+        ),
+    ]
