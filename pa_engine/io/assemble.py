@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -116,18 +117,21 @@ def _gather(table: Table, roles: Roles, context: Context) -> _Cells:
     def converted() -> Iterator[tuple[Batch, Any]]:
         with ThreadPoolExecutor(_THREADS) as pool:
             pending: deque[Future[tuple[Batch, Any]]] = deque()
-            for read in table.batches(wanted):
-                pending.append(pool.submit(convert, read))
-                if len(pending) > 2 * _THREADS:
-                    yield pending.popleft().result()
-            yield from (future.result() for future in pending)
+            rows = 0
+            for read in chain(table.batches(wanted), [None]):
+                if read:
+                    pending.append(pool.submit(convert, read))
+                while len(pending) > (2 * _THREADS if read else 0):
+                    batch, parts = pending.popleft().result()
+                    rows += len(batch.lines) + len(batch.ignored)
+                    context.limits.check_edges(context.name, rows)
+                    yield batch, parts
 
     cells, rows = _Cells(table.unit, [[] for _ in range(2 + len(roles.copies))]), 0
     ignored, first_ignored = 0, list[str]()
     for batch, (ends, time, extras) in converted():
         rows += len(batch.lines)
         ignored += len(batch.ignored)
-        context.limits.check_edges(context.name, rows + ignored)
         first_ignored = [*first_ignored, *(f"{line:,}" for line in batch.ignored[:10])][:10]
         cells.lines.append(batch.lines)
         cells.time.append(time)
@@ -137,7 +141,7 @@ def _gather(table: Table, roles: Roles, context: Context) -> _Cells:
             cells.extras.setdefault(role, []).append(part)
     if ignored:
         where = f"{table.unit}{'s' * (ignored > 1)} {listed(first_ignored, ignored)}"
-        context.chose("Lines ignored", f"Comments or repeated headers among the rows: {where}.")
+        context.chose("Lines ignored", f"Left out as comments or repeated headers: {where}.", note=True)
     if table.promised not in (None, rows):
         raise context.error(f"promises {table.promised:,} entries but has {rows:,}. It may be cut off.")
     if rows == 0:
@@ -150,6 +154,7 @@ def _usable_edges(
 ) -> tuple[dict[str, NDArray[Any]], nodes.Coded]:
     """One array for each role, with an entry for each edge, and the names behind the codes of the ends."""
     coded = nodes.encode(cells.ends)
+    pa.default_memory_pool().release_unused()  # numpy takes over, and cannot use what Arrow holds back
     if not table.labels:
         saved = table.unit == "line" and (table.header or [])[:2] == ["source", "target"]
         coded = nodes.merge_spellings(coded, context, saved=saved)
@@ -167,6 +172,7 @@ def _usable_edges(
         faults["an empty weight"] = arrays["weight"] < 0
     if roles.time:
         read = times.read_times(cells.time, roles.time[0].name, context)
+        pa.default_memory_pool().release_unused()
         arrays["time"], faults["an empty time"] = read.values, read.empty
         if read.unread is not None and (unread := read.unread & ~silent).any():
             faults["an unreadable time"] = unread
@@ -265,11 +271,11 @@ def _put_in_order(arrays: dict[str, NDArray[Any]], codes: int, roles: Roles, con
         ends = arrays["source"], arrays["target"]
         rows, ties, how, why, newest_first = order_by_time(*ends, arrays["time"], codes, options.ties)
         del ends
-        if ties == "shuffled":
-            places = np.arange(len(arrays["time"]))
-            arrays[names.ROW_BEFORE_SHUFFLE] = places[::-1] if newest_first else places
+        arrays.pop(names.ROW_BEFORE_SHUFFLE, None)
     for role in arrays:
         arrays[role] = np.ascontiguousarray(arrays[role][rows])
+    if ties == "shuffled" and names.ROW_BEFORE_SHUFFLE not in arrays:
+        arrays[names.ROW_BEFORE_SHUFFLE] = len(rows) - 1 - rows if newest_first else rows
     context.chose("Order", f"By {quoted(roles.time[0].name)}. {how}", order=order)
     done = "keep the file's order" if ties == "kept" else "are shuffled, with a fixed seed"
     context.chose("Ties", f"Edges of one time {done}. {why}", ties=ties)

@@ -16,7 +16,7 @@ def integer_columns(block: bytes, lines: range, wanted: list[int], separator: st
     numbers = np.empty((len(wanted), len(lines)), np.int64)
     if b'"' in block or not _integers(np.frombuffer(block, np.uint8), ord(separator), slots, numbers):
         return None
-    return Batch([pa.array(column.copy()) for column in numbers], lines)
+    return Batch([pa.concat_arrays([pa.array(column)]) for column in numbers], lines)  # each its own memory
 
 
 def regular_columns(block: bytes, lines: range, wanted: list[int], separator: str) -> Batch | None:

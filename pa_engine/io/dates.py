@@ -143,8 +143,8 @@ def _days_and_clocks(text: pa.Array) -> tuple[pa.DictionaryArray, pa.DictionaryA
     """Each value cut in two, before the digits that lead up to its first colon."""
     offsets, data = buffers(text)
     colon = pc.find_substring(text, ":").to_numpy()
-    before = data.take(offsets[:-1] + colon - 2, mode="clip")
-    hour = 1 + ((colon > 1) & (before >= ord("0")) & (before <= ord("9")))
+    tens, units = (data.take(offsets[:-1] + colon - back, mode="clip") - ord("0") < 10 for back in (2, 1))
+    hour = np.where(units, 1 + (tens & (colon > 1)), 0)
     bounds = np.repeat(offsets, 2)[:-1]
     bounds[1::2] = np.where(colon > 0, offsets[:-1] + colon - hour, offsets[1:])
     halves = pa.StringArray.from_buffers(2 * len(text), pa.py_buffer(bounds), pa.py_buffer(data))

@@ -26,7 +26,7 @@ class EdgeList:
             numbers, and None stands for 0, 1, 2, ….
         order: Where the order comes from: the times, the file's rows, or nowhere.
         ties: Whether edges of one time keep the file's order.
-        rows: With shuffled ties, each edge's place among the file's edges.
+        rows: With shuffled ties, each edge's place among the file's edges, from the end if newest is first.
         reading: How the file was read, if there was one.
     """
 

@@ -3,6 +3,7 @@
 from typing import Any
 from xml.parsers import expat
 
+from pa_engine.errors import InputError
 from pa_engine.io.limits import COLUMNS, LINE_BYTES, MB, NESTING, megabytes
 from pa_engine.io.reading import Context, quoted
 from pa_engine.io.table import Table, table_of
@@ -155,8 +156,10 @@ def read_xml(source: Source, context: Context) -> Table:
             raise context.error("is a web page or other XML, and neither GraphML nor GEXF.") from None
         cause = f"the XML is cut off or damaged ({expat.ErrorString(error.code)}). Save it again."
         raise context.error(cause, f"line {error.lineno:,}") from None
-    except LookupError:
-        raise context.error("declares an encoding that is not known. Save it as UTF-8.") from None
+    except InputError:
+        raise
+    except (LookupError, ValueError):
+        raise context.error("is in an encoding that is not read for XML. Save it as UTF-8.") from None
     edges = handler.edges
     if handler.root == "gexf" and "start" in edges.columns and "time" not in edges.columns:
         edges.columns = {"time" if name == "start" else name: c for name, c in edges.columns.items()}

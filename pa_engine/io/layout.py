@@ -13,7 +13,7 @@ from pa_engine.io.reading import Context, counted, quoted
 from pa_engine.io.table import kind_of, kind_of_column
 
 MARKS = ("#", "%", "```")
-PLAIN_COMMENT = re.compile(r"\s*([#%]+(\s|$)|##|%%|```|#[-=*]{2})")
+PLAIN_COMMENT = re.compile(r"\s*([#%]+(\s|$)|```|#[-=*]{2})")
 
 _LONGEST_TITLE = 30
 _TYPED = ("number", "date", "clock")

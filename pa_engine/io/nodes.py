@@ -86,6 +86,7 @@ def encode(columns: list[list[Cells]]) -> Coded:
         names = coded.chunk(0).dictionary
         for place, chunk in enumerate(coded.chunks):
             batches[place] = chunk.indices.to_numpy().take(batches[place].indices.to_numpy())
+    pa.default_memory_pool().release_unused()
     codes = np.split(np.concatenate(batches, dtype=np.int32, casting="unsafe"), np.cumsum(lengths)[:-1])
     return Coded(codes, count, None, offset) if names is None else Coded(codes, len(names), names)
 

@@ -119,8 +119,8 @@ def _ends(
         ends[side] = ends[side] or next(iter(found), None)
     source, target = ends
     if source and target:
-        if table.spaced and table.header and not table.ends_first and context.options.source is None:
-            _check_uncut(free, (source, target), context)
+        if table.header and not table.ends_first and context.options.source is None:
+            _check_uncut(free, (source, target), table.spaced, context)
         if context.options.source is None and context.options.target is None and not table.ends_first:
             _check_related(free, source, target, context)
         return source, target, table.header is not None
@@ -194,15 +194,19 @@ def _check_unmarked(source: Column, target: Column, context: Context) -> None:
         )
 
 
-def _check_uncut(columns: list[Column], ends: tuple[Column, Column], context: Context) -> None:
-    """Refuse rows that outgrow their header where spaces divide both the cells and a name's words."""
-    beyond = [column for column in columns if column.title == "" and column.number > 0]
-    last_named = beyond and max(end.number for end in ends) == beyond[0].number - 1
-    if last_named and ends[1].kind == "text" and any(cell[:1].isalpha() for cell in beyond[0].cells):
+def _check_uncut(columns: list[Column], ends: tuple[Column, Column], spaced: bool, context: Context) -> None:
+    """Rows that outgrow a header which ends with a name may hold the separator inside a name."""
+    beyond = next((column for column in columns if column.title == "" and column.number > 0), None)
+    if beyond is None or beyond.number != max(end.number for end in ends) + 1 or ends[1].kind != "text":
+        return
+    if spaced and any(cell[:1].isalpha() for cell in beyond.cells):
         raise context.error(
             "some rows have more cells than the header, so names may have been cut at their spaces. "
             "Put such names in quotes, or divide the columns with commas or tabs."
         )
+    if any(map(beyond.overlap, ends)):
+        sentence = "Some rows have a node beyond the header's columns. If a name holds the separator, quote it."
+        context.chose("Columns unused", sentence, note=True)
 
 
 def _refuse_matrix(table: Table, columns: list[Column], context: Context) -> None:

@@ -18,6 +18,7 @@ from pa_engine.io.reading import Context, listed, quoted
 from pa_engine.io.table import BATCH_ROWS, SAMPLE_ROWS, Batch, Table, cell_text, sample_of, table_of, to_arrow
 from pa_engine.io.unpack import Source, reported
 
+_SHARED_TEXT = rb"""t=["']s["'][^<>]{0,99}>\s*<(?:\w+:)?v>(\d+)<"""
 _CELL_BYTES = 64  # of memory, for each cell in a sheet's rectangle, empty or not
 
 
@@ -149,8 +150,14 @@ def _choose_sheet(sheets: dict[str, Any], context: Context) -> str:
 
 
 def _check_extent(archive: zipfile.ZipFile, context: Context) -> None:
-    """A sheet is loaded as a full rectangle, so one cell in a far corner could take all memory."""
-    cells = 0
+    """Refuse a workbook that is small even unpacked, but would take all memory once loaded.
+
+    A sheet is loaded as a full rectangle up to its farthest cell, and each cell gets a copy of its text.
+    """
+    texts = b"".join(archive.read(name) for name in archive.namelist() if "sharedstrings" in name.lower())
+    lengths = [len(text) for text in re.split(rb"<(?:\w+:)?si\b", texts)[1:]]
+    long_texts = {b"%d" % number: length for number, length in enumerate(lengths) if length > 4 * _CELL_BYTES}
+    size = 0
     for name in archive.namelist():
         width, height, rest = 0, 0, b""
         with archive.open(name) as part:
@@ -160,5 +167,7 @@ def _check_extent(archive: zipfile.ZipFile, context: Context) -> None:
                     width = max(width, sum((c - 64) * 26**p for p, c in enumerate(column.upper()[::-1])))
                 rows = set(re.findall(rb"""r(?<!\wr)=["'][A-Za-z]{0,7}(\d{1,10})["']""", text))
                 height = max(height, max(map(int, rows), default=0))
-        cells += width * height
-    context.limits.check_unpacked(context.name, cells * _CELL_BYTES)
+                if long_texts:
+                    size += sum(long_texts.get(number, 0) for number in re.findall(_SHARED_TEXT, text))
+        size += width * height * _CELL_BYTES
+    context.limits.check_unpacked(context.name, size)

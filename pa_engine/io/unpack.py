@@ -122,7 +122,9 @@ def reported(context: Context, what: str) -> Iterator[None]:
         yield
     except (InputError, MemoryError):
         raise
-    except Exception as error:
+    except BaseException as error:
+        if not isinstance(error, Exception) and type(error).__name__ != "PanicException":  # from Rust
+            raise
         if re.search("encrypted|password", str(error), re.IGNORECASE):
             raise context.error(f"this {what} needs a password. Save it without one.") from error
         raise context.error(f"this {what} is cut off or damaged. Download or save it again.") from error

@@ -19,6 +19,7 @@ def test_a_few_bad_rows_are_skipped_with_their_lines(block, monkeypatch):
     assert (network.edges, network.reading.skipped_rows) == (994, 4)
     assert not {"9999", "8888", "7777", "6666", ""} & set(map(str, network.labels))
     assert network.reading.notes == (
+        "Left out as comments or repeated headers: line 30.",
         "Skipped 3 rows with an empty sender or recipient (lines 5, 700 and 701) "
         "and 1 row with an empty time (line 1,001).",
     )

@@ -84,7 +84,7 @@ def test_spaces_win_over_a_separator_further_along(content):
 
 
 def test_names_can_start_like_comments():
-    rows = [("#python", "#rust"), ("%x", "#python"), ("#rust", "C#"), ("a%b", "%x")]
+    rows = [("#python", "#rust"), ("%x", "#python"), ("#rust", "C#"), ("##chat", "a%b")]
     for header in ("", "source,target\n", "# tags\n"):
         assert pairs(parse(header + lines(rows))) == rows
     assert pairs(parse(lines(rows, " "))) == rows
@@ -129,6 +129,10 @@ def test_names_cut_at_their_spaces_are_not_read():
     rows = "Ann Lee Bob\nBob Cy\nCy Ann Lee\n"
     assert "cut at their spaces" in refusal(rows)
     assert "cut at their spaces" in refusal("source target\n" + rows)
+
+
+def test_a_comma_in_an_unquoted_name_is_pointed_out():
+    assert "quote it" in parse("source,target\nBob,Cy\nLee, Ann,Bob\n").reading.notes[0]
 
 
 def test_another_separator_is_an_option():

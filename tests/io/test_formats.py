@@ -169,6 +169,7 @@ def test_matrix_market(kind):
         (json.dumps({"links": PAIRS}, indent=1), "JSON"),
         ("<!DOCTYPE html>\n<html><p>Not found, sorry<br></html>", "web page"),
         ("digraph g {\n a -> b\n}", "DOT"),
+        ('<?xml version="1.0" encoding="shift_jis"?><gexf/>', "Save it as UTF-8"),
         ("<graphml><graph/></graphml>", "no edges"),
     ],
 )

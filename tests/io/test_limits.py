@@ -59,6 +59,14 @@ def test_edges_from_weights_and_address_lists_count():
     assert "limit of 2 edges" in refusal("from,to\na@x.org,b@x.org;c@x.org;d@x.org\n", limits=Limits(edges=2))
 
 
+def test_a_workbook_that_repeats_one_long_text_is_measured_as_loaded():
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as book:
+        book.writestr("xl/workbook.xml", "")
+        book.writestr("xl/sharedStrings.xml", f"<sst><si><t>a</t></si><si><t>{'b' * 30_000}</t></si></sst>")
+        book.writestr("xl/worksheets/sheet1.xml", '<row><c t="s"><v>1</v></c></row>' * 100)
+    assert "unpacks to more" in refusal(file.getvalue(), limits=Limits(unpacked_bytes=MB))
+
+
 def test_entities_are_never_expanded(tmp_path):
     (tmp_path / "private").write_text("private")
     for value in ('"aaaa"', f'SYSTEM "{(tmp_path / "private").as_uri()}"'):

@@ -67,3 +67,7 @@ def test_a_lone_word_among_numbers_is_pointed_out():
 
 def test_repeats_and_loops_are_kept():
     assert pairs(parse("a,a\na,b\na,b\nb,a\n")) == [("a", "a"), ("a", "b"), ("a", "b"), ("b", "a")]
+
+
+def test_edges_that_all_have_their_reverse_are_read():
+    assert parse(lines([(n, n + 1) for n in range(30)] + [(n + 1, n) for n in range(30)])).edges == 60

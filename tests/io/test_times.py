@@ -142,7 +142,7 @@ def test_a_short_year_in_front_is_asked_about():
     assert order_of(parse(content, date_format="%y-%m-%d")) == [0, 1, 2]
 
 
-@pytest.mark.parametrize("bad", ["2016-13-02", "2016-02-30", "soon", "2016-01-01 25:00", "2016-01-01 10:00 XYZ"])
+@pytest.mark.parametrize("bad", ["2016-13-02", "2016-02-30", "soon", "é:", "2016-01-01 25:00", "2016-01-01 10:00 XYZ"])
 def test_a_bad_date_is_named_with_its_line(bad):
     content = timed(["2016-01-01"] * 1202 + [bad], "sent")
     assert f'talk.csv, line 1,204: "{bad}" in column "sent" is not a date.' in refusal(content)
