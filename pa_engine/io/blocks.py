@@ -68,7 +68,7 @@ def found(block: bytes, pattern: str) -> bool:
 
 
 def _has_empty(column: pa.Array) -> bool:
-    return bool(pc.min(pc.binary_length(column)).as_py() == 0)
+    return bool(pc.min(pc.binary_length(pc.ascii_ltrim_whitespace(column))).as_py() == 0)
 
 
 @kernel

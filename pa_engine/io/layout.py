@@ -44,11 +44,13 @@ class Shape:
             return False
         first, typed_first = row.cells[0], self.kinds[0] in _TYPED
         clashes = self.clashes(row.cells)[typed_first:]
-        if PLAIN_COMMENT.match(row.marked) or sum(map(bool, row.cells)) < 2 or any(clashes):
+        if PLAIN_COMMENT.match(row.marked) or sum(map(bool, row.cells)) < 2:
             return True
         if typed_first and kind_of(first.lstrip("#%")) == self.kinds[0]:
             return True
-        return not clashes and len(row.cells) != len(self.kinds)
+        if len(row.cells) != len(self.kinds):
+            return any(clashes) or not clashes
+        return any(clashes) and (typed_first or (all(clashes) and len(row.cells) > 2))
 
 
 @dataclass(frozen=True)

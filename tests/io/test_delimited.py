@@ -88,6 +88,12 @@ def test_names_can_start_like_comments():
     for header in ("", "source,target\n", "# tags\n"):
         assert pairs(parse(header + lines(rows))) == rows
     assert pairs(parse(lines(rows, " "))) == rows
+    assert parse("source,target,time\nann,007,1\n#tag,ann,2\n").edges == 2
+    assert parse("#Nodes: 3 Edges:\n1 2 5\n2 3 5\n3 1 5\n").edges == 3
+
+
+def test_a_row_of_blanks_is_an_empty_row():
+    assert parse("a,b\n\t, \nb,c\n").reading.skipped_rows == 0
 
 
 def test_an_edge_that_is_commented_out_is_reported():
