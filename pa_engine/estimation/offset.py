@@ -91,6 +91,12 @@ def _fit_stretches(degrees: Ints, nodes: Ints, bounds: Longs, values: Floats, st
             level, edge = cutoff if row < 3 else MODEL_CUTOFF, float(1 - row % 2)
             limit = _profile_limit(points, weights, scale, share, tilt, information, level, edge)
             values[row, stretch] = scale * limit / (1 - limit)
+        if inside:
+            # Bursts multiply δ, and a stretch that lacks the largest ones understates both δ and its spread. So the
+            # upper limit also grows on the log scale, up to twice what the profile gives.
+            delta, high, model_high = values[0, stretch], values[2, stretch], values[4, stretch]
+            on_log_scale = delta * (model_high / delta) ** math.sqrt(cutoff / MODEL_CUTOFF)
+            values[2, stretch] = min(max(high, on_log_scale), 2 * high)
 
 
 @kernel

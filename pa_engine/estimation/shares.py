@@ -36,12 +36,12 @@ def _fit_stretches(scenarios: Bytes, bounds: Longs, values: Floats) -> None:
             cutoff = bursty_cutoff(counts[scenario], steps, total * (1 - total / steps))
             values[scenario, 0, stretch] = total / steps
             for row, level in ((1, cutoff), (3, MODEL_CUTOFF)):
-                values[scenario, row, stretch] = _wilson_low(total, steps, level)
-                values[scenario, row + 1, stretch] = 1 - _wilson_low(steps - total, steps, level)
+                values[scenario, row, stretch] = wilson_low(total, steps, level)
+                values[scenario, row + 1, stretch] = 1 - wilson_low(steps - total, steps, level)
 
 
 @kernel
-def _wilson_low(count: float, steps: int, cutoff: float) -> float:
+def wilson_low(count: float, steps: int, cutoff: float) -> float:
     """Wilson's lower limit. The continuity correction keeps its coverage for very rare scenarios."""
     if count == 0:
         return 0.0

@@ -5,8 +5,7 @@ when they fail, so its δ is only the value that reproduces the degrees.
 """
 
 import math
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Mapping
 
 import numpy as np
 
@@ -52,23 +51,6 @@ def fit_degrees(tables: Mapping[Side, DegreeTable]) -> Fit:
         status: Status = "zero" if delta == 0 else "unbounded" if math.isinf(delta) else "ok"
         no_choices = arriving_chosen >= 1
         estimates[f"delta_{side}"] = Estimate(status="no-data") if no_choices else Estimate(delta, status=status)
-    return Fit(estimates)
-
-
-def with_bootstrap(fit: Fit, refits: Sequence[Fit]) -> Fit:
-    """Add percentile intervals, from the fits of networks simulated at `fit`.
-
-    They hold only under the model. Fewer than 39 networks cannot show a 2.5% tail, and give none.
-    """
-    estimates = dict(fit.estimates)
-    for name, estimate in fit.estimates.items():
-        values = np.sort([refit[name].value for refit in refits if not math.isnan(refit[name].value)])
-        if rank := (len(values) + 1) // 40:
-            low, high = (
-                min(float(values[rank - 1]), estimate.value),
-                max(float(values[-rank]), estimate.value),
-            )
-            estimates[name] = replace(estimate, low=low, high=high, model_low=low, model_high=high)
     return Fit(estimates)
 
 

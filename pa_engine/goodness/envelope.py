@@ -10,9 +10,10 @@ import pandas as pd
 
 from pa_engine.degrees import DegreeTable
 from pa_engine.errors import InputError
+from pa_engine.estimation.bootstrap import with_bootstrap
 from pa_engine.estimation.estimate import Fit
 from pa_engine.estimation.mle import fit
-from pa_engine.estimation.snapshot import fit_degrees, with_bootstrap
+from pa_engine.estimation.snapshot import fit_degrees
 from pa_engine.goodness.comparison import Comparison
 from pa_engine.model import Parameters
 from pa_engine.network import Network
@@ -106,7 +107,7 @@ def envelope(
         simulations = [*(earlier[side].simulations if earlier else ()), *(run[side] for run, _ in results)]
         sides[side] = Comparison.of(observed[side], simulations)
     refits = (*(earlier.refits if earlier else ()), *(refit for _, refit in results if refit is not None))
-    return Envelope(with_bootstrap(fitted, refits), sides, refits)
+    return Envelope(with_bootstrap(fitted, refits, stop), sides, refits)
 
 
 def degrees_at(network: Network, edges: int) -> Start:
