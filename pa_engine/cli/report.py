@@ -50,7 +50,8 @@ def report(
         contents = Contents(analysis, source, choices.view, sweep)
         if story is not None:
             analysis.network.require_history("--story")
-            if not 1 <= story <= (windows := len(contents.part.windows)):
+            windows = len(contents.part.windows)
+            if not 1 <= story <= windows:
                 raise InputError(f"--story must be a window from 1 to {windows:,}, but is {story}.")
         extras = Extras.of(analysis, checks=choices.view.checks, sweep=sweep, story=None)
         if save_reduced is not None:

@@ -54,20 +54,27 @@ def file_download(label: str, content: Callable[[], bytes], name: str, *, primar
     st.download_button(label, content, name, media_type, on_click="ignore", type=kind, icon=ICON)
 
 
+@st.fragment
 def chart_downloads(chart: Chart) -> None:
-    """A chart's numbers, and a menu of its images."""
+    """A chart's numbers, and a button that unfolds its images. That click runs only this again, not the page."""
+    state = f"images-open-{chart.name}"
+    is_open = st.session_state.get(state, False)
     with st.container(horizontal=True, gap="medium"):
         table_download(chart.table, chart.name)
-        _image_menu(chart)
+        # A lazy popover would take its place while still empty, and then be cut off by the window's edge.
+        st.button(
+            "Image",
+            f"image-{chart.name}",
+            on_click=lambda: st.session_state.update({state: not is_open}),
+            type="tertiary",
+            icon=f":material/expand_{'less' if is_open else 'more'}:",
+        )
+    if is_open:
+        _image_downloads(chart)
 
 
-@st.fragment
-def _image_menu(chart: Chart) -> None:
-    """Empty while it is closed. Opening it runs only this again, not the page."""
-    menu = st.popover("Image", type="tertiary", icon=ICON, key=f"image-{chart.name}", on_change="rerun")
-    if not menu.open:
-        return
-    with menu, st.container(gap="xsmall", width=360):
+def _image_downloads(chart: Chart) -> None:
+    with st.container(gap="xsmall"):
         for style, (ending, heading) in _IMAGE_STYLES.items():
             st.html(markup.element("p", heading, "small"))
             with st.container(horizontal=True, gap="xsmall"):
@@ -75,7 +82,7 @@ def _image_menu(chart: Chart) -> None:
                     label = f"{style.capitalize()} {format.upper()}"
                     file_download(label, partial(image, chart, format, style), f"{chart.name}{ending}.{format}")
         st.html(markup.element("p", "A draft caption", "small"))
-        st.code(caption(chart), None, wrap_lines=True)
+        st.html(markup.paragraphs([caption(chart)], "note"))
 
 
 def network_file(network: Network, format: str) -> bytes:

@@ -15,27 +15,39 @@ from pa_engine.dashboard.rerun import Rerun
 from pa_engine.dashboard.visit import Visit
 from pa_engine.errors import InputError
 from pa_engine.narrative.latex import estimates_latex
-from pa_engine.narrative.reproduce import REPORT_FILE, SIMULATION_FILE, recipe, with_numbered_columns
+from pa_engine.narrative.reproduce import REPORT_FILE, SIMULATION_FILE, models_recipe, recipe, with_numbered_columns
 from pa_engine.report.document import report_html
 from pa_engine.report.sections import Contents
 from pa_engine.sources import Source
 
-_PANEL, _UPLOADER = "share", "settings-file"
+_OPEN, _UPLOADER = "sharing", "settings-file"
 
 
 def show(rerun: Rerun) -> None:
     """Draw the control. Its panel costs nothing while it is closed, and no file is made before its click."""
-    panel = st.popover("Share", icon=":material/share:", width="stretch", key=_PANEL, on_change="rerun")
-    if panel.open:
-        with panel, st.container(gap="xsmall", width=640):
-            _files(rerun)
-            _lines(rerun)
-            _settings_loader(rerun.visit)
+    st.button("Share", key="share", on_click=_set_open, args=(True,), icon=":material/share:", width="stretch")
+    # Streamlit closes a dialog with each run, and a run follows whenever a provisional result firms up.
+    if st.session_state.get(_OPEN):
+        _panel(rerun)
+
+
+def _set_open(is_open: bool) -> None:
+    st.session_state[_OPEN] = is_open
+
+
+@st.dialog("Share", width="medium", on_dismiss=partial(_set_open, False))
+def _panel(rerun: Rerun) -> None:
+    if not st.session_state[_OPEN]:
+        st.rerun()  # settings were loaded, and they concern the whole page
+    with st.container(gap="xsmall"):
+        _files(rerun)
+    with st.container(gap="xsmall"):
+        _lines(rerun)
+    st.file_uploader("Load a settings file", key=_UPLOADER, on_change=_load, args=(rerun.visit,), max_upload_size=1)
 
 
 def _files(rerun: Rerun) -> None:
     analysis, source = rerun.analysis, rerun.source
-    _heading("Save")
     with st.container(horizontal=True, gap="xsmall"):
         file_download("Report", partial(_report, analysis, source, rerun.view), REPORT_FILE, primary=True)
         file_download("LaTeX table", lambda: estimates_latex(_detached(analysis)).encode(), "estimates.tex")
@@ -46,29 +58,14 @@ def _files(rerun: Rerun) -> None:
 
 def _lines(rerun: Rerun) -> None:
     analysis, source = rerun.analysis, rerun.source
-    again = recipe(analysis, source, rerun.view)
-    _heading("Reproduce this view")
+    on_models = (st.context.url or "").endswith("/models") and analysis.full.has_history
+    again = (models_recipe if on_models else recipe)(analysis, source, rerun.view)
+    st.html(markup.element("p", "Reproduce this view", "chart-title"))
     show_text(again.first, kind="small")
     if source.kind == "simulation":
         file_download("This network", partial(network_file, analysis.network, "parquet"), SIMULATION_FILE)
     st.code(again.command, "bash", wrap_lines=True)
     st.code(again.python, "python", wrap_lines=True)
-
-
-def _settings_loader(visit: Visit) -> None:
-    _heading("Load settings")
-    st.file_uploader(
-        "A settings file",
-        key=_UPLOADER,
-        on_change=_load,
-        args=(visit,),
-        max_upload_size=1,
-        label_visibility="collapsed",
-    )
-
-
-def _heading(heading: str) -> None:
-    st.html(markup.element("p", heading, "chart-title"))
 
 
 def _load(visit: Visit) -> None:
@@ -80,7 +77,7 @@ def _load(visit: Visit) -> None:
         visit.notes.append(f"The settings of {file.name} were loaded.")
     except InputError as error:
         visit.notes.append(str(error))
-    st.session_state[_PANEL] = False
+    _set_open(False)
 
 
 def _detached(analysis: Analysis) -> Analysis:

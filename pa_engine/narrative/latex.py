@@ -45,6 +45,7 @@ def estimates_latex(analysis: Analysis) -> str:
         r"  \centering",
         rf"  \caption{{{_caption(analysis)}}}",
         r"  \label{tab:pa-estimates}",
+        r"  \smallskip",
         rf"  \begin{{tabular}}{{l{'rc' * len(fits)}}}",
         *(f"    {line}" for line in body),
         r"  \end{tabular}",
@@ -54,16 +55,18 @@ def estimates_latex(analysis: Analysis) -> str:
 
 
 def _caption(analysis: Analysis) -> str:
-    full, model = analysis.full, "the linear preferential attachment model"
+    full, settings, model = analysis.full, analysis.settings, "the linear preferential attachment model"
     if full.has_history:
         said = [rf"Maximum-likelihood estimates of {model}, with 95\% intervals that allow for bursts of activity."]
     else:
         said = [f"Snapshot estimates of {model}. Their bootstrap intervals hold only if the model does."]
+    said += ["Repeated edges are left out."] * settings.first_contacts + ["Loops are left out."] * settings.no_loops
     if full.period.stop - full.period.start < full.network.edges:
         said.append(f"Only edges {full.period.start + 1:,} to {full.period.stop:,} of the full network are scored.")
     if analysis.reduced is not None:
-        threshold = analysis.settings.threshold
-        said.append(f"The reduced network is without the broadcasts found at a threshold of {threshold:,}.")
+        found = f"found at a threshold of {settings.threshold:,}"
+        picked = ", with some accounts kept or dropped by choice" if settings.keep or settings.drop else ""
+        said.append(f"The reduced network is without the broadcasts {found}{picked}.")
     if any(changes for part in analysis.parts for changes in part.change_points.values()):
         changed = (part.name for part in analysis.parts if any(part.change_points.values()))
         said.append(rf"In the {' and the '.join(changed)} network $\delta$ changes over time, so it is an average.")
@@ -77,7 +80,7 @@ def _cells(estimate: Estimate) -> str:
     if math.isnan(estimate.value):
         return "-- & --"
     value, low, high = rounded(estimate)
-    if 0 < (width := estimate.high - estimate.low) < math.inf:
+    if (width := estimate.high - estimate.low) > 0:
         # On screen a value has three digits at least. Here it is rounded like the limits.
         value = rounded(Estimate(estimate.value, estimate.value, estimate.value + width))[1]
     return f"{value} & {'--' if math.isnan(estimate.low) else f'[{low}, {high}]'}".replace("∞", r"$\infty$")

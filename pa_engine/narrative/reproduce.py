@@ -4,6 +4,7 @@ import shlex
 from dataclasses import dataclass, replace
 from typing import Any
 
+from pa_engine.alternatives.settings import ladder_runs
 from pa_engine.analysis.whole import Analysis
 from pa_engine.choices import Choices, View
 from pa_engine.io.options import SEPARATORS, ReadOptions
@@ -16,16 +17,18 @@ REPORT_FILE = "report.html"
 # Stated even at their defaults, so that a later change of a default cannot alter the result.
 _ALWAYS = ("threshold", "window", "runs", "seed")
 _REPORTED_VIEW = ("network", "overlay", "limit_law", "story", "checks")
+_NOT_FOR_MODELS = ("window", "runs", "since", "until")
 _COLUMN_OPTIONS = ("source", "target", "time", "weight")
 _FLAGS = {"since": "--from", "until": "--to"}
 _OPPOSITES = {"header": "--no-header", "day_first": "--month-first"}
 _SEPARATOR_NAMES = {mark: name for name, mark in SEPARATORS.items()}
+_IMPORT = "import pa_engine as pa\n"
 _WIDTH = 76
 
 
 @dataclass(frozen=True)
 class Recipe:
-    """Two ways to the same report.
+    """Two ways to the same result.
 
     Attributes:
         first: What to do beforehand; empty if nothing.
@@ -39,31 +42,52 @@ class Recipe:
 
 def recipe(analysis: Analysis, source: Source | None, view: View, *, sweep: bool = False) -> Recipe:
     """How to make the report of this view again. With names hidden, it holds no node's name."""
-    stated = analysis.provenance["settings"]
-    settings = {name: stated[name] for name in (*_ALWAYS, *Choices(settings=analysis.settings).differences())}
+    settings, part = _settings(analysis), analysis.part(view.network)
     shown = {name: value for name, value in Choices(view=view).differences().items() if name in _REPORTED_VIEW}
     shown |= {"sweep": True} if sweep else {}
     steps = [
         _call("analysis = pa.analyze", "network", **settings),
-        f"print(analysis.{(part := analysis.part(view.network)).name}.{part.estimator}.summary)",
+        f"print(analysis.{part.name}.{part.estimator}.summary)",
         _call("pa.write_report", "analysis", repr(REPORT_FILE), **shown),
     ]
+    return _recipe(analysis, source, "report", settings | shown | {"output": REPORT_FILE}, steps)
+
+
+def models_recipe(analysis: Analysis, source: Source, view: View) -> Recipe:
+    """How to compare the models again, which takes the whole history of the network in the charts."""
+    settings = {name: value for name, value in _settings(analysis).items() if name not in _NOT_FOR_MODELS}
+    part = analysis.part(view.network)
+    runs = ladder_runs(part.runs)
+    steps = [
+        _call("analysis = pa.analyze", "network", **settings, runs=0),
+        _call("models = pa.compare_models", f"analysis.{part.name}.network", runs=runs, seed=part.seed),
+        "print(models.summary)",
+    ]
+    return _recipe(analysis, source, "compare", settings | {"network": part.name, "runs": runs}, steps)
+
+
+def _recipe(analysis: Analysis, source: Source | None, verb: str, options: dict[str, Any], steps: list[str]) -> Recipe:
+    """The command `verb` and the Python `steps`, each after what it takes to get the network."""
     if source is None:
-        return Recipe("Start from the same network.", "", "\n".join(["import pa_engine as pa", "", *steps]))
+        return Recipe("Start from the same network.", "", "\n".join([_IMPORT, *steps]))
     file, reading, first = source.name, {}, ""
     if source.kind == "simulation":
-        file, first = SIMULATION_FILE, f"This network was simulated for you, so save it first, as {SIMULATION_FILE}."
+        file, first = SIMULATION_FILE, f"This network was simulated, so save it first, as {SIMULATION_FILE}."
     elif source.kind == "file":
         # Either would be taken for something other than a file's name.
-        file, first = f"./{file}" if file.startswith(("-", "~")) else file, "Run this in the folder that has the file."
-        reading = _reading(analysis)
+        file = f"./{file}" if file.startswith(("-", "~")) else file
+        reading, first = _reading(analysis), "Run this in the folder that has the file."
     if source.kind == "example":
         loading = _call("network = pa.example", repr(file.removeprefix(EXAMPLE)))
     else:
         loading = _call(f"network = pa.{'load' if source.public else 'read'}", repr(file), **reading)
-    options = _options(reading | settings | shown | {"output": REPORT_FILE})
-    command = _wrapped([f"pa-engine report {_quoted(file)}", *options], " ", " \\\n  ")
-    return Recipe(first, command, "\n".join(["import pa_engine as pa", "", loading, *steps]))
+    command = _wrapped([f"pa-engine {verb} {_quoted(file)}", *_options(reading | options)], " ", " \\\n  ")
+    return Recipe(first, command, "\n".join([_IMPORT, loading, *steps]))
+
+
+def _settings(analysis: Analysis) -> dict[str, Any]:
+    stated = analysis.provenance["settings"]
+    return {name: stated[name] for name in (*_ALWAYS, *Choices(settings=analysis.settings).differences())}
 
 
 def with_numbered_columns(options: ReadOptions, network: Network) -> ReadOptions:

@@ -20,7 +20,8 @@ def report_html(contents: Contents, title: str | None = None) -> bytes:
 
     workspace = replace(contents.analysis.workspace, later=None)
     contents = replace(contents, analysis=(analysis := replace(contents.analysis, workspace=workspace)))
-    source, sections = contents.source or Source.of_file(analysis.original), {}
+    source = contents.source or Source.of_file(analysis.original)
+    sections: dict[str, str] = {}
     for heading, blocks in SECTIONS.items():
         if progress := workspace.reporter("Writing the report"):
             progress(len(sections), len(SECTIONS))

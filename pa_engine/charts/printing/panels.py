@@ -53,7 +53,7 @@ def draw_panels(figure: Figure, traces: Sequence[Trace], layout: Layout, style: 
 def _panels(figure: Figure, layout: Layout) -> dict[tuple[str, str], Axes]:
     """A panel for each pair of axes, by their names in the layout."""
 
-    def domain(name: str) -> Sequence[float]:
+    def domain(name: str) -> list[float]:
         return list(layout[name].get("domain", (0, 1)))
 
     overlaid = [name for name in layout if name.startswith("yaxis") and "overlaying" in layout[name]]
@@ -115,7 +115,7 @@ def _scale(panel: Axes, letter: str, options: Layout, style: Style) -> None:
     # So many labels of five characters fit along the axis.
     room = max(round(style.width * np.ptp(options.get("domain", (0, 1))) * 12 / style.font), 3) if letter == "x" else 6
     if "tickvals" in options:
-        texts = options.get("ticktext", options["tickvals"])
+        texts = options.get("ticktext") or options["tickvals"]
         axis.set_ticks(_numbers(options["tickvals"], options), [label(str(text)) for text in texts])
     elif options.get("type") == "date":
         locator = dates.AutoDateLocator(UTC, minticks=3, maxticks=max(room + 1, 7))  # type: ignore[no-untyped-call]
@@ -123,7 +123,10 @@ def _scale(panel: Axes, letter: str, options: Layout, style: Style) -> None:
         axis.set_major_formatter(dates.ConciseDateFormatter(locator, UTC))  # type: ignore[no-untyped-call]
     elif not logarithmic:
         percent = options.get("tickformat", "").endswith("%")
-        axis.set_major_locator(ticker.MaxNLocator(min(room, 8), steps=[1, 2, 5, 10]))
+        spacing = options.get("dtick")
+        axis.set_major_locator(
+            ticker.MultipleLocator(spacing) if spacing else ticker.MaxNLocator(min(room, 8), steps=[1, 2, 5, 10])
+        )
         axis.set_major_formatter(
             lambda value, _: (f"{100 * value:z.6g}%" if percent else f"{value:z,.12g}").replace("-", "−")
         )
