@@ -37,6 +37,8 @@ def show_ladder(ladder: Ladder) -> None:
         with verdict:
             blocks.show_text("The models are fitted. The verdict follows once they are simulated.", kind="note")
 
+    st.html(markup.definitions({name: words.MODELS[name] for name in ladder.models}))
+
     blocks.show_heading("Is attachment linear here?", words.ASSOCIATION)
     blocks.show_charts(charts.attachment_charts(ladder))
     blocks.show_text(*words.missing_curves(ladder), kind="note")

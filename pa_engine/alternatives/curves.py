@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from pa_engine.alternatives.cells import Trait, bin_ranges
 from pa_engine.alternatives.intervals import UNKNOWN, Interval, half_width
@@ -16,6 +17,11 @@ FEWEST_IN_BIN = 10
 """A bin with fewer choices is left out of the curves."""
 
 _VAGUE = math.log(10)  # and so is one that is not known to within a factor of ten
+
+# Nodes in one bin differ by about 10% in degree, and the busier ones were active more recently. That moves a
+# fitted value a little, and tilts a recency curve by (10%)²·log 4 with each bin. The intervals include both,
+# or on a large network they would be narrower than the bins allow.
+_BINNING, _TILT = 0.03, 0.014
 
 
 @dataclass(frozen=True)
@@ -41,7 +47,7 @@ def attachment_curve(fit: BinnedFit, edges: int) -> pd.DataFrame:
     """
     bins, chosen = fit.weights.bins["degree"], fit.chosen[fit.weights.slices["degree",]]
     counted = chosen * ((bins > 0) | ("own" not in fit.weights.bins))
-    curve = _curve(fit, "degree", counted / max(counted.sum(), 1), counted, edges)
+    curve = _curve(fit, "degree", counted / max(counted.sum(), 1), counted, _BINNING, edges)
     curve.insert(2, "degree", DEGREE_CENTRES[bins[curve.index]])
     curve["linear"] = linear_weight(curve["degree"].to_numpy(), fit.weights.delta)
     curve[["weight", "low", "high"]] = curve[["weight", "low", "high"]].mul(curve["linear"], axis=0)
@@ -56,7 +62,7 @@ def recency_curve(fit: BinnedFit, trait: Trait, edges: int) -> pd.DataFrame:
     part = fit.weights.slices[trait,]
     chosen = fit.chosen[part] * np.isfinite(bin_ranges(trait, fit.weights.bins[trait])[0])
     idle = np.argmax(fit.exposed[part] * (chosen >= FEWEST_IN_BIN))
-    curve = _curve(fit, trait, np.eye(len(chosen))[idle], chosen, edges)
+    curve = _curve(fit, trait, np.eye(len(chosen))[idle], chosen, _TILT * (np.arange(len(chosen)) - idle), edges)
     return curve.assign(idle=curve.index == idle).reset_index(drop=True)
 
 
@@ -78,10 +84,12 @@ def lean_left(free: BinnedFit, recency: BinnedFit, edges: int) -> Lean:
         return Lean(alone, with_recency)
     left = with_recency.value / alone.value
     width = half_width(pulls_after - left * pulls_before, edges, variance_after) / alone.value
-    return Lean(alone, with_recency, Interval.around(left, width))
+    return Lean(alone, with_recency, Interval.around(left, math.hypot(width, _BINNING * left)))
 
 
-def _curve(fit: BinnedFit, trait: Trait, reference: Floats, chosen: Floats, edges: int) -> pd.DataFrame:
+def _curve(
+    fit: BinnedFit, trait: Trait, reference: Floats, chosen: Floats, bias: ArrayLike, edges: int
+) -> pd.DataFrame:
     """One factor against a weighted mean of its own logarithms, indexed by the bins' places."""
     logs, pulls, variances = _contrasts(fit, trait, np.eye(len(chosen)) - reference)
     widths = np.array([half_width(row, edges, v) for row, v in zip(pulls, variances, strict=True)])
@@ -89,6 +97,7 @@ def _curve(fit: BinnedFit, trait: Trait, reference: Floats, chosen: Floats, edge
     if (telling := (chosen >= FEWEST_IN_BIN) & (variances > 0)).any():
         errors = np.sqrt(np.maximum(variances, 0))
         widths = np.maximum(widths, np.median(widths[telling] / errors[telling]) * errors)
+    widths = np.hypot(widths, bias)
     shown = np.flatnonzero((chosen >= FEWEST_IN_BIN) & (widths < _VAGUE))
     shown = shown if len(shown) > 1 else shown[:0]
     first, last = bin_ranges(trait, fit.weights.bins[trait][shown])

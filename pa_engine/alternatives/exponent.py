@@ -12,6 +12,7 @@ import numpy as np
 from scipy.optimize import minimize
 
 from pa_engine.alternatives.intervals import UNKNOWN, Interval, half_width
+from pa_engine.degrees import DegreeTable
 from pa_engine.estimation.bursts import BLOCKS
 from pa_engine.estimation.history import history_of
 from pa_engine.kernels import Floats, Ints, kernel
@@ -36,10 +37,8 @@ def fit_exponent(network: Network, side: Side, delta: float) -> Exponent:
     degrees = history.degrees[side]
     bounds = [network.edges * block // BLOCKS for block in range(BLOCKS + 1)]
     logs = np.log(np.maximum(np.arange(degrees.max() + 2.0), 1))
-    chosen = [np.bincount(degrees[a:b] + 1)[1:] for a, b in pairwise(bounds)]
-    places = [np.flatnonzero(counts) for counts in chosen]
-    chosen = [counts[seen].astype(np.float64) for counts, seen in zip(chosen, places, strict=True)]
-    choices = sum(counts.sum() for counts in chosen)
+    chosen = [DegreeTable.of(block[block >= 0]) for block in np.split(degrees, bounds[1:-1])]
+    choices = sum(table.nodes for table in chosen)
 
     @lru_cache(2)
     def by_block(theta: float, log_delta: float) -> Floats:
@@ -49,7 +48,7 @@ def fit_exponent(network: Network, side: Side, delta: float) -> Exponent:
         sums, running = np.empty((BLOCKS, 6)), np.zeros(3)
         for block, (start, stop) in enumerate(pairwise(bounds)):
             totals = _totals(degrees[start:stop], history.nodes[start:stop], powers, logs, offset, running)
-            power, log, counts = powers[places[block]], logs[places[block]], chosen[block]
+            power, log, counts = powers[chosen[block].degrees], logs[chosen[block].degrees], chosen[block].counts
             blind = offset / (power + offset)
             lean = (1 - blind) * log
             terms = (np.log(power + offset), lean, blind, lean * (log - lean), -lean * blind, blind - blind**2)

@@ -62,7 +62,7 @@ class Miss:
         arrivals: Goes once the observed arrivals are replayed; 0 if that does no better.
         attachment: Goes beyond that once the attachment function is free.
         left: Stays.
-        settled: Whether what stays is within chance.
+        settled: Whether what stays is no clear miss.
     """
 
     misfit: float
@@ -113,7 +113,8 @@ def _good_for_degrees(scores: Scores) -> list[str]:
     enough = min(misfits.values()) + SMALL_MISFIT
     if not any(scores["paper"][side].misses for side in sides):
         enough = max(enough, misfits["paper"])
-    return [name for name in scores if misfits[name] <= enough]
+    close = [name for name in scores if misfits[name] <= enough]
+    return [name for name in close if not any(scores[name][side].misses for side in sides)] or close
 
 
 def _good_for_prediction(scores: Scores) -> list[str]:

@@ -130,7 +130,7 @@ def fit_ladder(network: Network, progress: Progress | None = None) -> Ladder:
         )
         for rung in rungs
     }
-    return Ladder(models, both_sides(lambda side: climbs[side].results(rungs), network.edges), degrees)
+    return Ladder(models, {side: climbs[side].results(rungs) for side in SIDES}, degrees)
 
 
 class _Climb:
@@ -150,12 +150,15 @@ class _Climb:
         self.offset = _positive(delta, network.edges / network.nodes, self.choices)
         self.training_offset = _positive(training, cut / int(history.nodes[cut]), trained)
         self.linear = np.array([self._linear_likelihood(*piece) for piece in pairwise(bounds[TRAINING_BLOCKS:])])
+        self.exponent = Exponent()
         self.fits: dict[str, BinnedFit] = {}
         self.gains: dict[str, Interval] = {}
         self.trained: Weights | None = None
 
     def fit(self, rungs: list[Rung], progress: Progress | None) -> dict[str, Weights]:
-        """Fit and score the binned rungs. Those with clocks share one list of moves, which is the long one."""
+        """Fit the exponent and the binned rungs. Those with clocks share one list of moves, the long one."""
+        if not self.lack and math.isfinite(self.delta.high):  # with no lean toward degree, every θ fits alike
+            self.exponent = fit_exponent(self.network, self.side, self.offset)
         binned, weights = [rung for rung in rungs if rung.binned], {}
         for timed in (False, True):
             if group := [rung for rung in binned if rung.timed == timed]:
@@ -181,13 +184,12 @@ class _Climb:
         if self.lack:
             return SideFit(self.choices, self.lack, self.delta)
         edges, free, recency = self.network.edges, self.fits["free"], self.fits.get("recency")
-        leans = math.isfinite(self.delta.high)  # with no lean toward degree, every θ fits alike
         return SideFit(
             self.choices,
             None,
             self.delta,
             {r.name: self.gains.get(r.name, Interval(0.0, 0.0, 0.0)) for r in rungs if self.scored},
-            fit_exponent(self.network, self.side, self.offset) if leans else Exponent(),
+            self.exponent,
             lean_left(free, recency, edges) if recency else Lean(),
             attachment_curve(free, edges),
             attachment_curve(recency, edges) if recency else pd.DataFrame(),

@@ -83,7 +83,7 @@ def _attachment(ladder: Ladder, side: Side) -> Chart:
         traces.append(base.line("", [0.8 * _ZERO, 1.25 * _ZERO], bare["linear"].repeat(2), THEORY))
     guide = "Dots are the fitted weights, with 95% intervals; if attachment is linear they follow the dashed line."
     if len(beside):
-        traces += _banded("Recency counted", beside["degree"], beside, ACCENT, "Degree")
+        traces[:0] = _banded("Recency counted", beside["degree"], beside, ACCENT, "Degree")
         guide += " The solid line compares accounts that were active equally recently: only its slope matters."
     x = np.maximum(free["degree"].to_numpy(), _ZERO)
     bars = np.column_stack([free["low"], free["high"], np.full(len(free), np.nan)])
@@ -118,7 +118,7 @@ def _recency(ladder: Ladder, side: Side) -> Chart:
     figure = base.figure(
         traces,
         base.log_axis("Messages in the network since then", 1, max(reach, 5)),
-        base.log_axis("Weight, against a long-idle account", min(table["low"].min(), 0.5), max(table["high"].max(), 2)),
+        base.log_axis("Weight (long idle = 1)", min(table["low"].min(), 0.5), max(table["high"].max(), 2)),
     )
     guide = (
         "Accounts of one degree are compared, with 95% intervals. Flat lines at 1 mean that recency does not matter."

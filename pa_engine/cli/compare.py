@@ -87,8 +87,8 @@ def _print_comparison(comparison: "ModelComparison", network: str) -> None:
             say(f"{words.recency(fitted, side)}. {words.lean(fitted, side)}".strip())
     say(words.ASSOCIATION)
     say("Which model does better?", heading=True)
-    say_table(words.scores_table(comparison, described=False))
+    say_table(words.scores_table(comparison))
     say()
     for term in (*ladder.models, "Misfit", "Gain", "By chance"):
-        say(f"{term}: {(words.MODELS | words.TERMS)[term].rstrip('.')}.")
+        say(f"{term}: {(words.MODELS | words.TERMS)[term]}")
     say(words.SCORES_NOTE)

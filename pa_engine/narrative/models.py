@@ -14,11 +14,11 @@ from pa_engine.narrative.numbers import MISSING, count, listing, number, percent
 from pa_engine.sides import SIDES, Side
 
 MODELS = {
-    "paper": "Weight is degree + δ, and newcomers arrive at a steady rate",
-    "arrivals": "Newcomers arrive when they really did, here and below",
-    "free": "Weight is any function of degree",
-    "recency": "Weight also depends on the time since an account last sent, and received",
-    "lifecycle": "Weight also depends on an account's age, and recency counts differently at each degree",
+    "paper": "Weight is degree + δ, and newcomers arrive at a steady rate.",
+    "arrivals": "Newcomers arrive when they really did, in this model and all that follow.",
+    "free": "Weight is any function of degree.",
+    "recency": "Weight also depends on the time since an account last sent, and last received.",
+    "lifecycle": "Weight also depends on an account's age, and recency counts differently at each degree.",
 }
 
 TERMS = {
@@ -38,7 +38,7 @@ SCORES_NOTE = (
 WHOLE_HISTORY = "The models are compared on the whole history. The chosen period does not apply here."
 COARSE_TIMES = (
     "The times are too coarse to tell which message followed which. So recency cannot be measured, and the "
-    "models that need it are left out."
+    "models that need it are left out. The others rest on one random order of the messages that share a time."
 )
 SYNTHETIC = (
     "Save a synthetic network from this model. It has as many messages as the data, and none of its names or times."
@@ -93,7 +93,7 @@ def linearity(fitted: SideFit, side: Side) -> str:
         shape = f"is {'slower' if theta.value < 1 else 'faster'} than linear"
     bends = abs(theta.value - 1) < _NEARLY_LINEAR and "free" in fitted.gains and Score(fitted.gains["free"]).predicts
     value, limits = _rounded(theta)
-    return f"{WHO[side]}: attachment {shape}{' overall, with bends' if bends else ''} (θ = {value}; {limits})"
+    return f"{WHO[side]}: attachment {shape}{' overall, with bends' if bends else ''} (θ\xa0=\xa0{value}; {limits})"
 
 
 def recency(fitted: SideFit, side: Side) -> str:
@@ -121,7 +121,7 @@ def lean(fitted: SideFit, side: Side) -> str:
     )
     if left.low <= 0:
         return f"{doubling} So no clear lean toward popular accounts is left once recency is counted."
-    if left.high >= 0.95:
+    if left.low > 0.85 and left.high < 1.15:
         return f"{doubling} So about all of the lean toward popular accounts is left once recency is counted."
     share = f"{percent(left.value)} ({percent(left.low)} to {percent(left.high)})"
     return f"{doubling} So {share} of the lean toward popular accounts is left once recency is counted."
@@ -134,8 +134,8 @@ def verdict(comparison: ModelComparison, network: str) -> list[str]:
     judged = [side for side in SIDES if not math.isnan(comparison.scores["paper"][side].chance)]
     if near := [f"{side}-degrees" for side in judged if side not in misses]:
         said.append(
-            f"The paper's model comes about as close to the {network} network's {listing(near)} as chance "
-            "allows, so there is no miss to explain."
+            f"On the {network} network's {listing(near)}, the misfit of the paper's model is about what chance "
+            "gives, or too small to matter. So there is no miss to explain."
         )
     if not judged:
         said.append(f"Judging the {network} network's degrees takes at least {count(RUNS_TO_JUDGE, 'run')}.")
@@ -147,8 +147,8 @@ def scores_title(comparison: ModelComparison) -> str:
     judgement = comparison.judgement
     if judgement.for_degrees == judgement.for_prediction == "paper":
         return "No model does clearly better than the paper's"
-    if judgement.for_both:
-        return f"“{judgement.for_both}” does well on both the degrees and the next message"
+    if judgement.for_both and judgement.for_prediction != "paper":
+        return f"“{judgement.for_both}” is among the best on both the degrees and the next message"
     uses = ((judgement.for_degrees, "the degrees"), (judgement.for_prediction, "the next message"))
     return listing([f"“{name}” serves for {use}" for name, use in uses if name]) or "The models' scores"
 
@@ -156,15 +156,15 @@ def scores_title(comparison: ModelComparison) -> str:
 def envelope_title(comparison: ModelComparison, name: str, side: Side) -> str:
     """How one rung's simulations compare with one side's degrees."""
     score = comparison.scores[name][side]
-    within = "" if math.isnan(score.chance) or score.misses else ", about what chance gives"
+    within = "" if math.isnan(score.chance) or score.misses else ", no clear miss"
     return f"{side.capitalize()}-degrees against “{name}”: misfit {_rounded(score.misfit)[0]}{within}"
 
 
-def scores_table(comparison: ModelComparison, *, described: bool = True) -> pd.DataFrame:
+def scores_table(comparison: ModelComparison) -> pd.DataFrame:
     """A row for each rung, with its misfits and gains."""
     rows = []
     for name, scores in comparison.scores.items():
-        row = {"Model": f"{name}\n{MODELS[name]}" if described else name}
+        row = {"Model": name}
         for side in SIDES if comparison.runs else ():
             chance = "" if math.isnan(scores[side].chance) else f"by chance {scores[side].chance:.3f}"
             row[f"Misfit, {side}"] = "\n".join(filter(None, [*_rounded(scores[side].misfit), chance]))
@@ -181,7 +181,7 @@ def _miss(miss: Miss, side: Side, network: str) -> str:
     if miss.left > 0.95:
         return f"{opening} Neither uneven arrivals nor a bent attachment function explains that."
     arrivals, bend = (percent(share) if share >= 0.05 else "next to none" for share in (miss.arrivals, miss.attachment))
-    rest = "What is left is within chance" if miss.settled else f"That leaves {percent(miss.left)}"
+    rest = "No clear miss is left" if miss.settled else f"That leaves {percent(miss.left)}"
     return f"{opening} Uneven arrivals explain {arrivals} of that, and a bent attachment function {bend}. {rest}."
 
 
@@ -208,7 +208,7 @@ def _advice(comparison: ModelComparison) -> str:
             f"To foresee the next message, use “{name}”: it typically gives {listing(times)} the probability that "
             "the paper's model does."
         )
-    if judgement.for_both and judgement.for_degrees != judgement.for_prediction:
+    if judgement.for_both and judgement.for_prediction not in ("paper", judgement.for_degrees):
         said.append(f"“{judgement.for_both}” will do for both.")
     return " ".join(said)
 

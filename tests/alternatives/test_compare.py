@@ -113,6 +113,15 @@ def test_intervals_cover_in_bursts():
     assert covered.mean(axis=0).min() >= 0.75
 
 
+def test_intervals_are_not_narrower_than_the_bins_allow():
+    ladder, covered = fit_ladder(simulate(DUTCH, 600_000, seed=1)), []
+    for side in SIDES:
+        for curve in (ladder[side].since_own, ladder[side].since_other):
+            covered += list((curve["low"] <= 1) & (curve["high"] >= 1))
+        assert 1 in ladder[side].lean.left
+    assert np.mean(covered) >= 0.9
+
+
 def test_uneven_arrivals_are_named_as_the_cause():
     early = Parameters(alpha=0.5, beta=0, gamma=0.5, delta_in=5, delta_out=5)
     late = Parameters(alpha=0, beta=1, gamma=0, delta_in=5, delta_out=5)
