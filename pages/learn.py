@@ -1,6 +1,5 @@
 """How does the model work?"""
 
-from pa_engine.dashboard import blocks
 from pa_engine.dashboard.learn import frame
 from pa_engine.dashboard.learn.experiments import find, grow, law, spot
 from pa_engine.dashboard.learn.mystery import mystery
@@ -9,11 +8,6 @@ from pa_engine.dashboard.rerun import current
 BODIES = {"grow": grow, "law": law, "find": find, "spot": spot, "mystery": mystery}
 
 rerun, learner = current(), frame.current_learner()
-blocks.show_title(
-    "Learn",
-    "How does the model work? Five short lessons, each on a network of its own, not the sidebar’s.",
-    simulated=True,
-)
 frame.show_opening(learner)
 BODIES[learner.lesson.name](learner)
 frame.show_formula(learner)

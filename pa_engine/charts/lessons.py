@@ -19,6 +19,7 @@ from pa_engine.network import Network
 from pa_engine.sides import Side
 
 _DEEPEST = 30
+_SHARE_RANGE = (1e-8, 1.0)
 _DELTA_RANGE = (0.4, 6.1)
 _SCATTER_RANGE = (0.5, 4.5)
 
@@ -28,11 +29,20 @@ def power_law(network: Network, parameters: Parameters, side: Side) -> Chart:
     degrees = DegreeTable.of(network.degrees(side))
     title = tail_title(parameters, side, degrees.largest())
     chart = degree_chart(f"lesson-{side}-degrees", title, side, degrees, law=parameters)
-    drawn = chart.figure.to_dict()
-    x = base.log_axis(drawn["layout"]["xaxis"]["title"]["text"], 1, network.edges, {0.4: "0"})
-    y = base.log_axis(drawn["layout"]["yaxis"]["title"]["text"], 1e-8, 1)
-    guide = f"Dots: one network of {count(network.edges, 'message')}. Dashes: the limit law, known before it grew."
-    return replace(chart, guide=guide, figure=base.figure(drawn["data"], x, y))
+    drawn, (low, high) = chart.figure.to_dict(), _SHARE_RANGE
+    reach = np.unique(np.geomspace(1, network.edges, 60).round())
+    shares = parameters.limit_law(side, reach)
+    for trace in drawn["data"]:
+        if trace["name"] == "Limit law":  # it goes on past the data, where its tail straightens
+            trace |= {"x": base.values(reach), "y": base.values(np.where(shares > low / 1e3, shares, np.nan))}
+        elif len(trace["x"]) == 3 and trace["x"][-1] is None:  # the divider beside degree 0
+            trace["y"] = [low / 10, high * 10, None]
+    x_axis, y_axis = drawn["layout"]["xaxis"], drawn["layout"]["yaxis"]
+    x = base.log_axis(x_axis["title"]["text"], 1, network.edges, {min(x_axis["tickvals"]): "0"})
+    guide = f"Dots: one network of {count(network.edges, 'message')}. Dashes: the limit law."
+    return replace(
+        chart, guide=guide, figure=base.figure(drawn["data"], x, base.log_axis(y_axis["title"]["text"], low, high))
+    )
 
 
 def likelihood(curve: Curve, guess: float, *, answer: bool) -> Chart:

@@ -10,7 +10,7 @@ import secrets
 from pa_engine.errors import InputError
 
 _ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
-_LOOKALIKES = str.maketrans("OIL", "011")
+_LOOKALIKES = str.maketrans("OILU", "011V")
 _CLASS_LENGTH, _TEACHER_LENGTH, _CHECK_LENGTH = 12, 20, 2
 
 
@@ -44,15 +44,13 @@ def _read(typed: str, length: int, kind: str) -> str:
 
 
 def _code(source: bytes, length: int) -> str:
-    return _sealed(_letters(source, length - _CHECK_LENGTH))
+    return _sealed("".join(_ALPHABET[byte % 32] for byte in source[: length - _CHECK_LENGTH]))
 
 
 def _sealed(body: str) -> str:
-    return "-".join(re.findall("....", body + _letters(digest("check", body), _CHECK_LENGTH)))
-
-
-def _letters(source: bytes, length: int) -> str:
-    return "".join(_ALPHABET[byte % 32] for byte in source[:length])
+    """The check is the remainder by a prime, which any one wrong letter or swap of neighbours changes."""
+    high, low = divmod(sum(_ALPHABET.index(letter) * 32**place for place, letter in enumerate(body)) % 1021, 32)
+    return "-".join(re.findall("....", body + _ALPHABET[high] + _ALPHABET[low]))
 
 
 PRACTICE_TEACHER_CODE = _code(digest("practice"), _TEACHER_LENGTH)

@@ -172,8 +172,8 @@ MYSTERY = Lesson(
     "mystery",
     "Mystery",
     "A mystery network",
-    "Everyone in the class gets their own network, grown from the same hidden numbers. At some step δ_in changed, "
-    "and one account broadcast. Find both, then see how the class’s intervals fare against the truth.",
+    "Everyone in the class gets their own network, grown from the same hidden numbers. At some step the recipients’ "
+    "head start δ_in changed, and one account broadcast. Find both, then see how the class’s intervals fare.",
     (dials.ROLE,),
     Prediction(
         "Forty students each work out a 95% interval, with no mistake. How many will miss the truth?",
@@ -191,8 +191,8 @@ $$
 P(M = m) = \binom{n}{m}\, 0.05^m\, 0.95^{n-m}.
 $$
 
-A class of 40 expects 2 misses, and has none only 13% of the time. The dashboard’s intervals also allow for bursts
-of activity, so on these networks they miss a little less often than that.
+A class of 40 expects 2 misses, and has none 13% of the time. The slip’s interval takes the model to be true, as it is
+here. The analysis pages give a wider one, which also allows for the bursts of activity in real logs.
 """,
 )
 

@@ -29,7 +29,7 @@ def link_text(value: object) -> str:
 
 def caption(value: float) -> str:
     """A dial's value as a slider shows it."""
-    return "∞" if math.isinf(value) else f"{value:,}"
+    return "∞" if math.isinf(value) else f"{value:,g}"
 
 
 _OFFSETS = (0, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20, math.inf)

@@ -8,7 +8,6 @@ import pandas as pd
 
 from pa_engine.errors import InputError
 from pa_engine.estimation.changes import find_change_points
-from pa_engine.estimation.estimate import Estimate
 from pa_engine.estimation.mle import fit
 from pa_engine.lessons.codes import class_code_of, digest, read_class_code
 from pa_engine.model import Parameters
@@ -19,7 +18,7 @@ from pa_engine.simulation.planting import plant_broadcast
 from pa_engine.sources import Source
 
 LONGEST_NAME = 60
-MOST_STEPS = 30_000
+MOST_STEPS = 22_500
 
 _ORDINARY_EDGES = 20_000
 _FIRST_NUMBER, _NUMBERS = 10_000, 90_000
@@ -71,7 +70,7 @@ class Truth:
             f"At step {self.change_step:,}, δ_in went from {self.before.delta_in:g} to {self.after.delta_in:g}. "
             f"The broadcast of {self.broadcast_size:,} messages began at step {self.broadcast_step:,}. "
             f"Throughout, α = {self.after.alpha:g}, β = {self.after.beta:g}, γ = {self.after.gamma:g} and "
-            f"δ_out = {self.after.delta_out:g}."
+            f"δ_out\u00a0=\u00a0{self.after.delta_out:g}."
         )
 
 
@@ -115,18 +114,27 @@ def mystery_network(class_code: str, student: str) -> Source:
     offsets[network.sources[step]] = 0
     numbers = _FIRST_NUMBER + (offsets + _number("broadcaster", class_code, student) % _NUMBERS) % _NUMBERS
     named = replace(network, labels=pd.Index([f"user{number}" for number in numbers.tolist()]))
-    task = "Simulated. Find the account that broadcast, the step at which δ_in changed, and δ_in after it."
+    task = "Simulated. Find the account that broadcast, and the step at which δ_in changed."
     return Source("simulation", "mystery", "Mystery network", task, named)
 
 
-def practice_intervals(truth: Truth, students: int = 40) -> list[Estimate]:
-    """δ_in after the last change found, in each network of a simulated class that makes no mistake."""
-    estimates = []
-    for seed in range(students):
+def simulated_class(truth: Truth, students: int = 40) -> pd.DataFrame:
+    """The intervals of a class that finds the broadcaster, and takes the last change that the pages show."""
+    rows = []
+    for seed in range(1, students + 1):
         network = truth.ordinary_traffic(seed)
         change = max(find_change_points(network)["in"], default=0)
-        estimates.append(fit(network, Period(change, network.edges))["delta_in"])
-    return estimates
+        rows.append({"student": f"Network {seed}"} | delta_from(network, change))
+    return pd.DataFrame(rows)
+
+
+def delta_from(network: Network, first_edge: int) -> dict[str, float]:
+    """`delta_in` from an edge on, with the `low` and `high` ends of its 95% interval.
+
+    These networks have no bursts, so it is the model's own interval. The wider one would miss too seldom.
+    """
+    estimate = fit(network, Period(first_edge, network.edges))["delta_in"]
+    return {"delta_in": estimate.value, "low": estimate.model_low, "high": estimate.model_high}
 
 
 def _number(purpose: str, class_code: str, student: str) -> int:

@@ -24,9 +24,9 @@ _BROADCAST_STEP = 12_000
 
 def grown(title: str, parameters: Parameters, edges: int, seed: int) -> Source:
     """A network from the model, with its recipe in its description."""
-    names = ("alpha", "beta", "gamma", "delta_in", "delta_out")
-    recipe = ", ".join(f"{SYMBOLS[name]} = {caption(round(getattr(parameters, name), 6))}" for name in names)
-    description = f"Simulated with {recipe} and seed {seed}.".replace(".0,", ",").replace(".0 ", " ")
+    values = {name: getattr(parameters, name) for name in ("alpha", "beta", "gamma", "delta_in", "delta_out")}
+    recipe = ", ".join(f"{SYMBOLS[name]} = {caption(value)}" for name, value in values.items())
+    description = f"Simulated with {recipe} and seed {seed}."
     return Source("simulation", "lesson", title, description, simulate(parameters, edges, seed))
 
 
@@ -56,6 +56,6 @@ def with_broadcast(size: int) -> Source:
         return source
     return replace(
         source,
-        description=f"{source.description} “{BOT}” sends {size:,} messages from step {_BROADCAST_STEP:,}.",
+        description=f"{source.description} A bot sends {size:,} messages from step {_BROADCAST_STEP:,}.",
         network=plant_broadcast(source.network, BOT, _BROADCAST_STEP, size, generator(1, 4)),
     )

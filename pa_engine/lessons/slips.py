@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, fields
 from functools import lru_cache
 
+import numpy as np
 import pandas as pd
 
 from pa_engine.errors import InputError
@@ -16,12 +17,14 @@ from pa_engine.lessons.mystery import (
     MOST_STEPS,
     Truth,
     broadcaster_of,
+    delta_from,
     identity,
     mystery_network,
     read_student,
 )
 from pa_engine.narrative.numbers import quoted
-from pa_engine.pseudonyms import pseudonyms_of
+from pa_engine.network import Network
+from pa_engine.pseudonyms import names_behind, pseudonyms_of
 
 MOST_SLIPS, MOST_BYTES, MOST_DELTA = 200, 4_096, 100.0
 
@@ -55,6 +58,31 @@ class Slip:
         if not 0 <= self.low <= self.delta_in <= self.high <= MOST_DELTA:
             raise InputError(f"δ_in must lie between its interval’s low and high ends, from 0 to {MOST_DELTA:g}.")
 
+    @classmethod
+    def of(cls, class_code: str, student: str, network: Network, broadcaster: str, change_step: int) -> "Slip":
+        """Fit the student's network from their step on, without the account that they name or its pseudonym.
+
+        Raises:
+            InputError: If there is no such account, or too few messages are left to bound δ_in.
+        """
+        broadcaster = "".join(broadcaster.split()).strip('"“”').lower()
+        broadcaster = f"user{broadcaster}" if broadcaster.isdigit() else broadcaster
+        name = next(iter(names_behind(network, (broadcaster,))), broadcaster)
+        if network.labels is None or len(nodes := np.flatnonzero(network.labels == name)) == 0:
+            raise InputError(f"Your network has no account {quoted(broadcaster)}. Check its spelling.")
+        kept = network.sources != nodes[0]
+        found = delta_from(network.select(kept), int(kept[: max(change_step, 0)].sum()))
+        if not found["high"] <= MOST_DELTA:
+            raise InputError(f"The messages from step {change_step:,} on are too few to bound δ_in. Check the step.")
+        return cls(class_code, student, broadcaster, change_step, **{key: round(found[key], 4) for key in found})
+
+    def describe(self) -> str:
+        """What follows from the student's two answers."""
+        return (
+            f"Without {quoted(self.broadcaster)}, from step {self.change_step:,} on, you estimate δ_in at "
+            f"{self.delta_in:.3f}. Your 95% interval is {self.low:.3f} to {self.high:.3f}."
+        )
+
     def to_csv(self) -> bytes:
         """The file that the student hands in."""
         return table_csv(pd.DataFrame([asdict(self)]))
@@ -77,13 +105,11 @@ class Slip:
 
     def marks(self, truth: Truth) -> dict[str, bool]:
         """Whether the interval holds the truth, and the change and the broadcaster were found."""
-        answer, name = identity(self.broadcaster), broadcaster_of(self.class_code, self.student)
-        if answer.startswith("node"):
-            name = _pseudonym(self.class_code, self.student)
+        name = broadcaster_name(self.class_code, self.student, hidden=self.broadcaster.startswith("node"))
         return {
             "holds_truth": self.low <= truth.after.delta_in <= self.high,
             "found_change": abs(self.change_step - truth.change_step) <= NEAR,
-            "found_broadcaster": answer in (identity(name), name.removeprefix("user")),
+            "found_broadcaster": self.broadcaster == name,
         }
 
     def feedback(self, truth: Truth) -> str:
@@ -91,7 +117,7 @@ class Slip:
         marks, off = self.marks(truth), abs(self.change_step - truth.change_step)
         return (
             f"You {'found' if marks['found_broadcaster'] else 'missed'} the broadcaster. "
-            f"You {'found' if marks['found_change'] else 'missed'} the change, {off:,} off. "
+            f"You {'found' if marks['found_change'] else 'missed'} the change: your step is off by {off:,}. "
             f"Your interval {'holds' if marks['holds_truth'] else 'misses'} the true δ_in."
         )
 
@@ -128,7 +154,7 @@ def marks_table(table: pd.DataFrame) -> pd.DataFrame:
             "Student": row["student"],
             "Broadcaster": f"{'Found' if row['found_broadcaster'] else 'Missed'}\n{row['broadcaster']}",
             "Change": f"{'Found' if row['found_change'] else 'Missed'}\nstep {row['change_step']:,}",
-            "Interval": f"{'Holds' if row['holds_truth'] else 'Misses'}\n{row['low']:g} to {row['high']:g}",
+            "Interval": f"{'Holds' if row['holds_truth'] else 'Misses'}\n{row['low']:.3f} to {row['high']:.3f}",
         }
         for row in table.to_dict("records")
     ]
@@ -136,6 +162,7 @@ def marks_table(table: pd.DataFrame) -> pd.DataFrame:
 
 
 @lru_cache(4 * MOST_SLIPS)
-def _pseudonym(class_code: str, student: str) -> str:
-    """What a student who hides the names sees the broadcaster called."""
-    return pseudonyms_of(mystery_network(class_code, student).network, (broadcaster_of(class_code, student),))[0]
+def broadcaster_name(class_code: str, student: str, *, hidden: bool) -> str:
+    """What a student sees their broadcaster called, with the names hidden or not."""
+    name = broadcaster_of(class_code, student)
+    return pseudonyms_of(mystery_network(class_code, student).network, (name,))[0] if hidden else name

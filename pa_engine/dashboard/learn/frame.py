@@ -7,12 +7,14 @@ from typing import Any
 import streamlit as st
 
 from pa_engine import markup
+from pa_engine.dashboard.blocks import show_title
 from pa_engine.dashboard.controls import mirror
 from pa_engine.dashboard.downloads import network_downloads
 from pa_engine.dashboard.rerun import current_visit
 from pa_engine.lessons.course import LESSON, LESSONS
 from pa_engine.lessons.dials import Dial, caption
 from pa_engine.lessons.state import Learner
+from pa_engine.pseudonyms import without_names
 from pa_engine.sources import Source
 
 
@@ -53,9 +55,20 @@ def row() -> Any:
 
 
 def show_opening(learner: Learner) -> None:
-    """The choice of lesson, then the lesson's heading and idea."""
+    """The page's title and the choice of lesson, then the lesson's heading and idea."""
     tabs = {name: f"{place} · {lesson.tab}" for place, (name, lesson) in enumerate(LESSONS.items(), 1)}
-    dial(learner, st.pills, LESSON, list(tabs), format_func=tabs.get, required=True, label_visibility="collapsed")
+    with st.container(horizontal=True, vertical_alignment="center", gap="small", key="l_top"):
+        show_title("Learn", simulated=True)
+        dial(
+            learner,
+            st.pills,
+            LESSON,
+            list(tabs),
+            format_func=tabs.get,
+            required=True,
+            wrap=True,
+            label_visibility="collapsed",
+        )
     note = f'<div role="status">{markup.paragraphs([learner.note], "note")}</div>' if learner.note else ""
     learner.note, lesson = "", learner.lesson
     st.html(_STYLE + note + markup.element("h2", lesson.title, "heading") + markup.element("p", lesson.idea, "idea"))
@@ -90,11 +103,12 @@ def show_prediction(learner: Learner, *, settled: bool | None = None) -> None:
 
 def show_network_actions(source: Source) -> None:
     """Open a simulated network in the analysis pages, or save it."""
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, key="l_actions"):
         if st.button("Open in the analysis pages", "l_open", icon=":material/query_stats:"):
             current_visit().open_simulation(source)
             st.switch_page("pages/overview.py")
-        network_downloads(source.network, f"{source.name}-network")
+        hidden = current_visit().choices["hide_names"]
+        network_downloads(without_names(source.network) if hidden else source.network, f"{source.name}-network")
 
 
 def show_formula(learner: Learner) -> None:

@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import fields
 from typing import Any, TypeVar
 
-import pandas as pd
 import streamlit as st
 
+from pa_engine import markup
 from pa_engine.charts.base import Chart
 from pa_engine.charts.lessons import class_intervals
 from pa_engine.dashboard import blocks
@@ -15,6 +14,7 @@ from pa_engine.dashboard.controls import mirror
 from pa_engine.dashboard.downloads import ICON
 from pa_engine.dashboard.hosting import host
 from pa_engine.dashboard.learn import frame
+from pa_engine.dashboard.rerun import current_visit
 from pa_engine.errors import InputError
 from pa_engine.lessons import codes, slips
 from pa_engine.lessons.dials import ROLE
@@ -22,11 +22,10 @@ from pa_engine.lessons.mystery import (
     LONGEST_NAME,
     MOST_STEPS,
     Truth,
-    broadcaster_of,
     mystery_network,
-    practice_intervals,
     read_student,
     reveal,
+    simulated_class,
 )
 from pa_engine.lessons.slips import Slip
 from pa_engine.lessons.state import CLASS, STUDENT, Learner
@@ -36,7 +35,7 @@ from pa_engine.sources import Source
 _Result = TypeVar("_Result")
 
 _TEACHER, _MADE, _FILES = "l_teacher", "l_made", "l_slips"
-_ANSWERS = [f"l_slip_{column.name}" for column in fields(Slip)[2:]]
+_BROADCASTER, _STEP = "l_broadcaster", "l_step"
 _MOST_PROBLEMS = 10
 
 
@@ -60,38 +59,39 @@ def _student(learner: Learner, code: str | None, code_problem: str, truth: Truth
         if code is None:
             practice = {CLASS: codes.PRACTICE_CLASS_CODE, STUDENT: learner.typed.get(STUDENT) or "Guest"}
             st.button("No class? Practise alone", "l_practise", on_click=learner.typed.update, args=(practice,))
-    _show_problems(code_problem, name_problem)
+    _show_status(code_problem, name_problem)
     if code is None or student is None:
         return
     blocks.show_heading(
         "Investigate",
-        "Open your network. Broadcasts shows who distorts it. Over time shows the change, and δ_in on each side of "
-        "it in the reduced network. Then come back to Learn: your slip keeps what you have typed.",
+        "Open your network: the Broadcasts and Over time pages hold the clues. Then come back to Learn, which keeps "
+        "what you have typed.",
     )
-    frame.show_network_actions(_network(code, student))
-    slip = _slip_form(learner, code, student)
+    source = _network(code, student)
+    frame.show_network_actions(source)
+    slip = _slip_form(learner, code, student, source)
     _ask_for_teachers_code(learner, code, truth_problem)
     if truth is not None:
-        broadcaster = f"In your network the broadcaster is {quoted(broadcaster_of(code, student))}."
+        name = slips.broadcaster_name(code, student, hidden=current_visit().choices["hide_names"])
+        broadcaster = f"In your network the broadcaster is {quoted(name)}."
         blocks.show_text(f"{truth.describe()} {broadcaster}", slip.feedback(truth) if slip else "", kind="verdict")
         blocks.show_chart(_simulated_class(truth))
 
 
-def _slip_form(learner: Learner, code: str, student: str) -> Slip | None:
+def _slip_form(learner: Learner, code: str, student: str, source: Source) -> Slip | None:
     def filled() -> tuple[Slip | None, str]:
-        return _attempt(Slip, code, student, *map(learner.typed.get, _ANSWERS))
+        return _attempt(Slip.of, code, student, source.network, *map(learner.typed.get, (_BROADCASTER, _STEP)))
 
-    blocks.show_heading("Your answer slip")
-    broadcaster, step, *deltas = _ANSWERS
+    blocks.show_heading(
+        "Your answer slip",
+        "Give both answers, and the engine works out your interval from them. Under the model it is a little "
+        "narrower than the other pages’, which allow for bursts.",
+    )
     with st.container(horizontal=True):
-        _text(learner, broadcaster, "The broadcaster")
-        _field(learner, st.number_input, step, None, "Step of the change", 0, MOST_STEPS, width=260)
-    with st.container(horizontal=True):
-        labels = ("Recipients’ δ after the change", "Its interval, from", "Its interval, to")
-        for name, label in zip(deltas, labels, strict=True):
-            _field(learner, st.number_input, name, None, label, 0.0, slips.MOST_DELTA, format="%.3f", width=260)
+        _text(learner, _BROADCASTER, "The broadcaster")
+        _field(learner, st.number_input, _STEP, None, "Step of the change", 0, MOST_STEPS, width=260)
     slip, problem = filled()
-    _show_problems(problem)
+    _show_status(slip.describe() if slip else problem, kind="note" if slip else "problem")
     st.download_button(
         "Download the slip",
         # Read at the click, which may be the very thing that took the focus from the last field.
@@ -115,7 +115,7 @@ def _teacher(learner: Learner, code: str | None, code_problem: str, truth: Truth
         _text(learner, CLASS, "Class code", placeholder="Of a class that you made")
         if code is None:
             st.button("Make a new class", "l_make", on_click=make, icon=":material/add:")
-    _show_problems(code_problem)
+    _show_status(code_problem)
     if code is None:
         return
     if (made := learner.typed.get(_MADE)) and codes.class_code_of(made) == code:
@@ -137,7 +137,7 @@ def _teacher(learner: Learner, code: str | None, code_problem: str, truth: Truth
     )
     pooled, problems = slips.pool(learner.typed.get(_FILES, []), code)
     more = f"And {len(problems) - _MOST_PROBLEMS} more." if len(problems) > _MOST_PROBLEMS else ""
-    _show_problems(*problems[:_MOST_PROBLEMS], more)
+    _show_status(*problems[:_MOST_PROBLEMS], more)
     _ask_for_teachers_code(learner, code, truth_problem)
     if truth is not None:
         blocks.show_text(truth.describe(), kind="verdict")
@@ -154,7 +154,7 @@ def _ask_for_teachers_code(learner: Learner, code: str, problem: str) -> None:
     practice = f"For the practice class, the teacher’s code is {codes.PRACTICE_TEACHER_CODE}."
     blocks.show_heading("The truth", practice if code == codes.PRACTICE_CLASS_CODE else "")
     _text(learner, _TEACHER, "Teacher’s code", placeholder="Once the slips are in")
-    _show_problems(problem)
+    _show_status(problem)
 
 
 def _keep_slips(learner: Learner) -> None:
@@ -172,12 +172,8 @@ def _network(code: str, student: str) -> Source:
 
 
 def _simulated_class(truth: Truth) -> Chart:
-    def table() -> pd.DataFrame:
-        rows = enumerate(practice_intervals(truth), 1)
-        columns = ["student", "delta_in", "low", "high"]
-        return pd.DataFrame([(f"Network {place}", e.value, e.low, e.high) for place, e in rows], columns=columns)
-
-    return class_intervals(host().cache.get(("lesson class", truth), table), truth.after.delta_in, simulated=True)
+    table = host().cache.get(("lesson class", truth), lambda: simulated_class(truth))
+    return class_intervals(table, truth.after.delta_in, simulated=True)
 
 
 def _attempt(read: Callable[..., _Result], *entries: Any) -> tuple[_Result | None, str]:
@@ -201,5 +197,9 @@ def _text(learner: Learner, name: str, label: str, **options: Any) -> None:
     _field(learner, st.text_input, name, "", label, max_chars=LONGEST_NAME, width=260, autocomplete="off", **options)
 
 
-def _show_problems(*problems: str) -> None:
-    blocks.show_text(*problems, kind="problem")
+def _show_status(*lines: str, kind: str = "problem") -> None:
+    """One element in any case, so that the fields after it keep their places and the focus."""
+    if any(lines):
+        st.html(f'<div role="status">{markup.paragraphs(filter(None, lines), kind)}</div>')
+    else:
+        st.empty()

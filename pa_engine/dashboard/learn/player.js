@@ -129,18 +129,20 @@ class Player {
       label.setAttribute("y", roomy ? 0 : -radii[node] - 7);
       title.textContent = `Account ${node}: ${percent(chances[node])}`;
     });
-    this.point(ends, radii[ends[1]]);
+    this.point(ends, radii);
     this.rank(degrees, chances);
   }
 
-  /** Draw the latest message, with its arrowhead on the recipient's rim. */
-  point(ends, radius) {
-    const [from, to] = ends.map((node) => this.points[node]);
-    const angle = from === to ? 2.2 : Math.atan2(to[1] - from[1], to[0] - from[0]);
-    const back = (distance) => [to[0] - distance * Math.cos(angle), to[1] - distance * Math.sin(angle)];
-    this.part(".latest").setAttribute("d", from === to ? this.route(this.edges - 1) : `M${from}L${back(radius + 6)}`);
-    this.part(".arrow").setAttribute("d", "M0,0l-12,-5.5v11z");
-    this.part(".arrow").setAttribute("transform", `translate(${back(radius)}) rotate(${(angle * 180) / Math.PI})`);
+  /** Draw the latest message from rim to rim. One to the sender itself is an arc over its dot. */
+  point(ends, radii) {
+    const [from, to] = ends.map((node) => this.points[node]), loop = from === to;
+    const onward = Math.atan2(to[1] - from[1], to[0] - from[0]);
+    const [leaving, arriving] = loop ? [-2.1, 2.1] : [onward, onward];
+    const along = ([x, y], angle, distance) => [x + distance * Math.cos(angle), y + distance * Math.sin(angle)];
+    const start = along(from, leaving, radii[ends[0]]), tip = along(to, arriving, -radii[ends[1]]);
+    const bend = loop ? `C${along(start, leaving, 34)} ${along(tip, arriving, -38)} ` : "L";
+    this.part(".latest").setAttribute("d", `M${start}${bend}${along(tip, arriving, -8)}`);
+    this.part(".arrow").setAttribute("transform", `translate(${tip}) rotate(${(arriving * 180) / Math.PI})`);
   }
 
   rank(degrees, chances) {
