@@ -60,11 +60,12 @@ def test_the_panels_lines_make_the_dashboards_report_and_names_stay_text(visit, 
     assert str(ROOT).encode() not in report
     variables = os.environ | {"PYTHONPATH": str(ROOT), "PYTHON": sys.executable}
     shell = f'pa-engine() {{ "$PYTHON" -m pa_engine "$@"; }}\n{command}'
-    subprocess.run(["bash", "-c", shell], cwd=tmp_path, env=variables, check=True)
-    assert (tmp_path / "report.html").read_bytes() == report
-    subprocess.run([sys.executable, "-c", python], cwd=tmp_path, env=variables, check=True)
+    # The last sections tell how the file was read, and these lines leave nothing for the reader to guess.
     made = b'<section id="how-it-was-made">'
-    assert (tmp_path / "report.html").read_bytes().partition(made)[0] == report.partition(made)[0]
+    for arguments in (["bash", "-c", shell], [sys.executable, "-c", python]):
+        subprocess.run(arguments, cwd=tmp_path, env=variables, check=True)
+        assert (tmp_path / "report.html").read_bytes().partition(made)[0] == report.partition(made)[0]
+        (tmp_path / "report.html").unlink()
     assert [address for address in asked if "zq" in address and "?" not in address] == []
 
     (tmp_path / "report.html").write_bytes(report)

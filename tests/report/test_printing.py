@@ -14,6 +14,7 @@ from matplotlib.figure import Figure
 from matplotlib.image import imread
 
 import pa_engine as pa
+from pa_engine.alternatives.compare import compare_models
 from pa_engine.charts import base, lessons, models
 from pa_engine.charts.broadcasts import burst_timeline, sweep_removed
 from pa_engine.charts.degrees import overlay
@@ -90,8 +91,15 @@ def test_in_grey_series_differ_by_dash_and_by_marker(talk):
     assert len(in_dots.get_paths()[0]) != len(out_dots.get_paths()[0])
 
 
+def test_long_numbers_on_an_axis_do_not_run_together():
+    limits = [100_000_000, 600_000_000]
+    figure = base.figure([base.line("", limits, [1, 2], base.IN)], base.axis("Time", range=limits), base.axis("y"))
+    (panel,) = drawn(replace(plain_chart(), figure=figure), "journal")[0].axes
+    assert 2 <= sum(limits[0] <= tick <= limits[1] for tick in panel.get_xticks()) <= 4
+
+
 def test_the_charts_of_models_and_lessons_print(small):
-    comparison = pa.compare_models(small, runs=3)
+    comparison = compare_models(small, runs=3)
     estimates = pd.DataFrame({"mle": [1.9, 2, 2.1], "snapshot": [1.5, 2, 2.6]})
     slips = pd.DataFrame({"student": ["a", "b"], "delta_in": [1, 2], "low": [0.5, 1.5], "high": [1.2, 2.5]})
     charts = [

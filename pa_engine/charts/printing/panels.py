@@ -83,13 +83,14 @@ def _numbers(values: Sequence[Any], axis: Layout) -> Floats:
 
 
 def _draw(panel: Axes, trace: Trace, x: Floats, y: Floats, pens: Pens, zorder: float) -> tuple[Artist, ...]:
+    """Areas go under every line, so that no hatching crosses one."""
     artists: list[Artist] = []
     if trace.get("fill") == "toself":
         for piece in np.split(np.column_stack([x, y]), np.flatnonzero(np.isnan(x + y))):
             if len(outline := piece[~np.isnan(piece).any(axis=1)]):
-                artists[:] = panel.fill(*outline.T, zorder=zorder, **pens.area(trace))
+                artists[:] = panel.fill(*outline.T, zorder=zorder - 1, **pens.area(trace))
     elif "fill" in trace:
-        artists.append(panel.fill_between(x, y, zorder=zorder, **pens.area(trace)))
+        artists.append(panel.fill_between(x, y, zorder=zorder - 1, **pens.area(trace)))
     if has(trace, "lines") and trace.get("line", {}).get("width") != 0:
         artists += panel.plot(x, y, zorder=zorder, **pens.line(trace))
     if has(trace, "markers"):
@@ -112,7 +113,7 @@ def _scale(panel: Axes, letter: str, options: Layout, style: Style) -> None:
         panel.set(**{f"{letter}lim": 10**limits if logarithmic else limits})
     elif options.get("rangemode") == "tozero":
         panel.set(**{f"{letter}lim": (0, None)})
-    # So many labels of five characters fit along the axis.
+    # So many labels of six characters fit along the axis.
     room = max(round(style.width * np.ptp(options.get("domain", (0, 1))) * 12 / style.font), 3) if letter == "x" else 6
     if "tickvals" in options:
         texts = options.get("ticktext") or options["tickvals"]
@@ -123,7 +124,8 @@ def _scale(panel: Axes, letter: str, options: Layout, style: Style) -> None:
         axis.set_major_formatter(dates.ConciseDateFormatter(locator, UTC))  # type: ignore[no-untyped-call]
     elif not logarithmic:
         percent = options.get("tickformat", "").endswith("%")
-        spacing = options.get("dtick")
+        spacing, longest = options.get("dtick"), len(f"{np.abs(axis.get_view_interval()).max():,.0f}")
+        room = max(room * 6 // max(longest, 6), 2) if letter == "x" else room
         axis.set_major_locator(
             ticker.MultipleLocator(spacing) if spacing else ticker.MaxNLocator(min(room, 8), steps=[1, 2, 5, 10])
         )
