@@ -1,5 +1,6 @@
 """The library's public names."""
 
+from pa_engine.alternatives.compare import compare_models
 from pa_engine.analysis.part import NetworkAnalysis
 from pa_engine.analysis.sensitivity import robustness, sweep_threshold
 from pa_engine.analysis.stories import explain_window
@@ -40,6 +41,7 @@ __all__ = [
     "ReadOptions",
     "Settings",
     "analyze",
+    "compare_models",
     "envelope",
     "example",
     "explain_window",

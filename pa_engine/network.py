@@ -1,6 +1,8 @@
 """A directed multigraph and the order in which it grew."""
 
 import hashlib
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -119,6 +121,17 @@ class Network(EdgeList):
         """The names of these nodes, as text."""
         return [str(name) for name in (nodes if self.labels is None else self.labels.take(nodes)).tolist()]
 
+    def numbers(self, names: Sequence[str]) -> NDArray[Any]:
+        """The nodes that have these names; -1 for a name that none has."""
+        labels = pd.RangeIndex(self.nodes) if self.labels is None else self.labels
+        if labels.dtype.kind in "iu":  # spelling out millions of numbers would take seconds
+            numbers = [int(name) if re.fullmatch(r"0|-?[1-9][0-9]{0,19}", name) else None for name in names]
+            found = np.flatnonzero(labels.isin([n for n in numbers if n is not None]))
+        else:
+            found = np.flatnonzero(labels.isin(names))
+        nodes = dict(zip(self.names(found), found.tolist(), strict=True))
+        return np.array([nodes.get(name, -1) for name in names], np.int64)
+
     def times_at(self, edges: NDArray[Any]) -> NDArray[Any]:
         """The times of these edges; their step numbers where there are no times."""
         return edges if self.times is None else self.times[edges]
@@ -151,7 +164,7 @@ class Network(EdgeList):
         sources, targets, old = number_by_appearance(self.sources[edges], self.targets[edges], self.nodes)
         labels = pd.Index(old.astype(np.int64)) if self.labels is None else self.labels.take(old)
         rows = None if self.rows is None else self.rows[edges]
-        return replace(self, sources=sources, targets=targets, labels=labels, times=times, rows=rows)
+        return replace(self, sources=sources, targets=targets, labels=labels, times=times, rows=rows, reading=None)
 
 
 @kernel

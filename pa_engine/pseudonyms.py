@@ -8,12 +8,10 @@ import pandas as pd
 
 from pa_engine.network import Network
 
-_PREFIX = "node-"
-
 
 def without_names(network: Network) -> Network:
     """The same network under pseudonyms, and without the record of its file's text."""
-    labels = _PREFIX + pd.Index(np.arange(1, network.nodes + 1)).astype("str")
+    labels = _prefix(network) + pd.Index(np.arange(1, network.nodes + 1)).astype("str")
     return replace(network, labels=labels, reading=None)
 
 
@@ -21,12 +19,20 @@ def pseudonyms_of(network: Network, names: tuple[str, ...]) -> tuple[str, ...]:
     """The pseudonym of each name. What is not a name of the network stays as it is."""
     if not names:
         return ()
-    labels = pd.RangeIndex(network.nodes) if network.labels is None else network.labels
-    nodes = labels.astype("str").get_indexer(pd.Index(names))
-    return tuple(name if node < 0 else f"{_PREFIX}{node + 1}" for name, node in zip(names, nodes, strict=True))
+    prefix, nodes = _prefix(network), network.numbers(names)
+    return tuple(name if node < 0 else f"{prefix}{node + 1}" for name, node in zip(names, nodes, strict=True))
 
 
 def names_behind(network: Network, pseudonyms: tuple[str, ...]) -> tuple[str, ...]:
     """The real name of each pseudonym. What is not a pseudonym in the network is left out."""
-    numbers = [int(found[1]) for text in pseudonyms if (found := re.fullmatch(rf"{_PREFIX}(\d{{1,10}})", text))]
+    pattern = re.compile(rf"{_prefix(network)}(\d{{1,10}})")
+    numbers = [int(found[1]) for text in pseudonyms if (found := pattern.fullmatch(text))]
     return tuple(network.names(np.array([n - 1 for n in numbers if 0 < n <= network.nodes], np.int64)))
+
+
+def _prefix(network: Network) -> str:
+    """One that begins no real name, so that no pseudonym can be taken for one."""
+    prefix, labels = "node-", network.labels
+    while labels is not None and labels.dtype.kind not in "iu" and labels.astype("str").str.startswith(prefix).any():
+        prefix = f"hidden-{prefix}"
+    return prefix

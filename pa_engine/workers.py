@@ -1,11 +1,13 @@
 """Work on threads, or on any executor."""
 
 import os
+import warnings
 from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
-from functools import cache
-from typing import TypeVar
+from functools import cache, partial
+from operator import call
+from typing import Any, TypeVar
 
 from pa_engine.sides import Side
 
@@ -47,16 +49,19 @@ def run_all(
     """`work` for each item, in the items' order.
 
     Without an executor the process's one pool does it. Each caller then keeps only a few items in the
-    queue, so callers take turns, and one that stops leaves nothing behind.
+    queue, so callers take turns, and one that stops leaves nothing behind. A Dask client serves as an executor
+    too, and gets `work` once, so large arrays belong in `work` and not in the items.
     """
     ahead = len(items) if executor is not None else WORKERS + 1
-    submit = (executor or _pool()).submit
+    submit = (
+        _on_cluster(executor, work) if hasattr(executor, "scatter") else partial((executor or _pool()).submit, work)
+    )
     pending: deque[Future[_Result]] = deque()
     results: list[_Result] = []
     try:
         while len(results) < len(items):
             queued = len(results) + len(pending)
-            pending.extend(submit(work, item) for item in items[queued : len(results) + ahead])
+            pending.extend(submit(item) for item in items[queued : len(results) + ahead])
             results.append(pending.popleft().result())
             if progress is not None:
                 progress(len(results), len(items))
@@ -64,3 +69,15 @@ def run_all(
         for future in pending:
             future.cancel()
     return results
+
+
+def _on_cluster(client: Any, work: Callable[[_Item], _Result]) -> Callable[[_Item], Future[_Result]]:
+    """Send `work` as a task. Unlike scattered data, the scheduler can hand that out again if a worker is lost."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Sending large graph")
+        sent = client.submit(partial(_same, work), pure=False)
+    return lambda item: client.submit(call, sent, item, pure=False)
+
+
+def _same(value: _Item) -> _Item:
+    return value

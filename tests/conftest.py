@@ -22,3 +22,20 @@ def real_data():
 def expected(real_data):
     """The right answers for each real network, by its path in the folder."""
     return json.loads((real_data / "expected.json").read_text())
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="Count a skipped test as a failure.")
+    parser.addoption("--installs", action="store_true", help="Also install the wheel in a new environment.")
+
+
+def pytest_ignore_collect(collection_path, config):
+    return (collection_path.name == "test_wheel.py" and not config.getoption("--installs")) or None
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and item.config.getoption("--no-skips"):
+        report.outcome, report.longrepr = "failed", f"Skipped, which --no-skips forbids: {report.longrepr}"
+    return report

@@ -79,6 +79,7 @@ def test_options_override_a_settings_file(run, tmp_path):
         (["fit", SAMPLE, "--threshold=0"], "threshold must be"),
         (["fit", SAMPLE, "--source=nope"], "nope"),
         (["fit", SAMPLE, "--story=9"], "from 1 to 3"),
+        (["fit", SAMPLE, "--story=0"], "from 1 to 3"),
         (["fit", SAMPLE, "--time=none", "--sweep"], "--order file"),
         (["fit", SAMPLE, "--settings=missing.json"], "cannot be opened"),
         (["fit", "example:nope"], "Choose from"),

@@ -180,10 +180,7 @@ def remove_broadcasters(network: Network, threshold: int = THRESHOLD.default, **
 
 
 def _nodes_named(network: Network, names: tuple[str, ...]) -> Longs:
-    if not names:
-        return np.zeros(0, np.int64)
-    labels = pd.RangeIndex(network.nodes) if network.labels is None else network.labels
-    nodes = np.flatnonzero(labels.astype("str").isin(names))
-    if missing := sorted(set(names) - set(network.names(nodes))):
-        raise InputError(f'There is no account "{missing[0]}" to keep or drop. Check its spelling.')
+    nodes = network.numbers(names) if names else np.zeros(0, np.int64)
+    if (nodes < 0).any():
+        raise InputError(f'There is no account "{names[nodes.argmin()]}" to keep or drop. Check its spelling.')
     return nodes

@@ -128,6 +128,8 @@ def band(name: str, x: ArrayLike, low: ArrayLike, high: ArrayLike, colour: str, 
         outline_x += [*xs[a:b], *xs[a:b][::-1], xs[a], None]
         outline_y += [*highs[a:b], *lows[a:b][::-1], highs[a], None]
     shape = {"mode": "lines", "fill": "toself", "fillcolor": faded(colour, 0.22), "line": {"width": 0}}
+    if known.sum() == 1:  # a lone interval has no area
+        shape["line"] = {"width": 10, "color": faded(colour, 0.3)}
     return _trace(name, [], [], None) | {"x": outline_x, "y": outline_y} | shape | options
 
 

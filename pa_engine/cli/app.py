@@ -17,8 +17,9 @@ def app(
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Do not open a browser.")] = False,
 ) -> None:
     """Open the dashboard."""
-    from pa_engine.cli.inputs import choices_from, is_public
+    from pa_engine.cli.inputs import choices_from, cluster, is_public
     from pa_engine.dashboard.launcher import launch
 
     choices = choices_from(reading | selection | fitting)
-    launch(file, file is not None and is_public(file), choices, host, port, open_browser=not no_browser)
+    with cluster(selection.get("dask")) as executor:
+        launch(file, file is not None and is_public(file), choices, executor, host, port, open_browser=not no_browser)

@@ -1,8 +1,10 @@
 """From a command's arguments to a network and the choices for it."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from concurrent.futures import Executor
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +20,7 @@ from pa_engine.sources import EXAMPLE, Source
 
 def choices_from(options: dict[str, Any]) -> Choices:
     """The settings file's choices, if `options` names one, under the other options."""
-    given, choices = dict(options), DEFAULTS
+    given, choices = {name: value for name, value in options.items() if name != "dask"}, DEFAULTS
     if (path := given.pop("settings", None)) is not None:
         try:
             with path.open("rb") as file:
@@ -46,11 +48,24 @@ def open_source(file: str, choices: Choices, report: Report) -> Source:
     return Source.of_file(network)
 
 
+def cluster(address: str | None) -> AbstractContextManager[Executor | None]:
+    """A client of the Dask scheduler at `address`; without one, no executor."""
+    if address is None:
+        return nullcontext()
+    try:
+        client: AbstractContextManager[Executor] = import_module("distributed").Client(address, timeout=10)
+    except ImportError:
+        raise InputError('--dask needs the dask extra. In the checkout, run: pip install ".[dask]"') from None
+    except (OSError, ValueError):
+        raise InputError(f"No Dask scheduler answers at {address}.") from None
+    return client
+
+
 @contextmanager
 def analysing(file: str, options: dict[str, Any]) -> Iterator[tuple[Source, Choices, Analysis]]:
     """The analysis that the options ask for. Results asked for inside the block show their progress."""
     choices = choices_from(options)
-    with progress_bar() as report:
+    with cluster(options.get("dask")) as executor, progress_bar() as report:
         source = open_source(file, choices, report)
         report("Fitting", 0, 0)
-        yield source, choices, Analysis.of(source.network, choices.settings, Workspace(progress=report))
+        yield source, choices, Analysis.of(source.network, choices.settings, Workspace(executor, report))

@@ -58,6 +58,7 @@ _SELECTION = (
     _option("no_loops", bool, "Drop edges from a node to itself."),
     _option("hide_names", bool, "Call the nodes node-1, node-2, … in the output."),
     _number(SEED),
+    _option("dask", str, "Simulate on the Dask cluster whose scheduler has this address.", metavar="ADDRESS"),
 )
 
 _FITTING = (
@@ -77,7 +78,7 @@ Reading = Annotated[dict[str, Any], _READING]
 """How to read the file, and the settings file."""
 
 Selection = Annotated[dict[str, Any], _SELECTION]
-"""Which edges make the full and the reduced network, and the seed."""
+"""Which edges make the full and the reduced network, the seed, and where to simulate."""
 
 Fitting = Annotated[dict[str, Any], _FITTING]
 """The window, the runs and the period."""

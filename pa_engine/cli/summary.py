@@ -39,7 +39,8 @@ class Extras:
             require_runs(analysis.network, "--sweep")
         if story is not None:
             analysis.network.require_history("--story")
-            if not 1 <= story <= (windows := len(analysis.full.windows)):
+            windows = len(analysis.full.windows)
+            if not 1 <= story <= windows:
                 raise InputError(f"--story must be a window from 1 to {windows:,}, but is {story}.")
         return cls(
             robustness(analysis) if checks else None,

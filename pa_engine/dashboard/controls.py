@@ -1,6 +1,7 @@
 """Widgets that mirror a visitor's choices."""
 
 from collections.abc import Callable
+from itertools import count
 from typing import Any
 
 import streamlit as st
@@ -9,6 +10,7 @@ from pa_engine.dashboard.rerun import Rerun, current_visit
 from pa_engine.settings import SPAN
 
 _ITS_CHOICE: Any = object()
+_RENAMES = count(1)
 
 
 def mirror(
@@ -20,9 +22,22 @@ def mirror(
     **options: Any,
 ) -> None:
     """Draw a widget that shows `value`, and hands a new one to `changed` before the next run."""
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
-    widget(*args, key=key, on_change=lambda: changed(st.session_state[key]), **options)
+    name, renamed = key, st.session_state.setdefault("renamed-widgets", {})
+    key = renamed.get(name, name)
+    if key in st.session_state and st.session_state[key] != value:
+        # The browser may still send the value that it last saw. Under a new key, that cannot pass for a choice.
+        key = renamed[name] = f"{name}-{next(_RENAMES)}"
+    # The value is the widget's default too, since a widget that has just appeared reports its default.
+    if widget.__name__ in ("selectbox", "radio"):
+        options["index"] = None if value is None else list(args[1]).index(value)
+    else:
+        options["default" if widget.__name__ in ("segmented_control", "pills", "multiselect") else "value"] = value
+
+    def report() -> None:
+        if renamed.get(name, name) == key:
+            changed(st.session_state[key])
+
+    widget(*args, key=key, on_change=report, **options)
 
 
 def choice(widget: Callable[..., Any], name: str, *args: Any, value: Any = _ITS_CHOICE, **options: Any) -> None:

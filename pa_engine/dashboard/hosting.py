@@ -1,6 +1,7 @@
 """Where the dashboard runs, and what it allows there. Unless the launcher says otherwise, it serves strangers."""
 
 import threading
+from concurrent.futures import Executor
 from dataclasses import dataclass, field
 from pathlib import Path
 from weakref import WeakSet
@@ -29,6 +30,7 @@ class Host:
         local: Whether only this computer can reach it.
         opening: What a visitor sees first: a public network's name, or a file that the operator named.
         choices: The choices that a visitor starts with.
+        executor: For the simulations, in place of the process's threads.
         cache: The results of public networks, for everyone.
         reading: Held while a file is read, so that the peaks of memory do not add up.
     """
@@ -36,6 +38,7 @@ class Host:
     local: bool = False
     opening: str | Path | None = None
     choices: Choices = DEFAULTS
+    executor: Executor | None = None
     limits: Limits = field(init=False)
     cache: Cache = field(init=False)
     reading: threading.Lock = field(default_factory=threading.Lock)
@@ -65,7 +68,7 @@ class Host:
 
     def admit(self, network: Network) -> None:
         """Count a visitor's own network for as long as it lives. Raise `InputError` if there is no room."""
-        held = sum(other.edges for other in self._private)
+        held = sum(other.edges for other in self._private if other is not network)
         if not self.local and held and (held + network.edges) * _BYTES_AN_EDGE > memory_bytes() // 2:
             raise InputError("The server has no room for another network of this size now. Try again in a few minutes.")
         self._private.add(network)

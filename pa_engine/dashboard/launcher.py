@@ -3,6 +3,7 @@
 import threading
 import time
 import webbrowser
+from concurrent.futures import Executor
 from pathlib import Path
 
 from streamlit import config, runtime
@@ -19,7 +20,14 @@ _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 
 def launch(
-    file: str | None, public: bool, choices: Choices, host: str, port: int | None, *, open_browser: bool
+    file: str | None,
+    public: bool,
+    choices: Choices,
+    executor: Executor | None,
+    host: str,
+    port: int | None,
+    *,
+    open_browser: bool,
 ) -> None:
     """Serve until interrupted. `file` is a path or, with `public`, an example's or catalogue network's name.
 
@@ -28,7 +36,7 @@ def launch(
     """
     if file is not None and not (file in public_titles() if public else Path(file).is_file()):
         raise InputError(f"There is no {'example' if public else 'file'} {file}.")
-    policy = Host(host in _LOOPBACK, file if public or file is None else Path(file).resolve(), choices)
+    policy = Host(host in _LOOPBACK, file if public or file is None else Path(file).resolve(), choices, executor)
     set_host(policy)
     flags = [f"--server.address={host}", "--server.headless=true", "--browser.gatherUsageStats=false"]
     flags += [f"--server.maxUploadSize={max(policy.limits.upload_bytes // MB, 1)}"]

@@ -11,6 +11,7 @@ from pa_engine.analysis.part import NetworkAnalysis
 from pa_engine.analysis.whole import Analysis
 from pa_engine.analysis.workspace import Workspace
 from pa_engine.choices import View
+from pa_engine.dashboard.hosting import host
 from pa_engine.dashboard.server import warm_up
 from pa_engine.dashboard.visit import Visit
 from pa_engine.sources import Source
@@ -85,7 +86,7 @@ def begin_rerun() -> Rerun:
     if "visit" not in st.session_state:
         st.session_state["visit"] = Visit.arriving(_query())
     later: list[Callable[[], object]] = []
-    source, analysis = current_visit().settle(Workspace(progress=bar, later=later), bar)
+    source, analysis = current_visit().settle(Workspace(host().executor, bar, later=later), bar)
     rerun = _running.rerun = Rerun(current_visit(), source, analysis, bar, later)
     return rerun
 

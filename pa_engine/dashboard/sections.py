@@ -16,7 +16,7 @@ from pa_engine.sides import SIDES
 def show_no_order(rerun: Rerun, what: str) -> None:
     """Why `what` is missing where the order of the edges is unknown, and the click that supplies it."""
     show_text(f"{NO_ORDER} {what}", kind="note")
-    if rerun.source.kind == "file":
+    if rerun.source.kind == "file" and rerun.visit.file is not None and rerun.visit.problem is None:
         st.button(
             "The rows are in time order",
             on_click=lambda: rerun.visit.read_again(order="file"),

@@ -1,10 +1,11 @@
 """One visitor's data and choices. The widgets and the address bar only mirror them."""
 
+import threading
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import partial, wraps
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, Concatenate, ParamSpec, TypeVar
 
 from pa_engine.analysis.whole import Analysis
 from pa_engine.analysis.workspace import Workspace
@@ -27,11 +28,26 @@ OWN = "own"
 # These make sense only for the network that they were chosen for.
 _OF_ONE_NETWORK = ("keep", "drop", "since", "until", "window", "network", "story")
 Report = Callable[[str, int, int], None]
+_Arguments = ParamSpec("_Arguments")
+_Result = TypeVar("_Result")
 
 
 def public_source(name: str, progress: Progress | None = None) -> Source:
     """An example or catalogue network, loaded once for everyone."""
     return host().cache.get(("source", name), lambda: Source.named(name, progress, host().limits))
+
+
+def _alone(
+    method: Callable[Concatenate["Visit", _Arguments], _Result],
+) -> Callable[Concatenate["Visit", _Arguments], _Result]:
+    """A click starts a new run while the old one may still be going, so changes to a visit take turns."""
+
+    @wraps(method)
+    def in_turn(visit: "Visit", /, *args: _Arguments.args, **options: _Arguments.kwargs) -> _Result:
+        with visit._turn:
+            return method(visit, *args, **options)
+
+    return in_turn
 
 
 @dataclass(eq=False)
@@ -61,6 +77,9 @@ class Visit:
     _good_choices: Choices = DEFAULTS
     _own_cache: Cache = field(default_factory=Cache)
     _asked: bool = False
+    _own_file: tuple[IO[bytes] | Path | None, ReadOptions] = (None, DEFAULTS.reading)
+    _withdrawn: tuple[Source, Choices] | None = None
+    _turn: Any = field(default_factory=threading.RLock)
 
     @classmethod
     def arriving(cls, query: Mapping[str, Sequence[str]]) -> "Visit":
@@ -80,17 +99,21 @@ class Visit:
             visit.notes.append(f"The link's value for {listing(nonsense)} makes no sense, so the default is used.")
         return visit
 
+    @_alone
     def open(self, name: str) -> None:
         """Ask for a public network, or with `OWN` for the visitor's own."""
+        self._withdrawn = None
         if name == OWN and (own := self.own) is not None:
-            self._load = lambda _: own
+            self._load, (self.file, self.attempt) = lambda _: own, self._own_file
         elif name in public_titles():
             self._load = lambda report: public_source(name, partial(report, "Downloading"))
 
+    @_alone
     def open_simulation(self, source: Source) -> None:
         """Ask for a network that was simulated for this visitor."""
         self._load = lambda _: source
 
+    @_alone
     def bring(self, file: IO[bytes] | Path, options: ReadOptions | None = None) -> None:
         """Ask for a file to be read."""
         self.file, self.attempt = file, options or ReadOptions()
@@ -102,7 +125,8 @@ class Visit:
 
         self._load = load
 
-    def read_again(self, **options: Any) -> None:
+    @_alone
+    def read_again(self, /, **options: Any) -> None:
         """Ask for the last file to be read with some options changed."""
         try:
             if self.file is not None:
@@ -110,16 +134,24 @@ class Visit:
         except InputError as error:
             self.problem = error
 
+    @_alone
     def forget_file(self) -> None:
-        """Let go of the upload and of all that was computed from it."""
+        """Let go of the upload and of all that was computed from it.
+
+        The uploader also reports a removal when it is about to replace its file. So the network is held until the
+        visitor's next choice, and comes back if that is a file that cannot be read.
+        """
         self.file = self.problem = None
         if self.own is not None and self.own.kind == "file":
             if self.source is self.own:
                 self.open(next(iter(public_titles())))
-            self.own, self._own_cache = None, Cache()
+                self._withdrawn = (self.own, self.choices)
+            self.own, self._own_cache, self._own_file = None, Cache(), (None, DEFAULTS.reading)
 
-    def choose(self, **values: Any) -> None:
+    @_alone
+    def choose(self, /, **values: Any) -> None:
         """Change some choices."""
+        self._withdrawn = None
         if "hide_names" in values and self.source is not None:
             # Hand-picked accounts are held by the names on show, so no link or file has a hidden one.
             rename = pseudonyms_of if values["hide_names"] else names_behind
@@ -129,6 +161,7 @@ class Visit:
         except InputError as error:
             self.notes.append(str(error))
 
+    @_alone
     def adopt(self, choices: Choices) -> None:
         """Take all the choices of a settings file, and read the last file again if they say how."""
         self.choices = choices
@@ -137,13 +170,19 @@ class Visit:
             self.bring(self.file, choices.reading)
         self._keep_choices = self._load is not None
 
+    @_alone
     def settle(self, workspace: Workspace, report: Report) -> tuple[Source, Analysis]:
         """Carry out the requests. Returns the network on show and its analysis, which computes in `workspace`."""
         if self._load is not None:
             try:
                 self._show(self._load(report))
             except InputError as error:
-                self.problem, self._asked = error, isinstance(error, NeedsChoice)
+                if self._withdrawn is not None:
+                    self._keep_choices, (previous, self.choices) = True, self._withdrawn
+                    self._show(previous)
+                    self._own_file = (None, self.choices.reading)
+                # Its traceback would keep the reader's buffers alive.
+                self.problem, self._asked = error.with_traceback(None), isinstance(error, NeedsChoice)
             self._load, self._keep_choices = None, False
         source = self.source = self.source or public_source(next(iter(public_titles())))
         workspace.cache = host().cache if source.public else self._own_cache
@@ -172,6 +211,7 @@ class Visit:
         if not source.public and source is not self.own:
             host().admit(source.network)
             self.own, self._own_cache = source, Cache(3 * size_of(source.network) + 16 * MB)
+            self._own_file, self._withdrawn = (self.file, self.attempt), None
         if not self._keep_choices:
             self.choices = self.choices.changed(**{name: DEFAULTS[name] for name in _OF_ONE_NETWORK})
         reading = self.attempt if source.kind == "file" else ReadOptions()

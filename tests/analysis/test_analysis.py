@@ -10,6 +10,7 @@ from pa_engine.analysis.workspace import Workspace
 from pa_engine.cache import Cache
 from pa_engine.narrative.findings import findings
 from pa_engine.narrative.verdict import cautions, fit_verdict, verdict
+from pa_engine.resources import DATA_FOLDER
 from tests.networks import TEXTBOOK, awkward_networks, network_of, pairs_of
 
 AWKWARD = awkward_networks()
@@ -183,3 +184,16 @@ def test_a_slow_envelope_is_provisional_and_ends_on_the_same_numbers():
             work()
     assert runs == [20, 80, 199]
     assert part.envelope().summary.equals(pa.envelope(network).summary)
+
+
+def test_a_pseudonym_is_never_a_real_name():
+    network = network_of([("node-2", "node-1"), ("node-1", "node-3"), ("node-2", "node-3")])
+    hidden = pa.analyze(network, runs=0, drop="node-2", hide_names=True)
+    again = pa.Analysis.of(network, hidden.settings)
+    assert (hidden.settings.drop, again.reduced.network.edges) == (("hidden-node-1",), 1)
+
+
+def test_a_part_of_a_file_does_not_claim_the_files_hash():
+    network = pa.read(DATA_FOLDER / "sample.csv")
+    part = network.select(np.arange(network.edges) < 100)
+    assert [pa.analyze(n, runs=0).provenance["sha256_of"] for n in (network, part)] == ["file", "edges"]

@@ -116,8 +116,10 @@ class Visitor:
     def upload(self, name, content=None):
         """Upload the file at path `name`, or `content` under that name."""
         file = name if content is None else {"name": name, "mimeType": "text/plain", "buffer": content}
-        with self.rerunning() as page:
+        with self.rerunning() as page, page.expect_response(lambda response: response.request.method == "PUT"):
             page.locator(".st-key-upload input[type=file]").set_input_files(file)
+        page.wait_for_timeout(300)  # replacing a file makes two runs
+        self.settle()
         return self
 
     def slide(self, label, key):
@@ -133,7 +135,10 @@ class Visitor:
         return self
 
     def select(self, label, option):
-        self.page.get_by_role("combobox", name=label).click()
+        box = self.page.get_by_role("combobox", name=label)
+        box.evaluate("box => box.scrollIntoView({block: 'center'})")
+        self.page.wait_for_timeout(300)  # scrolling closes an open list
+        box.click()
         with self.rerunning() as page:
             page.get_by_role("option", name=option, exact=True).click()
         return self

@@ -1,0 +1,37 @@
+# Each target makes its own environment, and makes it again when the dependencies change.
+PYTHON ?= python3
+
+.PHONY: run test check bench statistics requirements
+
+run: .venv/ready
+	.venv/bin/pa-engine app $(ARGS)
+
+test: .venv-dev/ready
+	.venv-dev/bin/pytest -n auto --dist loadfile $(ARGS)
+
+check: .venv-dev/ready
+	.venv-dev/bin/ruff check .
+	.venv-dev/bin/ruff format --check .
+	.venv-dev/bin/mypy
+	.venv-dev/bin/lint-imports
+
+bench: .venv-bench/ready
+	.venv-bench/bin/python -m benchmarks $(ARGS)
+
+statistics: .venv-dev/ready
+	.venv-dev/bin/python -m verification.statistics $(ARGS)
+
+# The pins hold for every system and every Python from 3.11 on.
+requirements: .venv-dev/ready
+	.venv-dev/bin/pip install --quiet uv
+	.venv-dev/bin/uv pip compile pyproject.toml --universal --python-version 3.11 --no-annotate --quiet \
+		--custom-compile-command "make requirements" --output-file requirements.txt
+
+.venv/ready: PACKAGE = .
+.venv-dev/ready: PACKAGE = .[dev]
+.venv-bench/ready: PACKAGE = .[bench]
+%/ready: pyproject.toml requirements.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "pa-engine needs Python 3.11 or later: make PYTHON=python3.11")'
+	$(PYTHON) -m venv $*
+	$*/bin/pip install --quiet --disable-pip-version-check --constraint requirements.txt --editable "$(PACKAGE)"
+	@touch $@
