@@ -15,6 +15,26 @@ from pa_engine.lessons.slips import Slip
 OPEN = "Open in the analysis pages"
 HOSTILE = "=<img src=//x.invalid/a> ![b](//x.invalid/b)"
 
+# A lesson's run can end before the page has shown that it began, so the server's messages count as work too.
+WATCH_SOCKET = """
+window.WebSocket = class extends WebSocket {
+  constructor(...options) {
+    super(...options);
+    this.addEventListener("message", () => { window.lastBusy = performance.now(); });
+  }
+};
+"""
+
+
+@pytest.fixture
+def visit(visit):
+    def arrive(server, **options):
+        visitor = visit(server, **options)
+        visitor.context.add_init_script(WATCH_SOCKET)
+        return visitor
+
+    return arrive
+
 
 def press(visitor, button):
     with visitor.rerunning() as page:
@@ -103,6 +123,7 @@ def test_spot_the_broadcast(visit, hosted):
     assert "wrongly flagged" in visitor.slide("Flag a run of at least", "Home").text
     assert "Reduced network: δin spikes" in visitor.slide("Flag a run of at least", "End").text
     assert "1 account is flagged" in press(visitor, OPEN).text
+    assert "Each dot is 1,000 messages" in visitor.go("Over time").text
 
 
 def test_a_class_solves_a_mystery_and_the_teacher_pools_it_on_another_server(visit, hosted, local):
@@ -131,13 +152,16 @@ def test_a_class_solves_a_mystery_and_the_teacher_pools_it_on_another_server(vis
         assert phrase in student.text
     assert set(re.findall(r"[?&](\w+)=", student.page.url)) == {"l_lesson", "l_mystery_bet", "l_class", "l_student"}
 
-    files = {"a.csv": slip, "b.csv": Slip(code, "Bo", "user1", 5, 1.0, 0.9, 1.1).to_csv(), "<i>c.csv": b"?"}
-    with enter(teacher, "Class code", code).rerunning() as page:
+    def hand_in(files, expected):
         uploads = [{"name": name, "mimeType": "text/csv", "buffer": content} for name, content in files.items()]
         page.locator(".st-key-l_slips input[type=file]").set_input_files(uploads)
-    page.get_by_text("“<i>c.csv” is left out").wait_for()
-    page.get_by_text("2 intervals so far").wait_for()
-    enter(teacher.go("Data").go("Learn"), "Teacher’s code", PRACTICE_TEACHER_CODE)
+        page.get_by_text(expected).wait_for()
+
+    page = enter(teacher, "Class code", code).page
+    hand_in({"a.csv": slip, "<i>c.csv": b"?"}, "“<i>c.csv” is left out")
+    teacher.go("Data").go("Learn")
+    hand_in({"late.csv": Slip(code, "Bo", "user1", 5, 1.0, 0.9, 1.1).to_csv()}, "2 intervals so far")
+    enter(teacher, "Teacher’s code", PRACTICE_TEACHER_CODE)
     assert f"true δin of {truth.after.delta_in}: 1 of 2" in teacher.text
     assert HOSTILE in teacher.text
     marks = pd.read_csv(io.BytesIO(teacher.download(page.locator(".st-key-csv-marks button"))))

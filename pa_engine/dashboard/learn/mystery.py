@@ -34,7 +34,7 @@ from pa_engine.sources import Source
 
 _Result = TypeVar("_Result")
 
-_TEACHER, _MADE, _FILES = "l_teacher", "l_made", "l_slips"
+_TEACHER, _MADE, _FILES, _EARLIER = "l_teacher", "l_made", "l_slips", "l_earlier_slips"
 _BROADCASTER, _STEP = "l_broadcaster", "l_step"
 _MOST_PROBLEMS = 10
 
@@ -84,7 +84,7 @@ def _slip_form(learner: Learner, code: str, student: str, source: Source) -> Sli
 
     blocks.show_heading(
         "Your answer slip",
-        "Give both answers, and the engine works out your interval from them. Under the model it is a little "
+        "Give the account and the exact step, and the engine works out your interval from them. It is a little "
         "narrower than the other pages’, which allow for bursts.",
     )
     with st.container(horizontal=True):
@@ -127,6 +127,8 @@ def _teacher(learner: Learner, code: str | None, code_problem: str, truth: Truth
         both = f"Class code: {code}\nTeacher's code (keep it until the end): {made}\n"
         st.download_button("Save both codes", both, f"class-{code}.txt", key="l_codes", on_click="ignore", icon=ICON)
     blocks.show_heading("Pool the slips")
+    if not st.session_state.get(_FILES):
+        learner.typed[_EARLIER] = learner.typed.get(_FILES, [])
     st.file_uploader(
         "The students’ answer slips",
         accept_multiple_files=True,
@@ -158,9 +160,12 @@ def _ask_for_teachers_code(learner: Learner, code: str, problem: str) -> None:
 
 
 def _keep_slips(learner: Learner) -> None:
-    """An uploader forgets its files when the page changes. A byte and a file too many show that a limit is passed."""
-    files = st.session_state[_FILES][: slips.MOST_SLIPS + 1]
-    learner.typed[_FILES] = [(file.name, file.getvalue()[: slips.MOST_BYTES + 1]) for file in files]
+    """An uploader forgets its files when the page changes, so a late slip joins those that were kept.
+
+    One byte and one file beyond the limits are enough to show that they were passed.
+    """
+    files = [(file.name, file.getvalue()[: slips.MOST_BYTES + 1]) for file in st.session_state[_FILES]]
+    learner.typed[_FILES] = list(dict.fromkeys([*learner.typed[_EARLIER], *files]))[: slips.MOST_SLIPS + 1]
 
 
 def _network(code: str, student: str) -> Source:
