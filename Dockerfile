@@ -22,7 +22,7 @@ COPY pa_engine pa_engine/
 RUN python -m compileall -q pa_engine
 
 USER 10001
-RUN python -m pa_engine.dashboard.precompile
+RUN python -m pa_engine.dashboard.warm_up
 
 EXPOSE 8501
 HEALTHCHECK --interval=30s --timeout=5s --start-period=20s \

@@ -2,9 +2,7 @@
 
 import streamlit as st
 
-from pa_engine.dashboard import server, sidebar
-from pa_engine.dashboard.blocks import STYLE, show_problems
-from pa_engine.dashboard.rerun import begin_rerun
+from pa_engine.dashboard import server
 from pa_engine.resources import DATA_FOLDER
 
 PAGES = {
@@ -20,6 +18,12 @@ PAGES = {
 
 def main() -> None:
     st.set_page_config(page_icon=DATA_FOLDER / "icon.svg", layout="wide")
+    server.wait_until_ready()
+    # The server listens before the engine has loaded, so what needs the engine is imported only now.
+    from pa_engine.dashboard import sidebar
+    from pa_engine.dashboard.blocks import STYLE, show_problems
+    from pa_engine.dashboard.rerun import begin_rerun
+
     st.logo(DATA_FOLDER / "logo.svg", icon_image=DATA_FOLDER / "icon.svg", size="large")
     st.html(STYLE)
     pages = [

@@ -7,17 +7,10 @@ from dataclasses import is_dataclass
 from typing import Any, TypeVar, cast
 from weakref import WeakValueDictionary
 
-import numpy as np
-import pandas as pd
 from cachetools import LRUCache
-
-from pa_engine.network import Network
 
 _Result = TypeVar("_Result")
 _MISSING = object()
-
-# A network keeps its history alive: a scenario, a count of nodes and two degrees for each edge.
-_HISTORY_BYTES = 13
 
 
 class Cache:
@@ -53,17 +46,14 @@ class Cache:
         return cast(_Result, result)
 
 
-def size_of(value: object) -> int:
-    """Roughly how many bytes `value` keeps alive."""
-    if isinstance(value, np.ndarray | pd.Index):
+def size_of(value: Any) -> int:
+    """Roughly how many bytes `value` keeps alive. What knows its own size tells it as `nbytes`."""
+    if hasattr(value, "nbytes"):
         return 128 + int(value.nbytes)
-    if isinstance(value, pd.DataFrame):
+    if hasattr(value, "columns"):
         return (len(value) * 16 + 512) * (1 + len(value.columns))
     if isinstance(value, Mapping):
         return sys.getsizeof(value) + sum(map(size_of, value.values()))
     if isinstance(value, list | tuple):
         return sys.getsizeof(value) + sum(map(size_of, value))
-    if is_dataclass(value):
-        history = _HISTORY_BYTES * value.edges if isinstance(value, Network) else 0
-        return history + size_of(vars(value))
-    return sys.getsizeof(value)
+    return size_of(vars(value)) if is_dataclass(value) else sys.getsizeof(value)

@@ -26,6 +26,7 @@ class View:
         limit_law: Whether the limit law is laid over them.
         story: The window that is explained, counted from 1. None takes the one with the highest δ̂_in.
         checks: Whether the referee's questions are answered.
+        model: The rung that the Models page shows close up. None takes the best for the degrees.
     """
 
     network: PartName | None = None
@@ -33,6 +34,7 @@ class View:
     limit_law: bool = False
     story: int | None = None
     checks: bool = False
+    model: str | None = None
 
 
 @dataclass(frozen=True)

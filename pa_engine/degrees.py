@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from pa_engine.kernels import Floats, Longs, kernel
+from pa_engine.kernels import Floats, Ints, Longs, kernel
 
 _DENSE = 4096
 
@@ -21,7 +21,7 @@ class DegreeTable:
     @classmethod
     def of(cls, degrees: NDArray[Any]) -> "DegreeTable":
         """The table of one degree a node."""
-        counts, large = _tally(degrees)
+        counts, large = _tally(degrees.astype(np.int32, copy=False))
         small = np.flatnonzero(counts)
         large, large_counts = np.unique(large, return_counts=True)
         return cls(np.concatenate([small, large]), np.concatenate([counts[small], large_counts]))
@@ -57,12 +57,26 @@ class DegreeTable:
         return float(taken @ self.degrees[::-1]) / self.edges
 
 
+def count_ends(ends: Ints, nodes: int) -> Ints:
+    """How often each of `nodes` nodes is among `ends`."""
+    degrees, read_only = np.zeros(nodes, np.int32), ends.view()
+    read_only.flags.writeable = False  # or the kernel would be compiled for both kinds of array
+    _count(read_only, degrees)
+    return degrees
+
+
 @kernel
-def _tally(degrees: NDArray[Any]) -> tuple[Longs, Longs]:
+def _count(ends: Ints, degrees: Ints) -> None:
+    for edge in range(len(ends)):
+        degrees[np.uint32(ends[edge])] += 1
+
+
+@kernel
+def _tally(degrees: Ints) -> tuple[Longs, Longs]:
     """The count of each small degree, and the large degrees themselves."""
     counts = np.zeros(_DENSE + 1, np.int64)
-    for degree in degrees:
-        counts[min(degree, _DENSE)] += 1
+    for node in range(len(degrees)):
+        counts[np.uint32(min(degrees[node], _DENSE))] += 1
     large, found = np.empty(counts[_DENSE], np.int64), 0
     for degree in degrees:
         if found == len(large):

@@ -21,7 +21,8 @@ def kernel(function: _Function, *, reorder: bool = False) -> _Function:
 
     Kernels are never `parallel=True`: two sessions inside one such kernel abort the process.
     """
-    options = {"nogil": True, "error_model": "numpy", "fastmath": {"reassoc", "nsz"} if reorder else False}
+    fastmath = {"reassoc", "nsz"} if reorder else False
+    options = {"nogil": True, "error_model": "numpy", "fastmath": fastmath, "no_cfunc_wrapper": True}
     try:
         return cast(_Function, numba.njit(cache=True, **options)(function))
     except RuntimeError:  # numba found no folder that it may write to

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from pa_engine.degrees import count_ends
 from pa_engine.errors import InputError
 from pa_engine.io.assemble import assemble
 from pa_engine.io.edges import EdgeList, number_by_appearance
@@ -92,6 +93,12 @@ class Network(EdgeList):
         return _count_nodes(self.sources, self.targets)
 
     @property
+    def nbytes(self) -> int:
+        """The memory that it takes once it is fitted, when it keeps a history of 13 bytes an edge alive."""
+        parts = (self.sources, self.targets, self.labels, self.times, self.rows)
+        return 13 * self.edges + sum(int(part.nbytes) for part in parts if part is not None)
+
+    @property
     def dated(self) -> bool:
         """Whether the times are dates."""
         return self.times is not None and self.times.dtype.kind == "M"
@@ -115,7 +122,7 @@ class Network(EdgeList):
 
     def degrees(self, side: Side) -> Longs:
         """Every node's final in- or out-degree."""
-        return _count_ends(self.ends(side), self.nodes)
+        return count_ends(self.ends(side), self.nodes).astype(np.int64)
 
     def names(self, nodes: NDArray[Any]) -> list[str]:
         """The names of these nodes, as text."""
@@ -134,7 +141,7 @@ class Network(EdgeList):
 
     def times_at(self, edges: NDArray[Any]) -> NDArray[Any]:
         """The times of these edges; their step numbers where there are no times."""
-        return edges if self.times is None else self.times[edges]
+        return edges if self.times is None else self.times.take(edges)
 
     def require_history(self, purpose: str) -> None:
         """Raise `InputError` unless the order of the edges is known."""
@@ -161,7 +168,7 @@ class Network(EdgeList):
         return self._take(np.lexsort((keys, self.times)), self.times)
 
     def _take(self, edges: NDArray[Any], times: NDArray[Any] | None) -> "Network":
-        sources, targets, old = number_by_appearance(self.sources[edges], self.targets[edges], self.nodes)
+        sources, targets, old = number_by_appearance(self.sources.take(edges), self.targets.take(edges), self.nodes)
         labels = pd.Index(old.astype(np.int64)) if self.labels is None else self.labels.take(old)
         rows = None if self.rows is None else self.rows[edges]
         return replace(self, sources=sources, targets=targets, labels=labels, times=times, rows=rows, reading=None)
@@ -170,19 +177,12 @@ class Network(EdgeList):
 @kernel
 def _count_nodes(sources: Ints, targets: Ints) -> int:
     """The number of nodes, or -1 if they are not numbered by first appearance."""
-    last, wrong = -1, False
+    count, wrong = 0, False
     for edge in range(len(sources)):
-        source, target = sources[edge], targets[edge]
-        wrong |= (source > last + 1) | (source < 0)
-        last = max(last, source)
-        wrong |= (target > last + 1) | (target < 0)
-        last = max(last, target)
-    return -1 if wrong else last + 1
-
-
-@kernel
-def _count_ends(ends: Ints, nodes: int) -> Longs:
-    degrees = np.zeros(nodes, np.int64)
-    for node in ends:
-        degrees[node] += 1
-    return degrees
+        # A running maximum would compile to a branch, which guesses wrong at every newcomer.
+        source, target = np.int64(np.uint32(sources[edge])), np.int64(np.uint32(targets[edge]))
+        wrong |= bool(source > count)
+        count += source == count
+        wrong |= bool(target > count)
+        count += target == count
+    return -1 if wrong else count

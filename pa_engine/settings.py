@@ -1,6 +1,6 @@
 """Every setting of an analysis, with its default and its range. This module imports nothing heavy."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from numbers import Integral
 from typing import Literal, get_args
@@ -36,6 +36,7 @@ MAX_EDGES = 2**31 - 3  # edge numbers and degrees are int32
 THRESHOLD = Range("threshold", 40, 2, MAX_EDGES, "An account that sends this many messages in a row is a broadcaster.")
 WINDOW = Range("window", 10_000, 10, MAX_EDGES, "How many edges each estimate over time rests on.")
 RUNS = Range("runs", 199, 0, 100_000, "How many networks to simulate from each fitted model.")
+LADDER_RUNS = replace(RUNS, default=20, help="How many networks to simulate from each model of the ladder.")
 SEED = Range("seed", 0, 0, 2**63 - 1, "The same seed gives the same simulations.")
 EDGES = Range("edges", 10_000, 1, MAX_EDGES, "How many edges to simulate.")
 SPAN = Range(
@@ -55,6 +56,11 @@ def default_window(edges: int) -> int:
     """The largest usual size, up to `WINDOW.default`, that gives at least 15 windows; else the smallest."""
     fitting = [size for size in WINDOW_SIZES if size <= min(WINDOW.default, edges // _FEWEST_WINDOWS)]
     return max(fitting, default=WINDOW_SIZES[0])
+
+
+def ladder_runs(envelope_runs: int) -> int:
+    """The ladder's runs in an analysis whose envelopes have so many. It has several models to simulate."""
+    return min(envelope_runs, LADDER_RUNS.default)
 
 
 @dataclass(frozen=True, kw_only=True)

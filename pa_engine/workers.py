@@ -9,7 +9,7 @@ from functools import cache, partial
 from operator import call
 from typing import Any, TypeVar
 
-from pa_engine.sides import Side
+from pa_engine.sides import SIDES, Side
 
 Progress = Callable[[int, int], None]
 """Called with the work done and the work in all. It may raise, which stops the work."""
@@ -32,12 +32,17 @@ if hasattr(os, "register_at_fork"):  # a forked child has the pool but none of i
     os.register_at_fork(after_in_child=_pool.cache_clear)
 
 
-def both_sides(work: Callable[[Side], _Result], edges: int) -> dict[Side, _Result]:
-    """`work` for each side, at once where there is a free thread and enough to do."""
+def both(first: Callable[[], _Result], second: Callable[[], _Result], edges: int) -> tuple[_Result, _Result]:
+    """Two pieces of work on so many edges, at once where there is a free thread and enough to do."""
     if edges < _WORTH_A_THREAD:
-        return {"in": work("in"), "out": work("out")}
-    other = _pool().submit(work, "out")
-    return {"in": work("in"), "out": work("out") if other.cancel() else other.result()}
+        return first(), second()
+    other = _pool().submit(second)
+    return first(), second() if other.cancel() else other.result()
+
+
+def both_sides(work: Callable[[Side], _Result], edges: int) -> dict[Side, _Result]:
+    """`work` for each side, by `both`."""
+    return dict(zip(SIDES, both(partial(work, "in"), partial(work, "out"), edges), strict=True))
 
 
 def run_all(
@@ -53,9 +58,7 @@ def run_all(
     too, and gets `work` once, so large arrays belong in `work` and not in the items.
     """
     ahead = len(items) if executor is not None else WORKERS + 1
-    submit = (
-        _on_cluster(executor, work) if hasattr(executor, "scatter") else partial((executor or _pool()).submit, work)
-    )
+    submit = _submitter(executor or _pool(), work)
     pending: deque[Future[_Result]] = deque()
     results: list[_Result] = []
     try:
@@ -71,12 +74,14 @@ def run_all(
     return results
 
 
-def _on_cluster(client: Any, work: Callable[[_Item], _Result]) -> Callable[[_Item], Future[_Result]]:
-    """Send `work` as a task. Unlike scattered data, the scheduler can hand that out again if a worker is lost."""
+def _submitter(executor: Any, work: Callable[[_Item], _Result]) -> Callable[[_Item], Future[_Result]]:
+    if not hasattr(executor, "scatter"):
+        return partial(executor.submit, work)
+    # Dask gets `work` as a task. Unlike scattered data, the scheduler can hand that out again if a worker is lost.
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Sending large graph")
-        sent = client.submit(partial(_same, work), pure=False)
-    return lambda item: client.submit(call, sent, item, pure=False)
+        sent = executor.submit(partial(_same, work), pure=False)
+    return partial(executor.submit, call, sent, pure=False)
 
 
 def _same(value: _Item) -> _Item:

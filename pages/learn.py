@@ -7,7 +7,6 @@ from pa_engine.dashboard.rerun import current
 
 BODIES = {"grow": grow, "law": law, "find": find, "spot": spot, "mystery": mystery}
 
-frame.leave_if_asked()
 rerun, learner = current(), frame.current_learner()
 frame.show_opening(learner)
 BODIES[learner.lesson.name](learner)

@@ -5,10 +5,9 @@ import streamlit as st
 from pa_engine import markup
 from pa_engine.alternatives.compare import simulate_ladder
 from pa_engine.alternatives.ladder import Ladder, fit_ladder
-from pa_engine.alternatives.settings import ladder_runs
 from pa_engine.charts import models as charts
 from pa_engine.dashboard import blocks
-from pa_engine.dashboard.controls import overlay_controls
+from pa_engine.dashboard.controls import choice, overlay_controls
 from pa_engine.dashboard.downloads import network_downloads
 from pa_engine.dashboard.rerun import current
 from pa_engine.dashboard.sections import show_no_order
@@ -16,6 +15,7 @@ from pa_engine.errors import InputError
 from pa_engine.narrative import models as words
 from pa_engine.narrative.details import made_with
 from pa_engine.period import whole
+from pa_engine.settings import ladder_runs
 from pa_engine.sides import SIDES
 
 rerun = current()
@@ -59,7 +59,8 @@ def show_ladder(ladder: Ladder) -> None:
 
     blocks.show_heading("One model, close up")
     names, best = list(ladder.models), comparison.judgement.for_degrees or "paper"
-    name = st.radio("Model", names, names.index(best), horizontal=True, label_visibility="collapsed")
+    name = rerun.view.model if rerun.view.model in names else best
+    choice(st.radio, "model", "Model", names, value=name, horizontal=True, label_visibility="collapsed")
     if runs:
         overlay_controls()
         blocks.show_charts(charts.envelope_charts(comparison, name, rerun.view.overlay, limit_law=rerun.view.limit_law))

@@ -23,6 +23,8 @@ if not part.has_history:
     show_no_order(rerun, "Only the final degrees are analysed.")
 blocks.show_findings(findings(analysis))
 blocks.show_text(*verdict(analysis), kind="verdict")
+if part.has_history and (tested := analysis.subject.envelope()) is not None and tested.rejected:
+    st.page_link("pages/models.py", label="See why it misses, and what fits better", icon=":material/arrow_forward:")
 
 if part.has_history:
     blocks.show_charts(deltas_over_time(analysis, sides=("in",)))

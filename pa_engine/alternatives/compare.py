@@ -13,13 +13,12 @@ from pa_engine.alternatives.intervals import UNKNOWN, Interval
 from pa_engine.alternatives.judgement import Judgement, Score, judge
 from pa_engine.alternatives.ladder import Ladder, fit_ladder
 from pa_engine.alternatives.models import Model
-from pa_engine.alternatives.settings import LADDER_RUNS
 from pa_engine.estimation.bursts import MODEL_CUTOFF
 from pa_engine.goodness.comparison import Comparison, misfit
 from pa_engine.goodness.envelope import Tables
 from pa_engine.network import Network
 from pa_engine.serialize import plain
-from pa_engine.settings import SEED
+from pa_engine.settings import LADDER_RUNS, SEED
 from pa_engine.sides import SIDES, Side
 from pa_engine.workers import Progress, run_all
 

@@ -7,7 +7,7 @@ import numpy as np
 from pa_engine.alternatives.growth import grow
 from pa_engine.alternatives.rungs import Rung
 from pa_engine.alternatives.weights import Weights
-from pa_engine.degrees import DegreeTable
+from pa_engine.degrees import DegreeTable, count_ends
 from pa_engine.goodness.envelope import Tables
 from pa_engine.kernels import Bytes, Ints
 from pa_engine.model import NEW_NODES, XI, Parameters
@@ -50,8 +50,8 @@ class Model:
             degrees = simulate_degrees(self.parameters, len(self.scenarios), generator(seed, 3, run), self.start)
         else:
             ends = self._ends(generator(seed, _STREAM, run))
-            network = Network(ends["out"], ends["in"])
-            degrees = {side: network.degrees(side) for side in SIDES}
+            nodes = 1 + max(int(ends[side].max()) for side in SIDES)
+            degrees = {side: count_ends(ends[side], nodes) for side in SIDES}
         return {side: DegreeTable.of(degrees[side]) for side in SIDES}
 
     def _ends(self, random: np.random.Generator) -> dict[Side, Ints]:

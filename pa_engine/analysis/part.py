@@ -19,6 +19,7 @@ from pa_engine.period import Period
 from pa_engine.serialize import plain
 from pa_engine.settings import PartName
 from pa_engine.sides import SIDES, Side
+from pa_engine.workers import both_sides
 
 _Result = TypeVar("_Result")
 
@@ -110,11 +111,11 @@ class NetworkAnalysis:
         return self.remember("changes", lambda: find_change_points(self.network, self.period))
 
     def stretches(self, side: Side) -> pd.DataFrame:
-        """The fits between one side's change points, in the form of `windows`."""
+        """One side's δ̂ between its change points, in the form of `windows`."""
         if not self.has_history or self.period.start == self.period.stop:
             return pd.DataFrame()
         bounds = (self.period.start, *self.change_points[side], self.period.stop)
-        return self.remember(("stretches", bounds), lambda: fit_stretches(self.network, bounds))
+        return self.remember(("stretches", side), lambda: fit_stretches(self.network, bounds, [f"delta_{side}"]))
 
     @property
     def degrees(self) -> Tables:
@@ -176,11 +177,10 @@ class NetworkAnalysis:
             ),
         )
 
-    def complete(self) -> None:
-        """Compute all that `to_dict` reports."""
-        _ = self.mle, self.mle_in_file_order, self.spikes, self.envelope(), self.snapshot
-        for side in SIDES:
-            _ = self.stretches(side), self.power_law(side)
+    def estimate(self) -> None:
+        """Compute all that `to_dict` reports and that needs no simulation."""
+        _ = self.mle, self.mle_in_file_order, self.spikes, self.point_fit("snapshot"), self.change_points
+        both_sides(lambda side: (self.stretches(side), self.power_law(side)), self.period.stop)
 
     def to_dict(self) -> dict[str, Any]:
         """The results, as the values of strict JSON."""

@@ -18,6 +18,7 @@ from pa_engine.pseudonyms import pseudonyms_of, without_names
 from pa_engine.serialize import plain
 from pa_engine.settings import PartName, Settings, default_window
 from pa_engine.version import __version__
+from pa_engine.workers import both
 
 _Result = TypeVar("_Result")
 
@@ -191,9 +192,14 @@ class Analysis:
 
     def complete(self) -> None:
         """Compute all that `to_dict` reports."""
-        _ = self.broadcasts, self.warnings
+
+        def without_broadcasters() -> None:
+            self.parts[-1].estimate()
+            _ = self.broadcasts, self.warnings
+
+        both(self.full.estimate, without_broadcasters, self.network.edges if self.removal.key else 0)
         for part in self.parts:
-            part.complete()
+            _ = part.envelope(), part.snapshot
 
     def to_dict(self) -> dict[str, Any]:
         """Every result, as the values of strict JSON: what `pa-engine fit --json` prints."""

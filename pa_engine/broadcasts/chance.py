@@ -12,7 +12,7 @@ import math
 import numpy as np
 
 from pa_engine.estimation.history import history_of
-from pa_engine.estimation.mle import fit
+from pa_engine.estimation.offset import fit_offsets
 from pa_engine.kernels import Floats, Ints, Longs, kernel
 from pa_engine.network import Network
 
@@ -23,10 +23,10 @@ def chance_runs(network: Network, accounts: Longs, sent: Longs) -> Longs:
     """The longest run by chance for each of `accounts`, which sent `sent` edges."""
     if len(accounts) == 0:
         return np.zeros(0, np.int64)
-    fitted, history = fit(network), history_of(network)
-    delta = fitted["delta_out"].value
+    history = history_of(network)
+    delta = float(fit_offsets(history.degrees["out"], history.nodes, np.array([0, network.edges]))[0][0, 0])
     blind = 1.0 if math.isinf(delta) else 0.0 if math.isnan(delta) else delta / (1 + delta)
-    choosing = fitted["beta"].value + fitted["gamma"].value
+    choosing = np.count_nonzero(history.degrees["out"] >= 0) / max(network.edges - 1, 1)
     ranks = np.full(network.nodes, -1, np.int32)
     ranks[accounts] = np.arange(len(accounts))
     # A sample of run beginnings that grows by 1/16 has at most this many.

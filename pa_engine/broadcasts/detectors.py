@@ -52,8 +52,8 @@ def longest_runs(sources: Ints, nodes: int) -> tuple[Ints, Ints]:
     """Each node's longest run, and the first edge of the earliest such run."""
     longest, begins, length, previous = np.zeros(nodes, np.int32), np.zeros(nodes, np.int32), 0, -1
     for edge in range(len(sources)):
-        sender = sources[edge]
-        length, previous = length * (sender == previous) + 1, sender
+        sender = np.uint32(sources[edge])
+        length, previous = (length & -int(sender == previous)) + 1, int(sender)
         if length > longest[sender]:
             longest[sender], begins[sender] = length, edge + 1 - length
     return longest, begins

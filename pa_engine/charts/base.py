@@ -13,6 +13,7 @@ import pandas as pd
 import plotly.graph_objects as go
 from numpy.typing import ArrayLike
 
+from pa_engine.cache import size_of
 from pa_engine.markup import text
 
 Trace = dict[str, Any]
@@ -21,6 +22,10 @@ Trace = dict[str, Any]
 IN, OUT = "#2b83c9", "#d9680f"
 SIMULATION, THEORY, ACCENT, GOLD = "#858b98", "#0f9d78", "#c25e9b", "#b58a00"
 SIDE_COLOURS = {"in": IN, "out": OUT}
+
+# Degree 0 has no place on a log axis, so it stands here, left of a divider.
+ZERO = 0.4
+_DIVIDER = 0.63
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +44,11 @@ class Chart:
     guide: str
     figure: go.Figure
     table: pd.DataFrame
+
+    @property
+    def nbytes(self) -> int:
+        """Roughly the memory that it takes, for a cache."""
+        return size_of(self.table) + size_of(self.figure.to_dict())
 
 
 def figure(
@@ -68,7 +78,7 @@ def figure(
 
 def axis(title: str, **options: Any) -> dict[str, Any]:
     """A labelled axis."""
-    return {"title": {"text": text(title), "standoff": 8}, "automargin": True, "zeroline": False, **options}
+    return {"title": {"text": text(title), "standoff": 14}, "automargin": True, "zeroline": False, **options}
 
 
 def log_axis(
@@ -138,6 +148,11 @@ def rules(name: str, xs: ArrayLike, low: float, high: float, colour: str = SIMUL
     places = values(xs)
     lines = {"x": [v for x in places for v in (x, x, None)], "y": [low, high, None] * len(places)}
     return line(name, [], [], colour, line={"width": 1.25, "dash": "dot"}, **options) | lines
+
+
+def zero_divider(low: float, high: float) -> Trace:
+    """The line between `ZERO` and the log axis proper."""
+    return rules("", [_DIVIDER], low, high) | {"line": {"color": faded(SIMULATION, 0.5), "width": 1}}
 
 
 def faded(colour: str, opacity: float) -> str:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from pa_engine.analysis.part import NetworkAnalysis
 from pa_engine.charts import base
-from pa_engine.charts.base import SIDE_COLOURS, SIMULATION, THEORY, Chart, Trace
+from pa_engine.charts.base import SIDE_COLOURS, SIMULATION, THEORY, ZERO, Chart, Trace
 from pa_engine.degrees import DegreeTable
 from pa_engine.goodness.comparison import RUNS_TO_TEST, Comparison
 from pa_engine.goodness.envelope import Estimator
@@ -18,8 +18,6 @@ from pa_engine.narrative.verdict import side_verdict
 from pa_engine.settings import Overlay
 from pa_engine.sides import Side
 
-# Degree 0 has no place on a log axis, so it stands here, left of a divider.
-_ZERO, _DIVIDER = 0.4, 0.63
 _RAW_RUNS = 20
 
 
@@ -69,18 +67,16 @@ def degree_chart(
         curve, bare = shown[shown["first"] > 0], shown[shown["first"] == 0]
         traces.append(base.line("Limit law", curve["degree"], curve["limit_law"], THEORY, line={"dash": "dash"}))
         traces.append(
-            base.line("", np.outer(bare["degree"] + _ZERO, [0.8, 1.25]).ravel(), bare["limit_law"].repeat(2), THEORY)
+            base.line("", np.outer(bare["degree"] + ZERO, [0.8, 1.25]).ravel(), bare["limit_law"].repeat(2), THEORY)
         )
     dots = data.iloc[_spread(data["degree"], data["data"], 150)]
     hover = [_hover(row, compared.data.nodes, style) for row in dots.itertuples()]
     marker = {"size": 5 if style == "raw" else 7}
     traces.append(base.points("Data", _placed(dots["degree"]), dots["data"], SIDE_COLOURS[side], hover, marker=marker))
     if style != "tail":
-        traces.append(
-            base.rules("", [_DIVIDER], floor / 10, 10) | {"line": {"color": base.faded(SIMULATION, 0.5), "width": 1}}
-        )
+        traces.append(base.zero_divider(floor / 10, 10))
     x_title = f"{side.capitalize()}-degree (messages {'received' if side == 'in' else 'sent'})"
-    x = base.log_axis(x_title, 1, max(float(table["degree"].max()), 5), None if style == "tail" else {_ZERO: "0"})
+    x = base.log_axis(x_title, 1, max(float(table["degree"].max()), 5), None if style == "tail" else {ZERO: "0"})
     y_title = {
         "binned": "Share of nodes, per degree",
         "raw": "Share of nodes",
@@ -135,7 +131,7 @@ def _envelope(table: pd.DataFrame, floor: float, runs: int) -> list[Trace]:
     """The band and the median. Degree 0 gets a short piece of each."""
     bare, curve = table[table["first"] == 0], table[table["first"] > 0]
     gap = [np.nan] * len(bare)
-    x = np.concatenate([np.outer(bare["degree"] + _ZERO, [0.8, 1.25, 1.25]).ravel(), curve["degree"]])
+    x = np.concatenate([np.outer(bare["degree"] + ZERO, [0.8, 1.25, 1.25]).ravel(), curve["degree"]])
     low, median, high = (
         np.maximum(np.concatenate([bare[name].repeat(2), gap, curve[name]]), floor / 10)
         for name in ("low", "median", "high")
@@ -163,7 +159,7 @@ def _spread(degrees: Any, shares: Any, cells: int) -> Any:
 
 
 def _placed(degrees: Any) -> Floats:
-    return np.maximum(np.asarray(degrees, np.float64), _ZERO)
+    return np.maximum(np.asarray(degrees, np.float64), ZERO)
 
 
 def _hover(row: Any, nodes: int, style: Overlay) -> str:

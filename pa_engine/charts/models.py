@@ -16,9 +16,6 @@ from pa_engine.narrative.numbers import count, number
 from pa_engine.settings import Overlay
 from pa_engine.sides import SIDES, Side
 
-# Degree 0 has no place on a log axis, so it stands here, left of a divider.
-_ZERO, _DIVIDER = 0.4, 0.63
-
 
 def attachment_charts(ladder: Ladder) -> list[Chart]:
     """The fitted weight against degree, over the linear model's line, for each side that has a curve."""
@@ -80,12 +77,12 @@ def _attachment(ladder: Ladder, side: Side) -> Chart:
     dashed = {"dash": "dash"}
     traces = [base.line("Linear model", curve["degree"], curve["linear"], THEORY, line=dashed)]
     if len(bare):
-        traces.append(base.line("", [0.8 * _ZERO, 1.25 * _ZERO], bare["linear"].repeat(2), THEORY))
+        traces.append(base.line("", [0.8 * base.ZERO, 1.25 * base.ZERO], bare["linear"].repeat(2), THEORY))
     guide = "Dots are the fitted weights, with 95% intervals; if attachment is linear they follow the dashed line."
     if len(beside):
         traces[:0] = _banded("Recency counted", beside["degree"], beside, ACCENT, "Degree")
         guide += " The solid line compares accounts that were active equally recently: only its slope matters."
-    x = np.maximum(free["degree"].to_numpy(), _ZERO)
+    x = np.maximum(free["degree"].to_numpy(), base.ZERO)
     bars = np.column_stack([free["low"], free["high"], np.full(len(free), np.nan)])
     traces += [
         base.line("", x.repeat(3), bars.ravel(), colour, line={"width": 1.25}),
@@ -95,10 +92,9 @@ def _attachment(ladder: Ladder, side: Side) -> Chart:
     low, high = float(table[["low", "linear"]].to_numpy().min()), float(table[["high", "linear"]].to_numpy().max())
     low, high = low / 1.2, high * 1.2
     if len(bare):
-        divider = {"color": base.faded(SIMULATION, 0.5), "width": 1}
-        traces.append(base.rules("", [_DIVIDER], low / 10, high * 10) | {"line": divider})
+        traces.append(base.zero_divider(low / 10, high * 10))
     title = f"{side.capitalize()}-degree (messages {DID[side]})"
-    x_axis = base.log_axis(title, 1, max(float(x.max()), 5), {_ZERO: "0"} if len(bare) else None)
+    x_axis = base.log_axis(title, 1, max(float(x.max()), 5), {base.ZERO: "0"} if len(bare) else None)
     figure = base.figure(traces, x_axis, base.log_axis("Weight", low, high))
     return Chart(f"attachment-{side}", words.linearity(fitted, side), guide, figure, table)
 

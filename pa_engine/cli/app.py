@@ -1,10 +1,12 @@
 """`pa-engine app`."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from pa_engine.cli.options import FILE_HELP, Fitting, Reading, Selection
+from pa_engine.errors import InputError
 
 
 def app(
@@ -17,9 +19,19 @@ def app(
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Do not open a browser.")] = False,
 ) -> None:
     """Open the dashboard."""
-    from pa_engine.cli.inputs import choices_from, cluster, is_public
+    from pa_engine.cli.given import choices_from, cluster
     from pa_engine.dashboard.launcher import launch
 
-    choices = choices_from(reading | selection | fitting)
+    choices, opening = choices_from(reading | selection | fitting), None if file is None else _opening(file)
     with cluster(selection.get("dask")) as executor:
-        launch(file, file is not None and is_public(file), choices, executor, host, port, open_browser=not no_browser)
+        launch(opening, choices, executor, host, port, open_browser=not no_browser)
+
+
+def _opening(file: str) -> Path | str:
+    if Path(file).is_file():
+        return Path(file).resolve()
+    from pa_engine.sources import public_titles
+
+    if file not in public_titles():
+        raise InputError(f"There is no file {file}, and no example or catalogue network of that name.")
+    return file

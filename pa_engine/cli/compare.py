@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from pa_engine.alternatives.settings import LADDER_RUNS, ladder_runs
 from pa_engine.cli.options import File, Json, Reading, Selection
 from pa_engine.errors import InputError
+from pa_engine.settings import LADDER_RUNS, ladder_runs
 
 if TYPE_CHECKING:
     from pa_engine.alternatives.compare import ModelComparison

@@ -22,11 +22,12 @@ def mirror(
     **options: Any,
 ) -> None:
     """Draw a widget that shows `value`, and hands a new one to `changed` before the next run."""
-    name, renamed = key, st.session_state.setdefault("renamed-widgets", {})
-    key = renamed.get(name, name)
-    if key in st.session_state and st.session_state[key] != value:
+    name, widgets = key, st.session_state.setdefault("mirrors", {})
+    key, shown = widgets.get(name, (name, value))
+    if shown != value:
         # The browser may still send the value that it last saw. Under a new key, that cannot pass for a choice.
-        key = renamed[name] = f"{name}-{next(_RENAMES)}"
+        key = f"{name}-{next(_RENAMES)}"
+    widgets[name] = (key, value)
     # The value is the widget's default too, since a widget that has just appeared reports its default.
     if widget.__name__ in ("selectbox", "radio"):
         options["index"] = None if value is None else list(args[1]).index(value)
@@ -34,7 +35,8 @@ def mirror(
         options["default" if widget.__name__ in ("segmented_control", "pills", "multiselect") else "value"] = value
 
     def report() -> None:
-        if renamed.get(name, name) == key:
+        if widgets[name][0] == key:
+            widgets[name] = (key, st.session_state[key])
             changed(st.session_state[key])
 
     widget(*args, key=key, on_change=report, **options)

@@ -4,14 +4,17 @@ import threading
 from concurrent.futures import Executor
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 from weakref import WeakSet
 
 from pa_engine.cache import Cache
 from pa_engine.choices import DEFAULTS, Choices
 from pa_engine.errors import InputError
 from pa_engine.io.limits import MB, Limits, memory_bytes
-from pa_engine.network import Network
 from pa_engine.settings import RUNS, WINDOW_SIZES
+
+if TYPE_CHECKING:  # the launcher needs this module before the engine has loaded
+    from pa_engine.network import Network
 
 MOST_THRESHOLD = 100_000
 MOST_ACCOUNTS = 100
@@ -42,7 +45,7 @@ class Host:
     limits: Limits = field(init=False)
     cache: Cache = field(init=False)
     reading: threading.Lock = field(default_factory=threading.Lock)
-    _private: WeakSet[Network] = field(default_factory=WeakSet)
+    _private: WeakSet["Network"] = field(default_factory=WeakSet)
 
     def __post_init__(self) -> None:
         self.limits = Limits.for_this_machine() if self.local else Limits.for_server()
@@ -53,7 +56,7 @@ class Host:
         """The most simulations for one envelope."""
         return RUNS.high if self.local else _MOST_RUNS_ON_A_SERVER
 
-    def check(self, choices: Choices, network: Network) -> None:
+    def check(self, choices: Choices, network: "Network") -> None:
         """Raise `InputError` if a choice is past its limit. Links and settings files bypass the widgets."""
         settings = choices.settings
         for name, value, most in (
@@ -66,7 +69,7 @@ class Host:
         if settings.window is not None and settings.window < (least := network.edges // _MOST_WINDOWS):
             raise InputError(f"window must be at least {least:,} for this network, but is {settings.window:,}.")
 
-    def admit(self, network: Network) -> None:
+    def admit(self, network: "Network") -> None:
         """Count a visitor's own network for as long as it lives. Raise `InputError` if there is no room."""
         held = sum(other.edges for other in self._private if other is not network)
         if not self.local and held and (held + network.edges) * _BYTES_AN_EDGE > memory_bytes() // 2:

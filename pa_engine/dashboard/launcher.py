@@ -11,17 +11,14 @@ from streamlit.web import cli
 
 from pa_engine.choices import Choices
 from pa_engine.dashboard.hosting import Host, set_host
-from pa_engine.errors import InputError
 from pa_engine.io.limits import MB
 from pa_engine.resources import APP_FOLDER
-from pa_engine.sources import public_titles
 
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 
 def launch(
-    file: str | None,
-    public: bool,
+    opening: Path | str | None,
     choices: Choices,
     executor: Executor | None,
     host: str,
@@ -29,14 +26,8 @@ def launch(
     *,
     open_browser: bool,
 ) -> None:
-    """Serve until interrupted. `file` is a path or, with `public`, an example's or catalogue network's name.
-
-    Raises:
-        InputError: If there is no such file or network.
-    """
-    if file is not None and not (file in public_titles() if public else Path(file).is_file()):
-        raise InputError(f"There is no {'example' if public else 'file'} {file}.")
-    policy = Host(host in _LOOPBACK, file if public or file is None else Path(file).resolve(), choices, executor)
+    """Serve until interrupted. `opening` is a file, or the name of an example or a catalogue network."""
+    policy = Host(host in _LOOPBACK, opening, choices, executor)
     set_host(policy)
     flags = [f"--server.address={host}", "--server.headless=true", "--browser.gatherUsageStats=false"]
     flags += [f"--server.maxUploadSize={max(policy.limits.upload_bytes // MB, 1)}"]

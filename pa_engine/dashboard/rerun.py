@@ -12,7 +12,6 @@ from pa_engine.analysis.whole import Analysis
 from pa_engine.analysis.workspace import Workspace
 from pa_engine.choices import View
 from pa_engine.dashboard.hosting import host
-from pa_engine.dashboard.server import warm_up
 from pa_engine.dashboard.visit import Visit
 from pa_engine.sources import Source
 
@@ -81,8 +80,6 @@ class Rerun:
 def begin_rerun() -> Rerun:
     """Carry out what the visitor asked for, and set up the analysis for this run."""
     bar = _ProgressBar()
-    while not warm_up.done.wait(0.25):
-        bar("Getting ready. A first start compiles the engine, once", round(100 * warm_up.fraction), 100)
     if "visit" not in st.session_state:
         st.session_state["visit"] = Visit.arriving(_query())
     later: list[Callable[[], object]] = []

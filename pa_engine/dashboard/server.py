@@ -3,20 +3,12 @@
 import gc
 import threading
 import time
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Any
 
 import streamlit as st
 from streamlit import net_util
-
-from pa_engine.analysis.whole import Analysis
-from pa_engine.analysis.workspace import Workspace
-from pa_engine.dashboard.hosting import host
-from pa_engine.dashboard.visit import public_source
-from pa_engine.narrative.findings import findings
-from pa_engine.settings import Settings
-from pa_engine.sources import public_titles
 
 _COLLECT_EVERY_SECONDS = 20
 
@@ -25,44 +17,28 @@ _COLLECT_EVERY_SECONDS = 20
 net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
 
 
-class _WarmUp:
-    """Analyses the default example before anyone asks, which on a first start compiles the kernels."""
-
-    def __init__(self) -> None:
-        self.fraction = 0.0
-        self.done = threading.Event()
-        self.done.set()
-
-    def run(self) -> None:
-        def analysis() -> Analysis:
-            source = public_source(next(iter(public_titles())))
-            return Analysis.of(source.network, Settings(), Workspace(cache=host().cache))
-
-        steps: list[Callable[[], object]] = [
-            analysis,
-            lambda: analysis().full.mle,
-            lambda: analysis().broadcasts,
-            lambda: findings(analysis()),
-            lambda: analysis().subject.envelope(),
-        ]
-        try:
-            for place, step in enumerate(steps):
-                self.fraction = (place + 0.5) / len(steps)
-                step()
-        finally:
-            self.done.set()
-        analysis().complete()
-
-
-warm_up = _WarmUp()
+_ready = threading.Event()
+_ready.set()
+_progress = [0.0]
 
 
 @asynccontextmanager
 async def lifespan(_: Any) -> AsyncIterator[None]:
     """Start the background work with the server."""
-    warm_up.done.clear()
+    _ready.clear()
     threading.Thread(target=_get_ready_then_tidy, name="pa-engine-upkeep", daemon=True).start()
     yield
+
+
+def wait_until_ready() -> None:
+    """Show progress until the engine has loaded and, on a first start, compiled."""
+    place, shown = st.empty(), None
+    while not _ready.wait(0.5):
+        if shown != _progress[0]:
+            shown = _progress[0]
+            place.progress(shown, "Getting ready. A first start compiles the engine, which takes a few seconds.")
+    if shown is not None:
+        place.empty()
 
 
 def apologise(_: Exception) -> bool:
@@ -72,9 +48,15 @@ def apologise(_: Exception) -> bool:
 
 
 def _get_ready_then_tidy() -> None:
-    warm_up.run()
+    try:
+        # Imported here, so that browsers can load the page's scripts meanwhile.
+        from pa_engine.dashboard.warm_up import warm_up
+
+        for fraction in warm_up():
+            _progress[0] = fraction
+    finally:
+        _ready.set()
     # What is alive now stays alive, so collections can skip it. They free the uploads of visitors who left.
-    gc.collect()
     gc.freeze()
     while True:
         time.sleep(_COLLECT_EVERY_SECONDS)

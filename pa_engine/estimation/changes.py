@@ -6,13 +6,14 @@ bursts shorter than a block raise no alarm. A stretch that fails is split at the
 tested in turn. Last, each change is placed and tested again between its neighbours.
 """
 
-from functools import cache
+from functools import cache, partial
+from itertools import pairwise
 
 import numpy as np
 
-from pa_engine.estimation.bursts import EDGES_PER_WAVE
+from pa_engine.estimation.bursts import EDGES_PER_WAVE, block_start
 from pa_engine.estimation.history import history_of
-from pa_engine.estimation.offset import fit_offsets, mean_degree, score_blocks, score_term
+from pa_engine.estimation.offset import mean_degree, rough_share, score_blocks, score_term
 from pa_engine.kernels import Floats, Ints, Longs, kernel, summing_kernel
 from pa_engine.network import Network
 from pa_engine.period import Period, whole
@@ -21,9 +22,10 @@ from pa_engine.workers import both_sides
 
 _MOST_BLOCKS, _FEWEST_BLOCKS = 100, 12
 _SHORTEST_BLOCK = 400
-_PERMUTATIONS = 999
+_PERMUTATIONS, _ENOUGH_IF_NONE = 999, 150
 _LEVEL = 0.02
 _TRIM = 0.02
+_PIECES = 8
 
 FEWEST_EDGES = _FEWEST_BLOCKS * _SHORTEST_BLOCK
 """In a shorter history a change cannot be told from a burst, and none is looked for."""
@@ -41,23 +43,22 @@ def find_change_points(network: Network, period: Period | None = None) -> dict[S
 
 
 def _segment(degrees: Ints, nodes: Ints, start: int, stop: int) -> list[int]:
-    @cache
-    def change_in(first: int, last: int) -> int | None:
-        return _change_in(degrees, nodes, first, last)
+    change_in = cache(partial(_change_in, degrees, nodes))
 
     def split(first: int, last: int) -> list[int]:
         change = change_in(first, last)
         return [] if change is None else [*split(first, change), change, *split(change, last)]
 
-    bounds, place = [start, *split(start, stop), stop], 1
-    while place < len(bounds) - 1:
-        change = change_in(bounds[place - 1], bounds[place + 1])
-        if change is None:
-            del bounds[place]
-        else:
-            bounds[place] = change
-            place += 1
-    return bounds[1:-1]
+    changes = [start]
+    for following in [*split(start, stop), stop][1:]:
+        if (change := change_in(changes[-1], following)) is not None:
+            changes.append(change)
+    if len(changes) == 1:
+        return []
+    # Inside a broadcast the scores drift while δ stays at 0 or ∞, which is no change.
+    bounds = pairwise([max(start, 1), *changes[1:], stop])
+    shares = [rough_share(degrees, nodes, a, b, mean_degree(nodes, a, b)) for a, b in bounds]
+    return [change for change, (a, b) in zip(changes[1:], pairwise(shares), strict=True) if a != b]
 
 
 def _change_in(degrees: Ints, nodes: Ints, start: int, stop: int) -> int | None:
@@ -65,34 +66,39 @@ def _change_in(degrees: Ints, nodes: Ints, start: int, stop: int) -> int | None:
     if stop - start < FEWEST_EDGES:
         return None
     blocks = min(max((stop - start) // EDGES_PER_WAVE, _FEWEST_BLOCKS), _MOST_BLOCKS)
-    delta = fit_offsets(degrees, nodes, np.array([start, stop]))[0][0, 0]
-    if np.isnan(delta):
-        return None
-    start = max(start, 1)
+    start, sums = max(start, 1), np.empty((3, blocks * _PIECES))
     scale = mean_degree(nodes, start, stop)
-    share = 1.0 if np.isinf(delta) else delta / (delta + scale)
-    sums = np.empty((3, blocks))
+    share = rough_share(degrees, nodes, start, stop, scale)
     score_blocks(degrees, nodes, start, stop, scale, share, sums)
-    score, squares = sums[0].sum(), sums[2].sum()
-    # At δ = 0 or ∞ the scores do not sum to 0, so each gives up its part of the total.
-    if not _unusual(sums[0] - score * sums[2] / squares, sums[2] / squares, _permutations(blocks)):
+    total, _, squares = sums.sum(axis=1).tolist()
+    if squares == 0:
         return None
-    return _best_split(degrees, nodes, start, stop, scale, share, score, squares) or None
+    # At δ = 0 or ∞ the scores do not sum to 0, so each gives up its part of the total.
+    weights = sums[2] / squares
+    scores = sums[0] - total * weights
+    block_scores, block_weights = (pieces.reshape(blocks, -1).sum(axis=1) for pieces in (scores, weights))
+    if not _unusual(block_scores, block_weights, _permutations(blocks)):
+        return None
+    return _best_split(degrees, nodes, start, stop, scale, share, total, squares, scores, weights) or None
 
 
 @cache
 def _permutations(blocks: int) -> Longs:
-    return np.random.default_rng(0).permuted(np.tile(np.arange(blocks), (_PERMUTATIONS, 1)), axis=1)
+    """The blocks' own order, and then random ones."""
+    orders = np.tile(np.arange(blocks), (1 + _PERMUTATIONS, 1))
+    orders[1:] = np.random.default_rng(0).permuted(orders[1:], axis=1)
+    return orders
 
 
 @kernel
 def _unusual(scores: Floats, weights: Floats, permutations: Longs) -> bool:
-    observed = _scan(scores, weights, np.arange(len(scores))) * (1 - 1e-9)
-    as_large = 1
-    for order in permutations:
-        as_large += _scan(scores, weights, order) >= observed
-        if as_large > _LEVEL * (len(permutations) + 1):
+    observed, as_large = _scan(scores, weights, permutations[0]) * (1 - 1e-9), 0
+    for row in range(len(permutations)):
+        as_large += _scan(scores, weights, permutations[row]) >= observed
+        if as_large > _LEVEL * len(permutations):
             return False
+        if row == _ENOUGH_IF_NONE and as_large == 1:
+            break
     return True
 
 
@@ -107,7 +113,9 @@ def _scan(scores: Floats, weights: Floats, order: Longs) -> float:
         score_at, weight_at = score[stop], weight[stop]
         for start in range(stop):
             best[start] = max(best[start], _standardised(score_at - score[start], weight_at - weight[start]))
-    return float(best.max())
+    for start in range(size):
+        best[0] = max(best[0], best[start])
+    return float(best[0])
 
 
 @kernel
@@ -125,15 +133,24 @@ def _best_split(
     share: float,
     total: float,
     squares: float,
+    scores: Floats,
+    weights: Floats,
 ) -> int:
-    """The edge before which the running score is furthest from 0; 0 if every split leaves too little."""
+    """The edge before which the running score is furthest from 0; 0 if every split leaves too little.
+
+    The pieces' `scores` and `weights` give the neighbourhood, which is then gone through edge by edge.
+    """
     score = weight = best = 0.0
-    place, per_square = 0, 1 / squares
-    for edge in range(start, stop - 1):
+    peak = place = 0
+    for piece in range(len(scores)):
+        score, weight = score + scores[piece], weight + weights[piece]
+        if _standardised(score, weight) > best:
+            best, peak = _standardised(score, weight), piece + 1
+    first, last = max(peak - _PIECES, 0), min(peak + _PIECES, len(scores))
+    score, weight, best = scores[:first].sum(), weights[:first].sum(), 0.0
+    for edge in range(block_start(start, stop, first, len(scores)), block_start(start, stop, last, len(scores)) - 1):
         term = score_term(float(degrees[edge]), float(edge), float(nodes[edge]), scale, share)[0]
-        score += term
-        weight += term * term * per_square
-        value = _standardised(score - total * weight, weight)
-        if value > best:
-            best, place = value, edge + 1
+        score, weight = score + term - total * term * term / squares, weight + term * term / squares
+        if _standardised(score, weight) > best:
+            best, place = _standardised(score, weight), edge + 1
     return place

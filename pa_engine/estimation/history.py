@@ -50,7 +50,8 @@ def _classify(sources: Ints, targets: Ints, scenarios: Bytes, nodes: Ints) -> No
     count = 0
     for edge in range(len(sources)):
         nodes[edge] = count
-        count = max(count, max(sources[edge], targets[edge]) + 1)
+        count += sources[edge] == count
+        count += targets[edge] == count
     for edge in range(len(sources)):
         source, target, count = sources[edge], targets[edge], nodes[edge]
         if_new_source = (RHO if source == target else XI) if target >= count else ALPHA

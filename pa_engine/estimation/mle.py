@@ -1,21 +1,25 @@
 """Maximum likelihood over the history: whole, in windows, or in any stretches."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
+from pa_engine.errors import InputError
 from pa_engine.estimation.estimate import NO_DATA, OK, PARAMETERS, STATUSES, Estimate, Fit
 from pa_engine.estimation.history import History, history_of
 from pa_engine.estimation.offset import fit_offsets
 from pa_engine.estimation.shares import fit_shares
 from pa_engine.kernels import Bytes, Floats, Longs
+from pa_engine.model import SCENARIOS
 from pa_engine.network import Network
 from pa_engine.period import Period, whole
 from pa_engine.settings import WINDOW, default_window
+from pa_engine.sides import Side
 from pa_engine.workers import both_sides
 
 _FIELDS = ("value", "low", "high", "model_low", "model_high")
@@ -31,7 +35,7 @@ def fit(network: Network, period: Period | None = None) -> Fit:
     Raises:
         InputError: If the order of the edges is unknown.
     """
-    return fits_of(fit_stretches(network, period or whole(network)))[0]
+    return fits_of(_estimates(network, period or whole(network), PARAMETERS))[0]
 
 
 def fit_windows(network: Network, size: int | None = None, period: Period | None = None) -> pd.DataFrame:
@@ -45,29 +49,18 @@ def fit_windows(network: Network, size: int | None = None, period: Period | None
     return fit_stretches(network, [*firsts.tolist(), stop])
 
 
-def fit_stretches(network: Network, bounds: Sequence[int]) -> pd.DataFrame:
+def fit_stretches(network: Network, bounds: Sequence[int], parameters: Sequence[str] = PARAMETERS) -> pd.DataFrame:
     """Fit each stretch of edges `bounds[i]:bounds[i + 1]`, with degrees counted over the whole history.
 
     Returns a row for each stretch: `first_edge`, `edges`, the times `start` and `end` of its first and last
-    edge, and for each parameter the columns `alpha`, `alpha_low`, `alpha_high`, `alpha_status`,
-    `alpha_model_low` and `alpha_model_high`, and so on.
+    edge, and for each of `parameters` the columns `alpha`, `alpha_low`, `alpha_high`, `alpha_model_low`,
+    `alpha_model_high` and `alpha_status`, and so on.
     """
-    network.require_history("The maximum-likelihood fit")
-    if not all(0 <= a <= b <= network.edges for a, b in pairwise(bounds)):
-        raise ValueError(f"Bounds must climb from 0 to at most {network.edges}, but are {list(bounds)}.")
-    edges = np.array(bounds, np.int64)
-    values, statuses = _fit_history(history_of(network), edges)
-    for history in _other_shuffles(network):
-        others, _ = _fit_history(history, edges)
-        values[:, 1] = np.minimum(values[:, 1], np.fmin(values[:, 1], others[:, 1]))
-        values[:, 2] = np.maximum(values[:, 2], np.fmax(values[:, 2], others[:, 2]))
+    estimates, edges = _estimates(network, bounds, parameters), np.array(bounds, np.int64)
     columns: dict[str, Any] = {"first_edge": edges[:-1], "edges": np.diff(edges)}
     for name, places in (("start", edges[:-1]), ("end", edges[1:] - 1)):
         columns[name] = network.times_at(places.clip(0, network.edges - 1)) if network.edges else np.nan
-    for name, rows, codes in zip(PARAMETERS, values, statuses, strict=True):
-        columns |= {column_of(name, field): row for field, row in zip(_FIELDS, rows, strict=True)}
-        columns[column_of(name, "status")] = np.array(STATUSES, object)[codes]
-    return pd.DataFrame(columns)
+    return pd.DataFrame(columns | estimates)
 
 
 def column_of(parameter: str, field: str) -> str:
@@ -75,26 +68,45 @@ def column_of(parameter: str, field: str) -> str:
     return parameter if field == "value" else f"{parameter}_{field}"
 
 
-def fits_of(stretches: pd.DataFrame) -> list[Fit]:
+def fits_of(stretches: pd.DataFrame | Mapping[str, NDArray[Any]]) -> list[Fit]:
     """Each row of a table of stretches, as a `Fit`."""
     fields = ("value", "low", "high", "status", "model_low", "model_high")
-    by_parameter = [
-        map(Estimate, *(stretches[column_of(name, field)].tolist() for field in fields)) for name in PARAMETERS
-    ]
-    return [Fit(dict(zip(PARAMETERS, row, strict=True))) for row in zip(*by_parameter, strict=True)]
+    names = [name for name in PARAMETERS if name in stretches]
+    by_parameter = [map(Estimate, *(stretches[column_of(name, field)].tolist() for field in fields)) for name in names]
+    return [Fit(dict(zip(names, row, strict=True))) for row in zip(*by_parameter, strict=True)]
 
 
-def _fit_history(history: History, bounds: Longs) -> tuple[Floats, Bytes]:
-    """Values by parameter, field and stretch; statuses by parameter and stretch."""
-    shares = fit_shares(history.scenarios, bounds)
-    offsets = both_sides(
-        lambda side: fit_offsets(history.degrees[side], history.nodes, bounds), int(bounds[-1] - bounds[0])
-    )
-    share_statuses = np.where(np.isnan(shares[:, 0]), NO_DATA, OK).astype(np.uint8)
-    return (
-        np.concatenate([shares, [offsets["in"][0], offsets["out"][0]]]),
-        np.concatenate([share_statuses, [offsets["in"][1], offsets["out"][1]]]),
-    )
+def _estimates(network: Network, bounds: Sequence[int], parameters: Sequence[str]) -> dict[str, NDArray[Any]]:
+    """The columns of `fit_stretches` that hold estimates."""
+    network.require_history("The maximum-likelihood fit")
+    if not all(0 <= a <= b <= network.edges for a, b in pairwise(bounds)):
+        raise InputError(f"Bounds must climb from 0 to at most {network.edges:,}, but are {list(bounds)}.")
+    edges = np.array(bounds, np.int64)
+    columns: dict[str, NDArray[Any]] = {}
+    own, *others = (_fit_history(h, edges, parameters) for h in (history_of(network), *_other_shuffles(network)))
+    for name in parameters:
+        values, statuses = own[name]
+        for other in others:
+            values[1] = np.minimum(values[1], np.fmin(values[1], other[name][0][1]))
+            values[2] = np.maximum(values[2], np.fmax(values[2], other[name][0][2]))
+        columns |= {column_of(name, field): row for field, row in zip(_FIELDS, values, strict=True)}
+        columns[column_of(name, "status")] = np.array(STATUSES, object)[statuses]
+    return columns
+
+
+def _fit_history(history: History, bounds: Longs, parameters: Sequence[str]) -> dict[str, tuple[Floats, Bytes]]:
+    """By parameter: its values by field and stretch, and its statuses by stretch."""
+
+    def offsets(side: Side) -> dict[str, tuple[Floats, Bytes]]:
+        name = f"delta_{side}"
+        return {name: fit_offsets(history.degrees[side], history.nodes, bounds)} if name in parameters else {}
+
+    by_side = both_sides(offsets, int(bounds[-1] - bounds[0]) if len(parameters) > 1 else 0)
+    results = by_side["in"] | by_side["out"]
+    if set(parameters) & set(SCENARIOS):
+        for name, values in zip(SCENARIOS, fit_shares(history.scenarios, bounds), strict=True):
+            results[name] = (values, np.where(np.isnan(values[0]), NO_DATA, OK).astype(np.uint8))
+    return results
 
 
 def _other_shuffles(network: Network) -> list[History]:

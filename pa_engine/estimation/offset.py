@@ -17,7 +17,8 @@ from pa_engine.estimation.estimate import NO_DATA, OK, UNBOUNDED, ZERO
 from pa_engine.kernels import Bytes, Floats, Ints, Longs, kernel, summing_kernel
 
 _GRID = np.concatenate(([0.0], 1 / (1 + np.logspace(4, -4, 25)), [1.0]))
-_DEGREE_BINS = 8 * 32 + 1
+_DEGREE_BINS = 8 * 32
+_BATCH, _SUM_BITS = 1 << 13, 44  # a batch of int32 degrees sums to less than 2⁴⁴
 _SKETCH_POINTS = _DEGREE_BINS + 1400  # 2³¹ edges in chunks that grow by 1/64 make under 1,400
 
 
@@ -30,6 +31,13 @@ def fit_offsets(degrees: Ints, nodes: Ints, bounds: Longs) -> tuple[Floats, Byte
     statuses = np.full(len(bounds) - 1, NO_DATA, np.uint8)
     _fit_stretches(degrees, nodes, bounds, values, statuses)
     return values, statuses
+
+
+def rough_share(degrees: Ints, nodes: Ints, start: int, stop: int, scale: float) -> float:
+    """The sketch's best `share` for one stretch: the estimate to about three digits."""
+    points, weights = np.empty((2, _SKETCH_POINTS))
+    size = _sketch(degrees, nodes, start, stop, np.zeros((3, _DEGREE_BINS), np.int64), points, weights)
+    return _highest_maximum(points[:size], weights[:size], scale) if size else 0.5
 
 
 @kernel
@@ -67,7 +75,7 @@ def score_blocks(degrees: Ints, nodes: Ints, start: int, stop: int, scale: float
 
 @kernel
 def _fit_stretches(degrees: Ints, nodes: Ints, bounds: Longs, values: Floats, statuses: Bytes) -> None:
-    sketch, bins = np.empty((2, _SKETCH_POINTS)), np.zeros((_DEGREE_BINS, 2), np.int64)
+    sketch, bins = np.empty((2, _SKETCH_POINTS)), np.zeros((3, _DEGREE_BINS), np.int64)
     sums = np.empty((3, BLOCKS))
     for stretch in range(len(bounds) - 1):
         start, stop = max(bounds[stretch], 1), bounds[stretch + 1]
@@ -103,19 +111,25 @@ def _fit_stretches(degrees: Ints, nodes: Ints, bounds: Longs, values: Floats, st
 def _sketch(degrees: Ints, nodes: Ints, start: int, stop: int, bins: Longs, points: Floats, weights: Floats) -> int:
     """Write the chosen degrees as points of positive weight, smallest first, then the mean degrees as
     points of negative weight. Returns how many points there are."""
-    stretch, top = degrees[start:stop], 0
-    for i in range(len(stretch)):
-        # A float's leading bits make eight bins an octave. Bin 0 takes the new ends.
-        key = np.uint32((np.float32(stretch[i] + 2).view(np.int32) >> 20) - (127 << 3))
-        bins[key, 0] += 1
-        bins[key, 1] += stretch[i]
-        top = max(top, int(key))
+    keys, packed, top = np.empty(_BATCH, np.uint8), bins[2], 0
+    for first in range(start, stop, _BATCH):
+        batch = degrees[first : min(first + _BATCH, stop)]
+        for i in range(len(batch)):
+            # A float's leading bits make eight bins an octave. Bin 0 takes the new ends.
+            keys[i] = (np.float32(batch[i] + 2).view(np.int32) >> 20) - (127 << 3)
+            top = max(top, int(keys[i]))
+        for i in range(len(batch)):  # one word holds a count over a sum
+            packed[keys[i]] += (1 << _SUM_BITS) + 1 + batch[i]
+        for key in range(top + 1):
+            bins[0, key] += packed[key] >> _SUM_BITS
+            bins[1, key] += packed[key] & ((1 << _SUM_BITS) - 1)
+            packed[key] = 0
     size = 0
-    for index in range(top + 1):
-        if index > 0 and bins[index, 0] > 0:
-            points[size], weights[size] = bins[index, 1] / bins[index, 0], bins[index, 0]
+    for key in range(top + 1):
+        if key > 0 and bins[0, key] > 0:
+            points[size], weights[size] = bins[1, key] / bins[0, key] - 1, bins[0, key]
             size += 1
-        bins[index, 0] = bins[index, 1] = 0
+        bins[0, key] = bins[1, key] = 0
     while start < stop:
         last = min(stop, start + max(1, start >> 6))
         chunk_degrees, chunk_nodes = degrees[start:last], nodes[start:last]

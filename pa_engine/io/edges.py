@@ -46,7 +46,7 @@ def number_by_appearance(sources: NDArray[Any], targets: NDArray[Any], codes: in
     Returns the new sources and targets, and the old code of each node. Codes without an edge are dropped.
     """
     new_sources, new_targets = np.empty(len(sources), np.int32), np.empty(len(sources), np.int32)
-    old = np.empty(min(codes, 2 * len(sources)), np.int32)
+    old = np.empty(min(codes, 2 * len(sources)) + 1, np.int32)
     nodes = _renumber(sources, targets, np.full(codes, -1, np.int32), new_sources, new_targets, old)
     return new_sources, new_targets, old[:nodes]
 
@@ -57,11 +57,14 @@ def _renumber(
 ) -> int:
     nodes = 0
     for edge in range(len(sources)):
-        for code in (sources[edge], targets[edge]):
-            if new[code] < 0:
-                new[code] = nodes
-                old[nodes] = code
-                nodes += 1
-        new_sources[edge] = new[sources[edge]]
-        new_targets[edge] = new[targets[edge]]
+        # Without a branch, which would guess wrong at every newcomer: each code is listed, but only a new one stays.
+        source, target = np.uint32(sources[edge]), np.uint32(targets[edge])
+        known = new[source]
+        new_sources[edge] = new[source] = known + (known < 0) * (nodes + 1)
+        old[nodes] = source
+        nodes += known < 0
+        known = new[target]
+        new_targets[edge] = new[target] = known + (known < 0) * (nodes + 1)
+        old[nodes] = target
+        nodes += known < 0
     return nodes

@@ -4,11 +4,11 @@ import shlex
 from dataclasses import dataclass, replace
 from typing import Any
 
-from pa_engine.alternatives.settings import ladder_runs
 from pa_engine.analysis.whole import Analysis
 from pa_engine.choices import Choices, View
 from pa_engine.io.options import SEPARATORS, ReadOptions
 from pa_engine.network import Network
+from pa_engine.settings import ladder_runs
 from pa_engine.sources import EXAMPLE, Source
 
 SIMULATION_FILE = "full-network.parquet"

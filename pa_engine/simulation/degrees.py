@@ -9,6 +9,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from pa_engine.degrees import count_ends
 from pa_engine.kernels import Bytes, Floats, Ints, Longs, Mask, kernel
 from pa_engine.model import BETA, CHOOSES, NEW_NODES, XI, Parameters
 from pa_engine.sides import SIDES, Side
@@ -20,12 +21,12 @@ Start = Mapping[Side, Longs]
 FIRST_EDGE: Start = {"in": np.array([0, 1]), "out": np.array([1, 0])}
 
 # With more new nodes a step than this, drawing the edges is quicker.
-_CROWDED = 0.12
+_CROWDED = 0.07
 
 
 def simulate_degrees(
     parameters: Parameters, edges: int, random: np.random.Generator, start: Start = FIRST_EDGE
-) -> dict[Side, Longs]:
+) -> dict[Side, Ints]:
     """Every node's degrees once the network has `edges` edges, by whichever exact method is quicker."""
     method = degrees_by_edges if parameters.nodes_per_edge > _CROWDED else degrees_by_nodes
     return method(parameters, edges, random, start)
@@ -33,7 +34,7 @@ def simulate_degrees(
 
 def degrees_by_edges(
     parameters: Parameters, edges: int, random: np.random.Generator, start: Start = FIRST_EDGE
-) -> dict[Side, Longs]:
+) -> dict[Side, Ints]:
     """Draw every edge, and count."""
     first = int(start["in"].sum())
     scenarios, ends = np.empty(edges - first, np.uint8), np.empty(edges, np.int32)
@@ -42,13 +43,13 @@ def degrees_by_edges(
     for side in SIDES:
         ends[:first] = np.repeat(np.arange(len(start[side]), dtype=np.int32), start[side])
         nodes = draw_ends(scenarios, side, parameters.delta(side), random, ends, len(start[side]))
-        degrees[side] = _count(ends, nodes)
+        degrees[side] = count_ends(ends, nodes)
     return degrees
 
 
 def degrees_by_nodes(
     parameters: Parameters, edges: int, random: np.random.Generator, start: Start = FIRST_EDGE
-) -> dict[Side, Longs]:
+) -> dict[Side, Ints]:
     """Draw only the steps that add a node, then each node's final degree."""
     first = int(start["in"].sum())
     others = parameters.probabilities
@@ -76,14 +77,6 @@ def degrees_by_nodes(
         )
         for side in SIDES
     }
-
-
-@kernel
-def _count(ends: Ints, nodes: int) -> Longs:
-    degrees = np.zeros(nodes, np.int32)
-    for node in ends:
-        degrees[np.uint32(node)] += 1
-    return degrees.astype(np.int64)
 
 
 @kernel
@@ -118,12 +111,12 @@ def _share_out(
     start: Longs,
     edges: int,
     random: np.random.Generator,
-) -> Longs:
+) -> Ints:
     nodes = len(start)
     for scenario in scenarios:
         nodes += NEW_NODES[scenario]
     # Each node's degree on arrival, the degrees of all earlier nodes then, and the choices made by then.
-    degrees, earlier, made = np.empty(nodes, np.int64), np.empty(nodes, np.int32), np.zeros(nodes, np.int32)
+    degrees, earlier, made = np.empty(nodes, np.int32), np.empty(nodes, np.int32), np.zeros(nodes, np.int32)
     total = 0
     for node in range(len(start)):
         degrees[node], earlier[node] = start[node], total

@@ -12,7 +12,7 @@ from pa_engine.settings import EDGES, SEED
 from pa_engine.sides import SIDES, Side
 from pa_engine.workers import both_sides
 
-# Random numbers come in blocks that fit the processor's cache.
+# Steps come in blocks that fit the processor's cache, each with a key of its own from the caller's generator.
 _BLOCK = 1 << 15
 
 
@@ -57,7 +57,7 @@ def draw_scenarios(parameters: Parameters, random: np.random.Generator, scenario
     limits /= limits[-1]
     for start in range(0, len(scenarios), _BLOCK):
         block = scenarios[start : start + _BLOCK]
-        _pick(random.random(len(block)), limits, block)
+        _pick(_key(random), limits, block)
 
 
 def draw_ends(scenarios: Bytes, side: Side, delta: float, random: np.random.Generator, ends: Ints, nodes: int) -> int:
@@ -69,16 +69,31 @@ def draw_ends(scenarios: Bytes, side: Side, delta: float, random: np.random.Gene
     first = len(ends) - len(scenarios)
     for start in range(0, len(scenarios), _BLOCK):
         block = scenarios[start : start + _BLOCK]
-        uniforms = random.random(len(block))
-        nodes = _draw_block(block, CHOOSES[side], side == "in", blind, uniforms, ends, first + start, nodes)
+        nodes = _draw_block(block, CHOOSES[side], side == "in", blind, _key(random), ends, first + start, nodes)
     return nodes
 
 
+def _key(random: np.random.Generator) -> np.uint64:
+    return np.uint64(random.bit_generator.random_raw())
+
+
 @kernel
-def _pick(uniforms: Floats, limits: Floats, scenarios: Bytes) -> None:
+def _uniform(key: np.uint64, place: int) -> float:
+    """Number `place` of the SplitMix64 stream (Steele, Lea and Flood, 2014) that starts at `key`, in [0, 1).
+
+    It needs no earlier number, so a block's loop draws eight at a time. Numpy's calls would take half of a run.
+    """
+    bits = key + np.uint64(place + 1) * np.uint64(0x9E3779B97F4A7C15)
+    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return float(np.int64((bits ^ (bits >> np.uint64(31))) >> np.uint64(11))) * 2.0**-53
+
+
+@kernel
+def _pick(key: np.uint64, limits: Floats, scenarios: Bytes) -> None:
     a, b, c, d = limits[0], limits[1], limits[2], limits[3]
-    for i in range(len(uniforms)):
-        u = uniforms[i]
+    for i in range(len(scenarios)):
+        u = _uniform(key, i)
         scenarios[i] = int(u >= a) + int(u >= b) + int(u >= c) + int(u >= d)
 
 
@@ -88,7 +103,7 @@ def _draw_block(
     chooses: Mask,
     recipient: bool,
     blind: float,
-    uniforms: Floats,
+    key: np.uint64,
     ends: Ints,
     first: int,
     nodes: int,
@@ -107,7 +122,7 @@ def _draw_block(
     block = ends[first : first + size]
     for i in range(size):
         edge, count = float(first + i), float(counts[i])
-        point = uniforms[i] * (copying * edge + blind * count)
+        point = _uniform(key, i) * (copying * edge + blind * count)
         beyond = point - copying * edge
         node = min(max(beyond, 0.0) * per_node, count - 1)
         block[i] = np.int32(node) if choosing[i] else counts[i] + (recipient & (scenarios[i] == XI))

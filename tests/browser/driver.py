@@ -22,6 +22,12 @@ _WATCH = """
 window.lastBusy = performance.now();
 new MutationObserver(() => { window.lastBusy = performance.now(); })
   .observe(document, {subtree: true, attributeFilter: ["data-test-script-state"]});
+window.WebSocket = class extends WebSocket {
+  constructor(...options) {
+    super(...options);
+    this.addEventListener("message", () => { window.lastBusy = performance.now(); });
+  }
+};
 """
 _SETTLED = """since => {
   const app = document.querySelector("[data-testid=stApp]");

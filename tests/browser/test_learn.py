@@ -15,26 +15,6 @@ from pa_engine.lessons.slips import Slip
 OPEN = "Open in the analysis pages"
 HOSTILE = "=<img src=//x.invalid/a> ![b](//x.invalid/b)"
 
-# A lesson's run can end before the page has shown that it began, so the server's messages count as work too.
-WATCH_SOCKET = """
-window.WebSocket = class extends WebSocket {
-  constructor(...options) {
-    super(...options);
-    this.addEventListener("message", () => { window.lastBusy = performance.now(); });
-  }
-};
-"""
-
-
-@pytest.fixture
-def visit(visit):
-    def arrive(server, **options):
-        visitor = visit(server, **options)
-        visitor.context.add_init_script(WATCH_SOCKET)
-        return visitor
-
-    return arrive
-
 
 def press(visitor, button):
     with visitor.rerunning() as page:

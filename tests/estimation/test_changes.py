@@ -5,6 +5,8 @@ import pytest
 
 import pa_engine as pa
 from pa_engine.estimation.changes import _scan
+from pa_engine.simulation.edges import generator
+from pa_engine.simulation.planting import plant_broadcast
 from tests import naive
 from tests.networks import TEXTBOOK
 
@@ -34,3 +36,12 @@ def test_the_window_size_plays_no_part():
     small, large = (pa.analyze(pa.example("changing"), window=size, runs=0).full for size in (100, 20_000))
     assert small.change_points == large.change_points
     assert small.stretches("in")["delta_in"].tolist() == pytest.approx([0.5, 2], rel=0.1)
+
+
+def test_no_change_is_reported_from_a_boundary_to_the_same_boundary():
+    network = plant_broadcast(pa.simulate(TEXTBOOK, 200_000, seed=0), "bot", 100_000, 90_000, generator(0))
+    part = pa.analyze(network, runs=0).full
+    for side in ("in", "out"):
+        deltas = part.stretches(side)[f"delta_{side}"].to_numpy()
+        assert len(deltas) >= 3
+        assert (deltas[1:] != deltas[:-1]).all()

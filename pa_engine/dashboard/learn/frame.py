@@ -24,7 +24,6 @@ def asset(name: str) -> str:
 
 
 _STYLE = f"<style>{asset('lessons.css')}</style>"
-_LEAVING = "l_leaving"
 
 
 def current_learner() -> Learner:
@@ -107,19 +106,9 @@ def show_network_actions(source: Source) -> None:
     with st.container(horizontal=True, key="l_actions"):
         if st.button("Open in the analysis pages", "l_open", icon=":material/query_stats:"):
             current_visit().open_simulation(source)
-            st.session_state[_LEAVING] = True
-            st.rerun()
+            st.switch_page("pages/overview.py")
         hidden = current_visit().choices["hide_names"]
         network_downloads(without_names(source.network) if hidden else source.network, f"{source.name}-network")
-
-
-def leave_if_asked() -> None:
-    """Go to the network that was opened, now that the sidebar has been drawn for it.
-
-    Had the page changed in the same run, the browser would keep the last network's window size.
-    """
-    if st.session_state.pop(_LEAVING, False):
-        st.switch_page("pages/overview.py")
 
 
 def show_formula(learner: Learner) -> None:

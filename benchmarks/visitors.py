@@ -1,0 +1,157 @@
+"""A visitor without a browser: it speaks Streamlit's own protocol to a server on loopback."""
+
+import asyncio
+import re
+import time
+import uuid
+from pathlib import Path
+
+import psutil
+import requests
+import streamlit
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from streamlit.proto.WidgetStates_pb2 import WidgetState
+from websockets.asyncio.client import connect
+
+_STATIC = Path(streamlit.__file__).with_name("static")
+_PATIENCE = 90
+
+
+class Client:
+    """Keeps the state of its widgets, as a browser does, and times each run."""
+
+    def __init__(self, url):
+        self.url, self.errors, self.widgets, self.states = url, [], {}, {}
+        self.query = self.page = self.text = ""
+        self.http = requests.Session()
+        self.http.trust_env = False
+        self._started = False
+        self._chart, self._finished, self._urls = asyncio.Event(), asyncio.Event(), asyncio.Queue()
+
+    async def arrive(self, page="", query=""):
+        """Fetch the page's scripts, connect and ask for a page. Returns the seconds until its first chart."""
+        start = time.perf_counter()
+        await asyncio.to_thread(self._fetch_scripts)
+        self.socket = await connect(
+            f"{self.url.replace('http', 'ws')}/_stcore/stream",
+            subprotocols=["streamlit"],
+            max_size=None,
+            proxy=None,
+            open_timeout=_PATIENCE,
+            ping_interval=None,
+        )
+        self._listening = asyncio.create_task(self._listen())
+        self.query = query
+        await self.run(page)
+        return time.perf_counter() - start
+
+    async def leave(self):
+        await self.socket.close()
+        await self._listening
+
+    async def run(self, page=None):
+        """Run the script again. Returns the seconds until its first chart, or its end if it has none."""
+        message = BackMsg()
+        self.page = self.page if page is None else page
+        message.rerun_script.query_string, message.rerun_script.page_name = self.query, self.page
+        live = {widget.id for _, widget in self.widgets.values()}
+        message.rerun_script.widget_states.widgets.extend(state for key, state in self.states.items() if key in live)
+        self._started, start = False, time.perf_counter()
+        self._chart.clear()
+        self._finished.clear()
+        await self.socket.send(message.SerializeToString())
+        await asyncio.wait_for(self._chart.wait(), _PATIENCE)
+        return time.perf_counter() - start
+
+    async def finished(self):
+        await asyncio.wait_for(self._finished.wait(), _PATIENCE)
+
+    async def change(self, label, random):
+        """Give the control with this label or key another value, at random."""
+        kind, widget = self.widgets[label]
+        state = self.states[widget.id] = WidgetState(id=widget.id)
+        if kind == "slider" and widget.options:
+            state.string_array_value.data.append(random.choice(widget.options))
+        elif kind == "slider":
+            steps = round((widget.max - widget.min) / widget.step)
+            state.double_array_value.data.append(round(widget.min + widget.step * random.randint(0, steps), 9))
+        else:
+            return await self.pick(label, random.randrange(len(widget.options)))
+        return await self.run()
+
+    async def pick(self, label, place):
+        """Choose one of a row of buttons."""
+        widget = self.widgets[label][1]
+        self.states[widget.id] = WidgetState(id=widget.id)
+        self.states[widget.id].string_array_value.data.append(widget.options[place].content)
+        return await self.run()
+
+    async def upload(self, label, name, content):
+        request = BackMsg()
+        request.file_urls_request.request_id, request.file_urls_request.session_id = uuid.uuid4().hex, self.session
+        request.file_urls_request.file_names.append(name)
+        await self.socket.send(request.SerializeToString())
+        urls = await self._urls.get()
+        headers = {"X-Xsrftoken": self.http.cookies["_streamlit_xsrf"]}
+        sent = await asyncio.to_thread(
+            self.http.put, self.url + urls.upload_url, files={"file": (name, content)}, headers=headers
+        )
+        sent.raise_for_status()
+        state = self.states[self.widgets[label][1].id] = WidgetState(id=self.widgets[label][1].id)
+        state.file_uploader_state_value.uploaded_file_info.add(
+            name=name, size=len(content), file_id=urls.file_id, file_urls=urls
+        )
+        return await self.run()
+
+    def _fetch_scripts(self):
+        """What the first page names, and Plotly, which is the largest of what it loads later."""
+        index = self.http.get(self.url, timeout=_PATIENCE).text
+        plotly = max((_STATIC / "static/js").glob("*lotly*.js"), key=lambda path: path.stat().st_size)
+        for name in [
+            *re.findall(r'"\./(static/[^"]+\.(?:js|css))"', index),
+            f"static/js/{plotly.name}",
+            "_stcore/health",
+        ]:
+            self.http.get(f"{self.url}/{name}", timeout=_PATIENCE).raise_for_status()
+
+    async def _listen(self):
+        async for data in self.socket:
+            message = ForwardMsg.FromString(data)
+            kind = message.WhichOneof("type")
+            if kind == "new_session":
+                self.session = message.new_session.initialize.session_id
+                self._started, self.text = True, ""
+            elif kind == "page_info_changed":
+                self.query = message.page_info_changed.query_string
+            elif kind == "file_urls_response":
+                self._urls.put_nowait(message.file_urls_response.file_urls[0])
+            elif kind == "delta" and message.delta.HasField("new_element") and self._started:
+                self._see(message.delta.new_element)
+            elif (
+                kind == "script_finished"
+                and self._started
+                and message.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY
+            ):
+                self._chart.set()
+                self._finished.set()
+
+    def _see(self, element):
+        kind = element.WhichOneof("type")
+        content = getattr(element, kind)
+        if kind in ("plotly_chart", "iframe", "bidi_component"):
+            self._chart.set()
+        elif kind == "html":
+            self.text += content.body
+        if kind in ("exception", "alert") or (kind == "html" and 'role="alert"' in content.body):
+            self.errors.append(str(content)[:300])
+        if getattr(content, "id", "") and hasattr(content, "label"):
+            self.widgets[content.label] = self.widgets[content.id.split("-")[2]] = (kind, content)
+
+
+async def watch_memory(server, samples):
+    """Append the server's resident memory, in MB, twice a second."""
+    process = psutil.Process(server.process.pid)
+    while True:
+        samples.append(process.memory_info().rss / 2**20)
+        await asyncio.sleep(0.5)

@@ -1,0 +1,50 @@
+"""Compile the kernels before a visitor needs them.
+
+A server does `warm_up` as it starts. An image does `python -m pa_engine.dashboard.warm_up` as it is built.
+"""
+
+import io
+from collections.abc import Iterator
+
+from pa_engine.alternatives.compare import compare_models
+from pa_engine.analysis.whole import Analysis
+from pa_engine.analysis.workflow import analyze
+from pa_engine.analysis.workspace import Workspace
+from pa_engine.dashboard.hosting import host
+from pa_engine.dashboard.visit import public_source
+from pa_engine.examples import example
+from pa_engine.loading import read, save
+from pa_engine.model import Parameters
+from pa_engine.narrative.findings import findings
+from pa_engine.settings import Settings
+from pa_engine.simulation.edges import simulate
+from pa_engine.sources import public_titles
+
+
+def warm_up() -> Iterator[float]:
+    """Compute what the front page shows, for everyone. Yields the share of the compiling that is done."""
+    yield 0.1
+    network = public_source(next(iter(public_titles()))).network
+    analysis = Analysis.of(network, Settings(), Workspace(cache=host().cache))
+    yield 0.3
+    _ = analysis.full.mle
+    yield 0.7
+    findings(analysis)
+    yield 0.95
+    analysis.subject.envelope()
+
+
+def precompile() -> None:
+    """Read, analyse and simulate small networks of the kinds that take different paths."""
+    talk, few_newcomers = example(), Parameters(alpha=0.02, beta=0.96, gamma=0.02, delta_in=1, delta_out=1)
+    for network in (talk, simulate(few_newcomers, 2000, seed=0)):
+        save(network, file := io.BytesIO())
+        analyze(read(file), runs=1, detector="fan-out", first_contacts=True)
+    analyze(talk, runs=1)
+    years = "".join(f"{edge % 7} {edge % 11} {2000 + edge % 3}\n" for edge in range(99))
+    read(io.StringIO(f"source target time\n{years}"))
+    compare_models(simulate(few_newcomers, 5000, seed=0), runs=1)
+
+
+if __name__ == "__main__":
+    precompile()
