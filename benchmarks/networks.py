@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 import pa_engine as pa
+from pa_engine.io.edges import number_by_appearance
 from pa_engine.simulation.edges import generator
-from pa_engine.simulation.planting import plant_broadcast
 
 
 def parameters_at(beta):
@@ -22,10 +22,12 @@ def talk_like(edges, beta=0.855, seed=11, sizes=None):
     random = generator(seed)
     if sizes is None:
         sizes = np.geomspace(40, max(edges / 12, 40), 20 if edges >= 50_000 else 2).round().astype(int).tolist()
-    network = pa.simulate(replace(parameters_at(beta), delta_out=1), edges - sum(sizes), seed)
-    for size in sizes:
-        at = int(random.integers(network.edges // 10, network.edges))
-        network = replace(plant_broadcast(network, "bot", at, size, random, 0.2), labels=None)
+    base = pa.simulate(replace(parameters_at(beta), delta_out=1), edges - sum(sizes), seed)
+    places = np.repeat(random.integers(base.edges // 10, base.edges, len(sizes)), sizes)
+    bots = np.repeat(base.nodes + np.arange(len(sizes)), sizes)
+    recipients = random.integers(0, 0.95 * base.nodes * places // base.edges + 1)
+    ends = np.insert(base.sources, places, bots), np.insert(base.targets, places, recipients)
+    network = pa.Network(*number_by_appearance(*ends, base.nodes + len(sizes))[:2])
     seconds = 1_100_000_000 + np.cumsum(random.integers(1, max(3, 800_000_000 // edges), edges))
     labels = pd.Index(random.permutation(network.nodes) + 1)
     return replace(network, labels=labels, times=seconds.astype("datetime64[s]"), order="time")

@@ -1,8 +1,4 @@
-"""How fast `read` is beside `pandas.read_csv`, and how its time and memory grow.
-
-python -m benchmarks.reading            every form, at 1.5 million rows
-python -m benchmarks.reading --growth   time and peak memory at that size and at ten times it
-"""
+"""How fast `read` is in every form beside `pandas.read_csv`, and how its time and memory grow."""
 
 import bz2
 import gzip
@@ -21,6 +17,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from benchmarks.timing import Row, print_ratios, print_table, side_by_side
 from pa_engine.loading import read
 
 ROWS = 1_500_000
@@ -63,8 +60,7 @@ def measure(rows: int = ROWS) -> list[tuple[str, float, float]]:
     with tempfile.TemporaryDirectory() as folder:
         for what, edges, path, peer in _cases(Path(folder), rows):
             assert read(path).edges == edges, what
-            runs = [(_seconds(partial(read, path)), _seconds(peer)) for _ in range(3)]
-            results.append((what, min(ours for ours, _ in runs), min(theirs for _, theirs in runs)))
+            results.append((what, *side_by_side(partial(read, path), peer, repeats=3)))
     return results
 
 
@@ -80,12 +76,6 @@ def measure_growth(rows: int = ROWS) -> list[tuple[int, float, float]]:
             seconds, peak = map(float, output.split())
             results.append((size, seconds, peak / size))
     return results
-
-
-def _seconds(call: Callable[[], Any]) -> float:
-    start = time.perf_counter()
-    call()
-    return time.perf_counter() - start
 
 
 def _cases(folder: Path, rows: int) -> Iterator[tuple[str, int, Path, Callable[[], Any]]]:
@@ -159,14 +149,6 @@ _VERBOSE = {
 
 
 def main() -> None:
-    if "--growth" in sys.argv:
-        for rows, seconds, peak in measure_growth():
-            print(f"{rows:>12,} rows {seconds:7.2f} s {peak:6.0f} bytes an edge at the peak")
-        return
-    print(f"{'':32}{'read':>8}{'pandas':>9}{'ratio':>7}")
-    for what, ours, theirs in measure():
-        print(f"{what:32}{ours:7.3f}s{theirs:8.3f}s{ours / theirs:7.2f}")
-
-
-if __name__ == "__main__":
-    main()
+    print_ratios("`read_csv`", (Row(*row, target=2 if row[0] == "integers" else None) for row in measure()))
+    growth = ((f"{rows:,}", f"{taken:.2f}", f"{peak:.0f}") for rows, taken, peak in measure_growth())
+    print_table(["rows", "`read` in a new process, s", "added peak, bytes an edge"], growth)

@@ -158,8 +158,9 @@ class Network(EdgeList):
         """
         if keep.all():
             return self
-        edges = np.flatnonzero(keep)
-        return self._take(edges, None if self.order == "unknown" else self.times_at(edges))
+        if self.times is None and self.order != "unknown":
+            return self._take(keep, np.flatnonzero(keep))
+        return self._take(keep, None if self.times is None or self.order == "unknown" else self.times[keep])
 
     def with_ties_ordered(self, keys: NDArray[Any]) -> "Network":
         """The same edges, with those of one time sorted by `keys`."""
@@ -168,7 +169,7 @@ class Network(EdgeList):
         return self._take(np.lexsort((keys, self.times)), self.times)
 
     def _take(self, edges: NDArray[Any], times: NDArray[Any] | None) -> "Network":
-        sources, targets, old = number_by_appearance(self.sources.take(edges), self.targets.take(edges), self.nodes)
+        sources, targets, old = number_by_appearance(self.sources[edges], self.targets[edges], self.nodes)
         labels = pd.Index(old.astype(np.int64)) if self.labels is None else self.labels.take(old)
         rows = None if self.rows is None else self.rows[edges]
         return replace(self, sources=sources, targets=targets, labels=labels, times=times, rows=rows, reading=None)

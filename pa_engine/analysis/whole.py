@@ -12,6 +12,7 @@ from pa_engine.broadcasts.accounts import Broadcasts, Removal, has_runs
 from pa_engine.contacts import previous_contacts
 from pa_engine.diagnostics import begins_in_mid_life, looks_undirected, mailbox_owner
 from pa_engine.errors import InputError
+from pa_engine.estimation.history import forget_history
 from pa_engine.network import Network
 from pa_engine.period import find_period
 from pa_engine.pseudonyms import pseudonyms_of, without_names
@@ -21,6 +22,7 @@ from pa_engine.version import __version__
 from pa_engine.workers import both
 
 _Result = TypeVar("_Result")
+_ROOM_FOR_TWO_HISTORIES = 5_000_000
 
 
 @dataclass(frozen=True)
@@ -193,11 +195,18 @@ class Analysis:
     def complete(self) -> None:
         """Compute all that `to_dict` reports."""
 
-        def without_broadcasters() -> None:
+        def estimate_the_rest() -> None:
             self.parts[-1].estimate()
             _ = self.broadcasts, self.warnings
 
-        both(self.full.estimate, without_broadcasters, self.network.edges if self.removal.key else 0)
+        if self.network.edges <= _ROOM_FOR_TWO_HISTORIES:
+            both(self.full.estimate, estimate_the_rest, self.network.edges if self.removal.key else 0)
+        else:
+            _ = self.broadcasts, self.warnings
+            self.full.estimate()
+            forget_history(self.full.network)
+            estimate_the_rest()
+            forget_history(self.parts[-1].network)
         for part in self.parts:
             _ = part.envelope(), part.snapshot
 

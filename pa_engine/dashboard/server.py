@@ -9,6 +9,7 @@ from typing import Any
 
 import streamlit as st
 from streamlit import net_util
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 _COLLECT_EVERY_SECONDS = 20
 
@@ -16,6 +17,9 @@ _COLLECT_EVERY_SECONDS = 20
 # origin connects. It has no setting against that.
 net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
 
+
+# Streamlit copies a widget's value on every run, which for an upload is the whole file. We only read it.
+UploadedFile.__deepcopy__ = lambda file, _: file  # type: ignore[attr-defined]
 
 _ready = threading.Event()
 _ready.set()

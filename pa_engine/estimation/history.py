@@ -45,6 +45,11 @@ def history_of(network: Network) -> History:
     return history
 
 
+def forget_history(network: Network) -> None:
+    """Free the history's memory. It is worked out again if it is needed."""
+    _histories.pop(network, None)
+
+
 @kernel
 def _classify(sources: Ints, targets: Ints, scenarios: Bytes, nodes: Ints) -> None:
     count = 0

@@ -1,0 +1,12 @@
+"""Run the benchmarks and print their tables: `python -m benchmarks`, or some by name. Keep the machine quiet."""
+
+import sys
+from importlib import import_module
+
+NAMES = ("engine", "reading", "ladder", "browser", "features", "scale", "load")
+
+if unknown := set(sys.argv[1:]) - set(NAMES):
+    sys.exit(f"There is no benchmark {unknown.pop()}. Choose from {', '.join(NAMES)}.")
+for name in sys.argv[1:] or NAMES:
+    print(f"## {name}\n", flush=True)
+    import_module(f"benchmarks.{name}").main()
