@@ -80,9 +80,9 @@ class Analysis:
         """The analysis under other settings, which shares every result that they leave alone."""
         return replace(self, settings=replace(self.settings, **changes))
 
-    def remember(self, what: Hashable, compute: Callable[[], _Result], *, share: bool = True) -> _Result:
+    def remember(self, what: Hashable, compute: Callable[[], _Result]) -> _Result:
         """Compute once what depends only on the network and `what`."""
-        return self.workspace.remember((self.key, what), compute, share=share)
+        return self.workspace.remember((self.key, what), compute)
 
     @property
     def removal(self) -> Removal:

@@ -33,10 +33,10 @@ class Workspace:
     def __contains__(self, key: Hashable) -> bool:
         return key in self._results or (self.cache is not None and key in self.cache)
 
-    def remember(self, key: Hashable, compute: Callable[[], _Result], *, share: bool = True) -> _Result:
-        """Compute a result once. With `share`, other analyses may use it too."""
+    def remember(self, key: Hashable, compute: Callable[[], _Result]) -> _Result:
+        """Compute a result once."""
         if key not in self._results:
-            self._results[key] = self.cache.get(key, compute) if share and self.cache is not None else compute()
+            self._results[key] = self.cache.get(key, compute) if self.cache is not None else compute()
         return cast(_Result, self._results[key])
 
     def reporter(self, task: str) -> Progress | None:

@@ -11,8 +11,9 @@ from pa_engine.charts.base import ACCENT, SIMULATION, THEORY, Chart
 from pa_engine.charts.offsets import OffsetScale, explain_marks
 from pa_engine.charts.timeline import delta_over_time
 from pa_engine.narrative.details import sweep_verdict
-from pa_engine.narrative.numbers import count, percent, quoted, when
+from pa_engine.narrative.numbers import named, percent, when
 from pa_engine.sides import SIDES
+from pa_engine.words import counted
 
 _MOST_BURSTS = 200
 
@@ -27,7 +28,7 @@ def burst_timeline(analysis: Analysis) -> Chart:
     by_runs = analysis.settings.detector == "runs"
     noun, unit = ("run", "messages in a row") if by_runs else ("burst", "recipients")
     rows = zip(shown["node"], shown["size"], shown["start"].to_numpy(), strict=True)
-    hover = [f"{quoted(name)}\n{size:,} {unit}\n{when(start, order)}" for name, size, start in rows]
+    hover = [f"{named(name)}\n{size:,} {unit}\n{when(start, order)}" for name, size, start in rows]
     low, high = analysis.settings.threshold / 2, float(shown["size"].max()) * 1.5
     stems = base.rules("", shown["start"], low / 10, high, yaxis="y2")
     stems |= {
@@ -53,7 +54,7 @@ def burst_timeline(analysis: Analysis) -> Chart:
     )
     top = shown.iloc[0]
     began = f"began {'on' if analysis.network.dated else 'at'} {when(top['start'], order)}"
-    title = f"{count(len(bursts), noun)} flagged; the largest, of {top['size']:,}, {began}"
+    title = f"{counted(len(bursts), noun)} flagged; the largest, of {top['size']:,}, {began}"
     guide = f"Above, δ_in of the full network. Below, a mark for each {noun}. A spike over a tall mark is a broadcast."
     guide += f" The {_MOST_BURSTS} largest are drawn." if len(bursts) > _MOST_BURSTS else ""
     return Chart(
@@ -80,7 +81,7 @@ def sweep_removed(sweep: pd.DataFrame, threshold: int) -> Chart:
     """The broadcasters, and the share of the edges removed, against the threshold."""
     x, flagged, removed = sweep["threshold"], sweep["broadcasters"], sweep["share_removed"]
     hover = [
-        f"Threshold {value:,}\n{count(accounts, 'broadcaster')}\n{percent(share)} of edges removed"
+        f"Threshold {value:,}\n{counted(accounts, 'broadcaster')}\n{percent(share)} of edges removed"
         for value, accounts, share in zip(x, flagged, removed, strict=True)
     ]
     most = max(float(flagged.max()), 5)
@@ -108,7 +109,7 @@ def sweep_removed(sweep: pd.DataFrame, threshold: int) -> Chart:
         ),
     )
     own = sweep[x == threshold].iloc[0]
-    accounts, share = count(own["broadcasters"], "broadcaster"), percent(own["share_removed"])
+    accounts, share = counted(own["broadcasters"], "broadcaster"), percent(own["share_removed"])
     title = f"At {threshold:,}: {accounts}, {share} of edges removed"
     guide = "A low threshold flags ordinary busy people too. The upright line is your threshold."
     return Chart("threshold-sweep-removed", title, guide, drawn, sweep[["threshold", "broadcasters", "share_removed"]])

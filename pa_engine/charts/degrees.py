@@ -13,10 +13,11 @@ from pa_engine.goodness.comparison import RUNS_TO_TEST, Comparison
 from pa_engine.goodness.envelope import Estimator
 from pa_engine.kernels import Floats
 from pa_engine.model import Parameters
-from pa_engine.narrative.numbers import count, number
+from pa_engine.narrative.numbers import number
 from pa_engine.narrative.verdict import side_verdict
 from pa_engine.settings import Overlay
 from pa_engine.sides import Side
+from pa_engine.words import counted
 
 _RAW_RUNS = 20
 
@@ -137,7 +138,7 @@ def _envelope(table: pd.DataFrame, floor: float, runs: int) -> list[Trace]:
         for name in ("low", "median", "high")
     )
     return [
-        base.band(f"Model, {count(runs, 'run')}", x, low, high, SIMULATION, fillcolor=base.faded(SIMULATION, 0.35)),
+        base.band(f"Model, {counted(runs, 'run')}", x, low, high, SIMULATION, fillcolor=base.faded(SIMULATION, 0.35)),
         base.line("", x, median, SIMULATION, line={"width": 1.25}),
     ]
 
@@ -147,7 +148,7 @@ def _cloud(compared: Comparison) -> Trace:
     degrees = np.concatenate([run.degrees for run in runs])
     shares = np.concatenate([run.counts / run.nodes for run in runs])
     shown = _spread(degrees, shares, 90)
-    colour, name = base.faded(SIMULATION, 0.5), f"Model, {count(len(runs), 'run')}"
+    colour, name = base.faded(SIMULATION, 0.5), f"Model, {counted(len(runs), 'run')}"
     return base.points(name, _placed(degrees[shown]), shares[shown], colour, marker={"size": 6})
 
 
@@ -168,4 +169,4 @@ def _hover(row: Any, nodes: int, style: Overlay) -> str:
     expected = ""
     if style != "raw" and row.low != row.high:
         expected = f"\nModel: {number(row.low * width * nodes)} to {number(row.high * width * nodes)}"
-    return f"Degree {degrees}\n{count(round(row.data * width * nodes), 'node')}{expected}"
+    return f"Degree {degrees}\n{counted(round(row.data * width * nodes), 'node')}{expected}"

@@ -14,9 +14,10 @@ from pa_engine.estimation.bursts import MODEL_CUTOFF
 from pa_engine.lessons.likelihood import TRUE_DELTA, Curve, typical_error
 from pa_engine.lessons.readings import tail_title
 from pa_engine.model import Parameters
-from pa_engine.narrative.numbers import count, interval, number
+from pa_engine.narrative.numbers import interval, number
 from pa_engine.network import Network
 from pa_engine.sides import Side
+from pa_engine.words import counted
 
 _DEEPEST = 30
 _SHARE_RANGE = (1e-8, 1.0)
@@ -39,7 +40,7 @@ def power_law(network: Network, parameters: Parameters, side: Side) -> Chart:
             trace["y"] = [low / 10, high * 10, None]
     x_axis, y_axis = drawn["layout"]["xaxis"], drawn["layout"]["yaxis"]
     x = base.log_axis(x_axis["title"]["text"], 1, network.edges, {min(x_axis["tickvals"]): "0"})
-    guide = f"Dots: one network of {count(network.edges, 'message')}. Dashes: the limit law."
+    guide = f"Dots: one network of {counted(network.edges, 'message')}. Dashes: the limit law."
     return replace(
         chart, guide=guide, figure=base.figure(drawn["data"], x, base.log_axis(y_axis["title"]["text"], low, high))
     )
@@ -116,7 +117,7 @@ def class_intervals(table: pd.DataFrame, truth: float | None, *, simulated: bool
             values, marker = table["delta_in"].to_numpy()[chosen], {"symbol": symbol, "size": 8}
             traces.append(base.line("", places[chosen].repeat(3), ends, colour))
             traces.append(base.points(name, places[chosen], values, colour, hover[chosen].tolist(), marker=marker))
-    title, guide = f"{count(len(table), 'interval')} so far", "Each line is one student’s 95% interval."
+    title, guide = f"{counted(len(table), 'interval')} so far", "Each line is one student’s 95% interval."
     if truth is None:
         guide += " Where would you put the truth?"
     else:

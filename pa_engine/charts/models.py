@@ -12,9 +12,10 @@ from pa_engine.charts.base import ACCENT, SIDE_COLOURS, SIMULATION, THEORY, Char
 from pa_engine.charts.degrees import degree_chart
 from pa_engine.narrative import models as words
 from pa_engine.narrative.models import DID, OTHER, WHO
-from pa_engine.narrative.numbers import count, number
+from pa_engine.narrative.numbers import number
 from pa_engine.settings import Overlay
 from pa_engine.sides import SIDES, Side
+from pa_engine.words import counted
 
 
 def attachment_charts(ladder: Ladder) -> list[Chart]:
@@ -133,6 +134,6 @@ def _hovers(curve: pd.DataFrame, unit: str) -> list[str]:
     return [
         f"{unit} {row['first']:,}{f' to {last:,}' if (last := row['last']) > row['first'] else ''}\n"
         f"Weight {number(row['weight'])} ({number(row['low'])} to {number(row['high'])})\n"
-        f"{count(row['choices'], 'choice')}"
+        f"{counted(row['choices'], 'choice')}"
         for row in curve.to_dict("records")
     ]

@@ -13,9 +13,10 @@ from pa_engine.charts.base import ACCENT, GOLD, SIDE_COLOURS, THEORY, Chart, Tra
 from pa_engine.charts.offsets import OffsetScale, explain_marks
 from pa_engine.estimation.estimate import Estimate
 from pa_engine.narrative.glossary import MEANINGS, SYMBOLS
-from pa_engine.narrative.numbers import count, listing, number, percent, when, with_interval
+from pa_engine.narrative.numbers import number, percent, when, with_interval
 from pa_engine.network import Network
 from pa_engine.sides import SIDES, Side
+from pa_engine.words import counted, listed
 
 _MOST_POINTS = 160
 _SHARE_STYLES = {
@@ -47,7 +48,7 @@ def delta_over_time(
         traces.append(base.rules("Change point", [np.nan], 1, 1))
     size = min(part.window, part.period.stop - part.period.start)
     guide = (
-        f"Each dot is {count(size, 'message')}, with its 95% interval. "
+        f"Each dot is {counted(size, 'message')}, with its 95% interval. "
         f"The lower δ is, the more messages go to those who already have many.{_thinning(windows)}"
     )
     y = scale.axis(f"{SYMBOLS[f'delta_{sides[0]}'] if len(sides) == 1 else 'δ'} (log scale)")
@@ -89,7 +90,7 @@ def shares_over_time(part: NetworkAnalysis, names: Sequence[str]) -> Chart:
         else f"{SYMBOLS[widest]} ranges from {percent(low)} to {percent(high)} of the steps"
     )
     guide = " ".join(f"{SYMBOLS[name]}: {MEANINGS[name].lower()}." for name in names) + " Bands are 95% intervals."
-    y = base.axis(f"Share of steps: {listing([SYMBOLS[name] for name in names])}", rangemode="tozero", tickformat="~%")
+    y = base.axis(f"Share of steps: {listed([SYMBOLS[name] for name in names])}", rangemode="tozero", tickformat="~%")
     kept = ["first_edge", "edges", "start", "end", *(c for c in windows.columns if c.split("_")[0] in names)]
     drawn = base.figure(traces, time_axis(part), y)
     return Chart(f"{'-'.join(names)}-over-time-{part.name}", title, guide + _thinning(windows), drawn, windows[kept])
@@ -141,5 +142,5 @@ def _delta_title(part: NetworkAnalysis) -> str:
         peak = max(spike.peak for spike in spikes)
         return f"{opening} spikes beyond any finite value" if np.isinf(peak) else f"{opening} spikes to {number(peak)}"
     if changes := part.change_points["in"]:
-        return f"{opening} has {count(len(changes), 'change')} and no spike"
+        return f"{opening} has {counted(len(changes), 'change')} and no spike"
     return f"{opening} has no spike" + (" and no lasting change" if part.can_show_changes else "")

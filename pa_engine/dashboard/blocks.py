@@ -1,5 +1,6 @@
 """The blocks that pages are made of. Text that may hold a user's names goes through these, never through Markdown."""
 
+import re
 from collections.abc import Iterable, Sequence
 from importlib.resources import files
 
@@ -75,9 +76,10 @@ def show_charts(charts: Sequence[Chart]) -> None:
 
 def show_problems(visit: Visit) -> None:
     """Why the last request failed, and the notes. The last good analysis follows."""
-    problem = (
-        "" if visit.problem is None else f'<div role="alert">{markup.paragraphs([str(visit.problem)], "problem")}</div>'
-    )
+    message = str(visit.problem or "")
+    if visit.choices.settings.hide_names:  # the reader quotes the file's cells
+        message = re.sub(r'".*"', '"…"', message)
+    problem = f'<div role="alert">{markup.paragraphs([message], "problem")}</div>' if message else ""
     notes = f'<div role="status">{markup.paragraphs(visit.notes, "note")}</div>' if visit.notes else ""
     # One element in any case, so that those after it keep their places and are not drawn anew.
     if problem or notes:

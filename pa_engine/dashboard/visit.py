@@ -17,9 +17,9 @@ from pa_engine.io.limits import MB
 from pa_engine.io.options import ReadOptions
 from pa_engine.io.reading import NeedsChoice
 from pa_engine.loading import read
-from pa_engine.narrative.numbers import listing
 from pa_engine.pseudonyms import names_behind, pseudonyms_of
 from pa_engine.sources import Source, public_titles
+from pa_engine.words import listed
 from pa_engine.workers import Progress
 
 OWN = "own"
@@ -96,7 +96,7 @@ class Visit:
             visit.open(opening or next(iter(public_titles())))
         visit._keep_choices = True
         if nonsense:
-            visit.notes.append(f"The link's value for {listing(nonsense)} makes no sense, so the default is used.")
+            visit.notes.append(f"The link's value for {listed(nonsense)} makes no sense, so the default is used.")
         return visit
 
     @_alone

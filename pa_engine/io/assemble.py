@@ -16,10 +16,11 @@ from numpy.typing import NDArray
 from pa_engine.io import mail, names, nodes, times
 from pa_engine.io.edges import EdgeList, Order, number_by_appearance
 from pa_engine.io.order import is_newest_first, order_by_time
-from pa_engine.io.reading import Context, counted, listed, quoted
+from pa_engine.io.reading import Context
 from pa_engine.io.roles import Roles, find_roles
 from pa_engine.io.table import Batch, Table, matches, to_text
 from pa_engine.kernels import Ints, Longs, Mask
+from pa_engine.words import counted, listed, quoted
 
 _FEW_ROWS = 0.01
 _THREADS = min(os.cpu_count() or 1, 4)

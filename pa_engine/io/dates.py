@@ -9,8 +9,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from pa_engine.io.reading import Context, quoted
+from pa_engine.io.reading import Context
 from pa_engine.io.table import buffers, matches
+from pa_engine.words import quoted
 
 Dates = NDArray[np.datetime64]
 

@@ -18,9 +18,10 @@ from pa_engine.io.blocks import found, integer_columns, ragged_columns, regular_
 from pa_engine.io.layout import MARKS, PLAIN_COMMENT, Layout, Row, find_layout
 from pa_engine.io.limits import LINE_BYTES
 from pa_engine.io.options import SEPARATORS
-from pa_engine.io.reading import Context, quoted
+from pa_engine.io.reading import Context
 from pa_engine.io.table import SAMPLE_ROWS, Batch, Table, kind_of
 from pa_engine.io.text import count_lines
+from pa_engine.words import quoted
 
 csv.field_size_limit(max(csv.field_size_limit(), LINE_BYTES))
 

@@ -15,8 +15,9 @@ from pa_engine.io.delimited import bipartite, rows_under, split_rows
 from pa_engine.io.graph_xml import Edges
 from pa_engine.io.layout import Layout, Shape
 from pa_engine.io.limits import LINE_BYTES, NESTING
-from pa_engine.io.reading import Context, quoted
+from pa_engine.io.reading import Context
 from pa_engine.io.table import SAMPLE_ROWS, Table, table_of
+from pa_engine.words import quoted
 
 _GML_TOKEN = re.compile(r'(\w++)\s++("[^"]*"|[^\s\[\]"]+)|(\w++)\s*+\[|(\])|#.*|(\w+|\S)')
 

@@ -5,9 +5,10 @@ from xml.parsers import expat
 
 from pa_engine.errors import InputError
 from pa_engine.io.limits import COLUMNS, LINE_BYTES, MB, NESTING, megabytes
-from pa_engine.io.reading import Context, quoted
+from pa_engine.io.reading import Context
 from pa_engine.io.table import Table, table_of
 from pa_engine.io.unpack import Source
+from pa_engine.words import quoted
 
 _LABELS = ("label", "name")
 _GEXF_FIELDS = ("start", "startopen", "timestamp", "weight", "label", "kind")

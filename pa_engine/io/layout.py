@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 from pa_engine.io import names
 from pa_engine.io.limits import COLUMNS
-from pa_engine.io.reading import Context, counted, quoted
+from pa_engine.io.reading import Context
 from pa_engine.io.table import kind_of, kind_of_column
+from pa_engine.words import counted, quoted
 
 MARKS = ("#", "%", "```")
 PLAIN_COMMENT = re.compile(r"\s*([#%]+(\s|$)|```|#[-=*]{2})")

@@ -14,10 +14,11 @@ import pyarrow.compute as pc
 
 from pa_engine.io.limits import LINE_BYTES, MB, megabytes
 from pa_engine.io.nodes import Coded
-from pa_engine.io.reading import Context, counted
+from pa_engine.io.reading import Context
 from pa_engine.io.table import Table, matches, table_of
 from pa_engine.io.unpack import Source
 from pa_engine.kernels import Longs, Mask
+from pa_engine.words import counted
 
 # A message starts with "From sender date" and a header. A body's "From here on" does neither.
 MESSAGE_START = rb"From [^\n]*\n(?=[!-9;-~]+:)"

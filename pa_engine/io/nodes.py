@@ -11,9 +11,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from pa_engine.io.reading import Context, listed, quoted
+from pa_engine.io.reading import Context
 from pa_engine.io.table import matches, to_text, whole_numbers
 from pa_engine.kernels import Ints
+from pa_engine.words import listed, quoted
 
 # What a spreadsheet would run. Apostrophes before it are included, so that escaping can be undone.
 FORMULA = r"^'*[=+\-@\t\r]"

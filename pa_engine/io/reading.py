@@ -1,6 +1,6 @@
 """The record of how a file was read, and the question that a reader asks when it cannot tell."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
@@ -121,22 +121,3 @@ class Context:
             choices=tuple((label, " ".join(self.sentences[label])) for label in labels),
             notes=tuple(self.notes),
         )
-
-
-def quoted(text: object) -> str:
-    """The user's text for a message: in quotes, short, and free of control characters."""
-    shown = "".join(c if c.isprintable() else " " for c in str(text)[:61])
-    return f'"{shown[:59]}…"' if len(shown) > 60 else f'"{shown}"'
-
-
-def listed(items: Sequence[str], total: int | None = None) -> str:
-    """The first ten of `total` items, joined as in a sentence."""
-    shown, total = list(items[:10]), len(items) if total is None else total
-    if total > len(shown):
-        shown.append(f"{total - len(shown):,} more")
-    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
-
-
-def counted(count: int, noun: str) -> str:
-    """As in "1 row" and "1,200 rows"."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -9,9 +9,10 @@ import pandas as pd
 from pa_engine.io import names
 from pa_engine.io.column import Column
 from pa_engine.io.options import NO_TIME
-from pa_engine.io.reading import Context, listed, quoted
+from pa_engine.io.reading import Context
 from pa_engine.io.table import SAMPLE_ROWS, Table
 from pa_engine.io.time_column import AFTER_CLOCK, find_time, time_parts
+from pa_engine.words import listed, quoted
 
 _MARKS = re.compile(r"^[(\[]{1,2}|[)\]:;,]{1,3}$| #.*")
 _PREVIEW_ROWS = 20

@@ -14,9 +14,10 @@ import pyarrow.compute as pc
 from pa_engine.io import names
 from pa_engine.io.layout import MARKS, Row, find_layout
 from pa_engine.io.limits import MB
-from pa_engine.io.reading import Context, listed, quoted
+from pa_engine.io.reading import Context
 from pa_engine.io.table import BATCH_ROWS, SAMPLE_ROWS, Batch, Table, cell_text, sample_of, table_of, to_arrow
 from pa_engine.io.unpack import Source, reported
+from pa_engine.words import listed, quoted
 
 _SHARED_TEXT = rb"""t=["']s["'][^<>]{0,99}>\s*<(?:\w+:)?v>(\d+)<"""
 _CELL_BYTES = 64  # of memory, for each cell in a sheet's rectangle, empty or not

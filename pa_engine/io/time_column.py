@@ -6,7 +6,8 @@ from itertools import takewhile
 from pa_engine.io import names
 from pa_engine.io.column import Column
 from pa_engine.io.options import NO_TIME
-from pa_engine.io.reading import Context, listed, quoted
+from pa_engine.io.reading import Context
+from pa_engine.words import listed, quoted
 
 AFTER_CLOCK = r"[ap]m|[-+]\d\d:?\d\d|utc|gmt|z|[ecmp][sd]t|ces?t"
 

@@ -11,9 +11,10 @@ from numpy.typing import NDArray
 
 from pa_engine.io import names
 from pa_engine.io.dates import Dates, any_dates, dates_by_pattern, iso_dates
-from pa_engine.io.reading import Context, counted, quoted
+from pa_engine.io.reading import Context
 from pa_engine.io.table import NOT_A_VALUE, kind_of, matches, to_text, whole_numbers
 from pa_engine.kernels import Mask
+from pa_engine.words import counted, quoted
 
 MIDNIGHT = r"[ T]00:00:00(\.0+)?Z?$"
 

@@ -19,7 +19,8 @@ import pyarrow as pa
 
 from pa_engine.errors import InputError
 from pa_engine.io.limits import MB
-from pa_engine.io.reading import Context, listed, quoted
+from pa_engine.io.reading import Context
+from pa_engine.words import listed, quoted
 
 File = str | os.PathLike[str] | IO[bytes] | IO[str]
 

@@ -6,15 +6,16 @@ from pa_engine.analysis.whole import Analysis
 from pa_engine.lessons.networks import BOT, TALK
 from pa_engine.model import Parameters
 from pa_engine.narrative.findings import Finding
-from pa_engine.narrative.numbers import count, percent, with_interval
+from pa_engine.narrative.numbers import percent, with_interval
 from pa_engine.sides import Side
+from pa_engine.words import counted
 
 
 def tail_title(parameters: Parameters, side: Side, largest: int) -> str:
     """One side's exponent, and its record."""
     exponent = parameters.tail_exponent(side)
     tail = "no power law" if math.isinf(exponent) else f"tail exponent {exponent:.2f}"
-    return f"{'Received' if side == 'in' else 'Sent'}: {tail}. The top account has {count(largest, 'message')}"
+    return f"{'Received' if side == 'in' else 'Sent'}: {tail}. The top account has {counted(largest, 'message')}"
 
 
 def threshold_findings(analysis: Analysis, size: int) -> list[Finding]:

@@ -22,7 +22,7 @@ from pa_engine.lessons.mystery import (
     mystery_network,
     read_student,
 )
-from pa_engine.narrative.numbers import quoted
+from pa_engine.narrative.numbers import named
 from pa_engine.network import Network
 from pa_engine.pseudonyms import names_behind, pseudonyms_of
 
@@ -69,7 +69,7 @@ class Slip:
         broadcaster = f"user{broadcaster}" if broadcaster.isdigit() else broadcaster
         name = next(iter(names_behind(network, (broadcaster,))), broadcaster)
         if network.labels is None or len(nodes := np.flatnonzero(network.labels == name)) == 0:
-            raise InputError(f"Your network has no account {quoted(broadcaster)}. Check its spelling.")
+            raise InputError(f"Your network has no account {named(broadcaster)}. Check its spelling.")
         kept = network.sources != nodes[0]
         found = delta_from(network.select(kept), int(kept[: max(change_step, 0)].sum()))
         if not found["high"] <= MOST_DELTA:
@@ -79,7 +79,7 @@ class Slip:
     def describe(self) -> str:
         """What follows from the student's two answers."""
         return (
-            f"Without {quoted(self.broadcaster)}, from step {self.change_step:,} on, you estimate δ_in at "
+            f"Without {named(self.broadcaster)}, from step {self.change_step:,} on, you estimate δ_in at "
             f"{self.delta_in:.3f}. Your 95% interval is {self.low:.3f} to {self.high:.3f}."
         )
 
@@ -134,10 +134,10 @@ def pool(files: Sequence[tuple[str, bytes]], class_code: str) -> tuple[list[Slip
             if slip.class_code != class_code:
                 raise InputError(f"It is from the class {slip.class_code}.")
         except InputError as error:
-            problems.append(f"{quoted(name)} is left out. {error}")
+            problems.append(f"{named(name)} is left out. {error}")
             continue
         if identity(slip.student) in slips:
-            problems.append(f"{quoted(slip.student)} has another slip. The later file, {quoted(name)}, counts.")
+            problems.append(f"{named(slip.student)} has another slip. The later file, {named(name)}, counts.")
         slips[identity(slip.student)] = slip
     return list(slips.values()), problems
 

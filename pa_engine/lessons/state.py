@@ -9,7 +9,7 @@ from pa_engine.lessons.codes import read_class_code
 from pa_engine.lessons.course import LESSON, LESSONS, Lesson
 from pa_engine.lessons.dials import SHARES, Dial, link_text, rebalanced
 from pa_engine.lessons.mystery import read_student
-from pa_engine.narrative.numbers import listing
+from pa_engine.words import listed
 
 CLASS, STUDENT = "l_class", "l_student"
 
@@ -48,7 +48,7 @@ class Learner:
             nonsense += [dial.name for dial in SHARES if learner.values.pop(dial.name, None) is not None]
         learner.moved = {name for name, value in learner.values.items() if value != _DIALS[name].default}
         if nonsense:
-            learner.note = f"The link's value for {listing(nonsense)} makes no sense, so the default is used."
+            learner.note = f"The link's value for {listed(nonsense)} makes no sense, so the default is used."
         return learner
 
     def __getitem__(self, dial: Dial) -> Any:

@@ -10,8 +10,9 @@ from pa_engine.analysis.whole import Analysis
 from pa_engine.choices import Choices
 from pa_engine.goodness.comparison import RUNS_TO_TEST
 from pa_engine.goodness.tails import FEWEST_NODES, fit_power_law
-from pa_engine.narrative.numbers import count, number, percent, quoted, with_interval
+from pa_engine.narrative.numbers import named, number, percent, with_interval
 from pa_engine.sides import Side
+from pa_engine.words import counted
 
 
 def tail_verdict(part: NetworkAnalysis, side: Side) -> str:
@@ -20,7 +21,7 @@ def tail_verdict(part: NetworkAnalysis, side: Side) -> str:
     if law is None:
         return f"Fewer than {FEWEST_NODES} accounts form a tail of {side}-degrees, too few for an exponent."
     found = (
-        f"The {count(law.nodes, 'account')} of {side}-degree {law.start:,} or more give an exponent of "
+        f"The {counted(law.nodes, 'account')} of {side}-degree {law.start:,} or more give an exponent of "
         f"{law.exponent:.2f} ± {law.margin:.2f}."
     )
     if parameters is None:
@@ -61,7 +62,7 @@ def window_verdict(story: WindowStory) -> str:
     name, share = story.senders["node"].iloc[0], story.senders["share"].iloc[0]
     opening = (
         f"Here δ_in is {with_interval(story.fit['delta_in'])}. "
-        f"The busiest sender, {quoted(name)}, sent {percent(share)} of these messages."
+        f"The busiest sender, {named(name)}, sent {percent(share)} of these messages."
     )
     if math.isnan(story.without["delta_in"].value):
         return f"{opening} Without that account too little is left for an estimate."

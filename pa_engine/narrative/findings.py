@@ -9,8 +9,9 @@ from pa_engine.analysis.stories import Spike
 from pa_engine.analysis.whole import Analysis
 from pa_engine.broadcasts.accounts import COARSE_TIMES
 from pa_engine.estimation.changes import FEWEST_EDGES
-from pa_engine.narrative.numbers import count, listing, percent, quoted, when
+from pa_engine.narrative.numbers import named, percent, when
 from pa_engine.sides import Side
+from pa_engine.words import counted, listed
 
 NO_ORDER = "The rows have no times, so the order in which the messages came is unknown."
 _CHOSEN = {"in": "recipients", "out": "senders"}
@@ -33,7 +34,7 @@ def findings(analysis: Analysis) -> list[Finding]:
 def sizes(analysis: Analysis) -> str:
     """How many edges and nodes the full and the reduced network have."""
     return " ".join(
-        f"The {part.name} network has {count(part.network.edges, 'edge')} and {count(part.network.nodes, 'node')}."
+        f"The {part.name} network has {counted(part.network.edges, 'edge')} and {counted(part.network.nodes, 'node')}."
         for part in analysis.parts
     )
 
@@ -50,7 +51,7 @@ def concentration(part: NetworkAnalysis) -> Finding:
     return Finding(
         question,
         f"{who} {share}",
-        f"Of {count(received.nodes, 'account')}, the {f'{top:,} most popular get' if top > 1 else 'most popular gets'} "
+        f"Of {counted(received.nodes, 'account')}, the {f'{top:,} most popular get' if top > 1 else 'most popular gets'} "
         f"{share} of all messages. The {f'{top:,} busiest send' if top > 1 else 'busiest sends'} "
         f"{percent(sent.top_share(top))}.",
     )
@@ -79,11 +80,11 @@ def distortion(analysis: Analysis) -> Finding:
     if not analysis.has_broadcasts:
         text += " Chance gives such runs to accounts this busy, so they are no sign of broadcasts."
         return Finding(
-            question, "No broadcasts, only busy accounts", f"{count(len(flagged), 'account')} flagged. {text}"
+            question, "No broadcasts, only busy accounts", f"{counted(len(flagged), 'account')} flagged. {text}"
         )
     return Finding(
         question,
-        f"{count(len(flagged), 'account')} {'is' if one else 'are'} flagged",
+        f"{counted(len(flagged), 'account')} {'is' if one else 'are'} flagged",
         f"{text} {spike}".strip(),
     )
 
@@ -94,7 +95,7 @@ def spike_story(analysis: Analysis) -> str:
         return ""
     spike, order = spikes[0], analysis.network.order
     start, end = when(spike.start, order), when(spike.end, order)
-    names = listing([quoted(name) for name in spike.senders])
+    names = listed([named(name) for name in spike.senders])
     text = (
         f"{f'Around {start}' if start == end else f'From {start} to {end}'} there is a spike, with messages "
         f"spread far more evenly than usual; {names} sent {percent(sum(spike.shares))} of them."

@@ -4,9 +4,10 @@ from pa_engine.analysis.whole import Analysis
 from pa_engine.estimation.bursts import BLOCKS
 from pa_engine.estimation.changes import FEWEST_EDGES
 from pa_engine.goodness.comparison import LEVEL, RUNS_TO_TEST
-from pa_engine.narrative.numbers import count, listing, when
+from pa_engine.narrative.numbers import when
 from pa_engine.settings import EDGES_PER_SPAN
 from pa_engine.version import __version__
+from pa_engine.words import counted, listed
 
 PAPER = (
     "Wan, P., Wang, T., Davis, R. A. and Resnick, S. I. (2017). Fitting the linear preferential attachment model. "
@@ -66,22 +67,22 @@ def further_references(paragraph: str) -> list[str]:
 def _data(analysis: Analysis) -> list[str]:
     network, settings, full = analysis.network, analysis.settings, analysis.full
     order = {"time": "ordered by time", "file": "taken in the order of their rows", "unknown": "in no known order"}
-    said = [f"The data are {count(network.edges, 'directed edge')} among {count(network.nodes, 'node')}, "]
+    said = [f"The data are {counted(network.edges, 'directed edge')} among {counted(network.nodes, 'node')}, "]
     said[0] += f"{order[network.order]}."
     if (reading := analysis.original.reading) is not None and reading.skipped_rows:
-        said.append(f"We skipped {count(reading.skipped_rows, 'unusable row')}.")
+        said.append(f"We skipped {counted(reading.skipped_rows, 'unusable row')}.")
     if network.ties == "shuffled":
         said.append("Edges of equal time were put in random order, and the intervals span several such orders.")
     filters = {"repeated edges from one node to another": settings.first_contacts, "loops": settings.no_loops}
     if left_out := [what for what, chosen in filters.items() if chosen]:
-        said.append(f"We left out {listing(left_out)}, which left {count(full.network.edges, 'edge')}.")
+        said.append(f"We left out {listed(left_out)}, which left {counted(full.network.edges, 'edge')}.")
     if (scored := full.period.stop - full.period.start) < full.network.edges:
         start, end = (
             when(full.windows["start"].iloc[0], network.order),
             when(full.windows["end"].iloc[-1], network.order),
         )
         said.append(
-            f"We scored the {count(scored, 'edge')} from {start} to {end}; any earlier ones counted toward the degrees."
+            f"We scored the {counted(scored, 'edge')} from {start} to {end}; any earlier ones counted toward the degrees."
         )
     return said
 
@@ -97,7 +98,7 @@ def _likelihood(analysis: Analysis) -> list[str]:
     ]
     if len(full.windows) > 1:
         said.append(
-            f"We repeated the fit in consecutive windows of {count(full.window, 'edge')}, the last taking the "
+            f"We repeated the fit in consecutive windows of {counted(full.window, 'edge')}, the last taking the "
             "remainder, with degrees counted over the whole history."
         )
     if full.can_show_changes:
@@ -122,7 +123,9 @@ def _broadcasts(analysis: Analysis) -> list[str]:
     if (reduced := analysis.reduced) is None:
         return []
     settings, accounts = analysis.settings, analysis.broadcasts.accounts
-    span = count(settings.span, "minute") if analysis.network.dated else count(settings.span * EDGES_PER_SPAN, "edge")
+    span = (
+        counted(settings.span, "minute") if analysis.network.dated else counted(settings.span * EDGES_PER_SPAN, "edge")
+    )
     act = (
         f"sent at least {settings.threshold:,} consecutive edges"
         if settings.detector == "runs"
@@ -133,13 +136,13 @@ def _broadcasts(analysis: Analysis) -> list[str]:
     if analysis.warnings.mailbox_owner is not None:
         said.append("The owner of the mailbox was exempt.")
     if settings.keep:
-        said.append(f"We chose to keep the edges of {count(len(settings.keep), 'node')}, flagged or not.")
+        said.append(f"We chose to keep the edges of {counted(len(settings.keep), 'node')}, flagged or not.")
     if settings.drop:
-        said.append(f"We chose to drop all edges sent by {count(len(settings.drop), 'node')}, flagged or not.")
+        said.append(f"We chose to drop all edges sent by {counted(len(settings.drop), 'node')}, flagged or not.")
     if analysis.removal.key:
         what = "the edges in the broadcasters' bursts" if settings.remove == "bursts" else "the broadcasters' edges"
         removing = f"Removing {what if flagged else 'these'}, and the nodes left without an edge,"
-        size = f"{count(reduced.network.edges, 'edge')} and {count(reduced.network.nodes, 'node')}"
+        size = f"{counted(reduced.network.edges, 'edge')} and {counted(reduced.network.nodes, 'node')}"
         said.append(
             f"{removing} gave a reduced network of {size}, which we fitted in the same way."
             if reduced.network.edges

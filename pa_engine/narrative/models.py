@@ -10,8 +10,9 @@ from pa_engine.alternatives.judgement import Miss, Score
 from pa_engine.alternatives.ladder import FEWEST_CHOICES, FEWEST_NODES, Ladder, SideFit
 from pa_engine.alternatives.rungs import RUNGS
 from pa_engine.narrative import glossary
-from pa_engine.narrative.numbers import MISSING, count, listing, number, percent
+from pa_engine.narrative.numbers import MISSING, number, percent
 from pa_engine.sides import SIDES, Side
+from pa_engine.words import counted, listed
 
 MODELS = {
     "paper": "Weight is degree + δ, and newcomers arrive at a steady rate.",
@@ -134,11 +135,11 @@ def verdict(comparison: ModelComparison, network: str) -> list[str]:
     judged = [side for side in SIDES if not math.isnan(comparison.scores["paper"][side].chance)]
     if near := [f"{side}-degrees" for side in judged if side not in misses]:
         said.append(
-            f"On the {network} network's {listing(near)}, the misfit of the paper's model is about what chance "
+            f"On the {network} network's {listed(near)}, the misfit of the paper's model is about what chance "
             "gives, or too small to matter. So there is no miss to explain."
         )
     if not judged:
-        said.append(f"Judging the {network} network's degrees takes at least {count(RUNS_TO_JUDGE, 'run')}.")
+        said.append(f"Judging the {network} network's degrees takes at least {counted(RUNS_TO_JUDGE, 'run')}.")
     return [*said, *filter(None, [_advice(comparison)])]
 
 
@@ -150,7 +151,7 @@ def scores_title(comparison: ModelComparison) -> str:
     if judgement.for_both and judgement.for_prediction != "paper":
         return f"“{judgement.for_both}” is among the best on both the degrees and the next message"
     uses = ((judgement.for_degrees, "the degrees"), (judgement.for_prediction, "the next message"))
-    return listing([f"“{name}” serves for {use}" for name, use in uses if name]) or "The models' scores"
+    return listed([f"“{name}” serves for {use}" for name, use in uses if name]) or "The models' scores"
 
 
 def envelope_title(comparison: ModelComparison, name: str, side: Side) -> str:
@@ -193,7 +194,7 @@ def _advice(comparison: ModelComparison) -> str:
         )
     if name := judgement.for_degrees:
         still = [f"{side}-degrees" for side in SIDES if comparison.scores[name][side].misses]
-        caveat = f", though it still misses the {listing(still)}" if still else ""
+        caveat = f", though it still misses the {listed(still)}" if still else ""
         said.append(f"For a synthetic network with realistic degrees, use “{name}”{caveat}.")
     if (name := judgement.for_prediction) == "paper":
         said.append("No model foresees the next message clearly better than the paper's.")
@@ -205,7 +206,7 @@ def _advice(comparison: ModelComparison) -> str:
             if gain.known
         ]
         said.append(
-            f"To foresee the next message, use “{name}”: it typically gives {listing(times)} the probability that "
+            f"To foresee the next message, use “{name}”: it typically gives {listed(times)} the probability that "
             "the paper's model does."
         )
     if judgement.for_both and judgement.for_prediction not in ("paper", judgement.for_degrees):

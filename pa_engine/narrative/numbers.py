@@ -1,7 +1,6 @@
 """Numbers, times and lists as people read them."""
 
 import math
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -31,17 +30,7 @@ def percent(share: float) -> str:
     return f"{share:.1%}" if 0 < share < 0.0095 else f"{share:.0%}"
 
 
-def count(value: int, noun: str) -> str:
-    """As in "1 edge" and "1,204 edges"."""
-    return f"{value:,} {noun}{'' if value == 1 else 's'}"
-
-
-def listing(items: Sequence[str]) -> str:
-    """As in "a, b and c"."""
-    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
-
-
-def quoted(name: str) -> str:
+def named(name: str) -> str:
     """A node's name inside a sentence. A long one is cut."""
     return f"“{name if len(name) <= 60 else name[:59] + '…'}”"
 

@@ -11,8 +11,9 @@ from pa_engine.goodness.envelope import Estimator
 from pa_engine.model import blind_share
 from pa_engine.narrative.findings import NO_ORDER
 from pa_engine.narrative.glossary import STATUS_REASONS, SYMBOLS
-from pa_engine.narrative.numbers import count, number, p_value, percent, quoted, with_interval
+from pa_engine.narrative.numbers import named, number, p_value, percent, with_interval
 from pa_engine.sides import SIDES, Side
+from pa_engine.words import counted
 
 PERSPECTIVE = (
     "Nearly all real networks miss this model. The counts, the broadcasters, the five shares and the dates of "
@@ -40,7 +41,7 @@ def cautions(analysis: Analysis) -> list[str]:
         )
     if warnings.mailbox_owner is not None:
         said.append(
-            f"This looks like one person's mailbox: {quoted(warnings.mailbox_owner)} is on over 95% of the "
+            f"This looks like one person's mailbox: {named(warnings.mailbox_owner)} is on over 95% of the "
             "edges. The model describes a community, not a mailbox. The owner is not counted as a broadcaster."
         )
     if network.ties == "shuffled":
@@ -93,7 +94,7 @@ def fit_verdict(part: NetworkAnalysis, estimator: Estimator | None = None) -> st
     if tested is None:
         return no_envelope(part, estimator)
     if tested.runs < part.runs:
-        return f"The test of fit is still running: {tested.runs:,} of {count(part.runs, 'simulation')} are in."
+        return f"The test of fit is still running: {tested.runs:,} of {counted(part.runs, 'simulation')} are in."
     if tested.runs < RUNS_TO_TEST:
         return f"The fit was not tested: that takes {RUNS_TO_TEST} simulations, and there are {tested.runs}."
     missed = [side for side in SIDES if tested[side].rejected]
@@ -104,7 +105,7 @@ def fit_verdict(part: NetworkAnalysis, estimator: Estimator | None = None) -> st
         return f"The model misses {what}: {largest_miss(tested[worst], worst)} ({evidence})."
     if any(_is_blunt(tested[side]) for side in SIDES):
         return (
-            f"The test of fit finds no miss ({evidence}), but with {count(part.degrees['in'].nodes, 'account')} "
+            f"The test of fit finds no miss ({evidence}), but with {counted(part.degrees['in'].nodes, 'account')} "
             "it could not see even a large one, so this says little for the model."
         )
     return (
@@ -127,9 +128,9 @@ def side_verdict(compared: Comparison, side: Side, final_runs: int) -> str:
     """One side's result in a few words, as a chart's title."""
     degrees = f"{side.capitalize()}-degrees"
     if compared.runs < final_runs:
-        return f"{degrees}: provisional, {compared.runs:,} of {count(final_runs, 'run')}"
+        return f"{degrees}: provisional, {compared.runs:,} of {counted(final_runs, 'run')}"
     if compared.runs < RUNS_TO_TEST:
-        return f"{degrees} beside {count(compared.runs, 'simulation')}, too few for a test"
+        return f"{degrees} beside {counted(compared.runs, 'simulation')}, too few for a test"
     result = "leave the model's envelope" if compared.rejected else "stay inside the model's envelope"
     return f"{degrees} {result} ({_evidence(compared)})"
 
@@ -140,7 +141,7 @@ def largest_miss(compared: Comparison, side: Side) -> str:
     first, last, data, median = (compared.bins[name].iloc[place] for name in ("first", "last", "data", "median"))
     messages = {0: "no message", 1: "one message"}.get(first, f"{first:,} messages")
     if place == len(compared.bins) - 1:
-        messages = f"{count(first, 'message')} or more"
+        messages = f"{counted(first, 'message')} or more"
     elif last > first:
         messages = f"{first:,} to {last:,} messages"
     who = f"accounts that {'received' if side == 'in' else 'sent'} {messages}"

@@ -1,5 +1,9 @@
 import io
+import os
 import re
+import subprocess
+import sys
+import tarfile
 
 import pandas as pd
 import pytest
@@ -132,3 +136,15 @@ def test_a_file_named_at_the_start_is_on_show(visit, tmp_path):
 def test_a_phone_needs_no_sideways_scrolling(visit, local, page):
     visitor = visit(local, width=390, height=800, color_scheme="dark").open(page)
     assert visitor.page.get_by_test_id("stMain").evaluate("main => main.scrollWidth - main.clientWidth") == 0
+
+
+def test_a_kept_catalogue_network_opens_with_one_click_and_by_name(visit, real_data, tmp_path):
+    with tarfile.open(tmp_path / "download.tsv.wiki_talk_lv.tar.bz2", "w:bz2") as archive:
+        archive.add(real_data / "wiki_talk/out.wiki_talk_lv", "wiki_talk_lv/out.wiki_talk_lv")
+    with serve(HOSTED, PA_ENGINE_CACHE=str(tmp_path)) as server:
+        visitor = visit(server).open("data").click("Open")
+        assert "73,900 edges and 41,424 nodes" in visitor.text
+        assert visitor.page.url.endswith("data=wiki_talk_lv")
+    command = [sys.executable, "-m", "pa_engine", "fit", "wiki_talk_lv", "--runs=0"]
+    printed = subprocess.check_output(command, env=os.environ | {"PA_ENGINE_CACHE": str(tmp_path)})
+    assert b"29,340 edges" in printed

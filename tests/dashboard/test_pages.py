@@ -3,7 +3,9 @@
 import pytest
 from streamlit.testing.v1 import AppTest
 
+import pa_engine as pa
 from pa_engine.dashboard.visit import Visit
+from pa_engine.io.catalogue import entries
 from pa_engine.resources import APP_FOLDER
 from pa_engine.sources import Source
 from tests.networks import awkward_networks
@@ -43,3 +45,18 @@ def test_no_page_breaks(network, monkeypatch):
             app.session_state["visit"] = visit
             assert [error.value for error in app.run().exception] == [], (page.name, view)
             assert "An awkward network" in app.get("html")[0].proto.body
+
+
+def page_text(visit, page):
+    app = AppTest.from_function(script, args=(str(APP_FOLDER / "pages" / page),), default_timeout=120)
+    app.session_state["visit"] = visit
+    return "".join(element.proto.body for element in app.run().get("html"))
+
+
+def test_the_papers_figures_stand_beside_ours(monkeypatch):
+    monkeypatch.setattr("streamlit.page_link", None)
+    visit, published = Visit.arriving({}), entries()["wiki_talk_nl"].published
+    visit.open_simulation(Source("catalogue", "wiki_talk_nl", "A stand-in", "", pa.example(), published))
+    text = page_text(visit, "overview.py")
+    for phrase in ("find 37 broadcasters", "69,250<small>1,554,699", "<small>0.547", "<small>0.174", "<small>0.199"):
+        assert phrase in text

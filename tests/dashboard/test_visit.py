@@ -74,3 +74,13 @@ def test_a_full_server_refuses_another_upload_until_there_is_room(monkeypatch):
         policy.admit(second)
     del first
     policy.admit(second)
+
+
+def test_a_failed_download_leaves_the_network_on_show(monkeypatch):
+    def offline(name, **_):
+        raise pa.InputError(f"{name} cannot be downloaded.")
+
+    monkeypatch.setattr("pa_engine.sources.load", offline)
+    visit = with_upload()
+    visit.open("wiki_talk_nl")
+    assert (settle(visit)[0].name, str(visit.problem)) == ("mine.csv", "wiki_talk_nl cannot be downloaded.")

@@ -29,7 +29,7 @@ from pa_engine.lessons.mystery import (
 )
 from pa_engine.lessons.slips import Slip
 from pa_engine.lessons.state import CLASS, STUDENT, Learner
-from pa_engine.narrative.numbers import quoted
+from pa_engine.narrative.numbers import named
 from pa_engine.sources import Source
 
 _Result = TypeVar("_Result")
@@ -73,7 +73,7 @@ def _student(learner: Learner, code: str | None, code_problem: str, truth: Truth
     _ask_for_teachers_code(learner, code, truth_problem)
     if truth is not None:
         name = slips.broadcaster_name(code, student, hidden=current_visit().choices["hide_names"])
-        broadcaster = f"In your network the broadcaster is {quoted(name)}."
+        broadcaster = f"In your network the broadcaster is {named(name)}."
         blocks.show_text(f"{truth.describe()} {broadcaster}", slip.feedback(truth) if slip else "", kind="verdict")
         blocks.show_chart(_simulated_class(truth))
 
