@@ -9,6 +9,7 @@ from pa_engine.io.limits import Limits
 from pa_engine.io.options import ReadOptions
 from pa_engine.io.unpack import File
 from pa_engine.io.write import write_edges
+from pa_engine.memory import MANY_EDGES, give_back
 from pa_engine.network import Network
 
 
@@ -26,6 +27,8 @@ def read(file: File, *, name: str | None = None, limits: Limits | None = None, *
         InputError: It cannot be read, or is past a limit.
     """
     edges = read_edges(file, name, ReadOptions(**options), limits or Limits.for_this_machine())
+    if len(edges.sources) > MANY_EDGES:
+        give_back()
     return Network(**vars(edges))
 
 

@@ -12,7 +12,7 @@ from pa_engine.estimation.changes import FEWEST_EDGES, find_change_points
 from pa_engine.estimation.estimate import Fit
 from pa_engine.estimation.mle import fit, fit_stretches, fit_windows, fits_of
 from pa_engine.estimation.snapshot import fit_degrees
-from pa_engine.goodness.envelope import Envelope, Estimator, Tables, degree_tables, envelope
+from pa_engine.goodness.envelope import Envelope, Estimator, Tables, degree_tables, envelope_of_fit
 from pa_engine.goodness.tails import PowerLaw, fit_power_law
 from pa_engine.network import Network
 from pa_engine.period import Period
@@ -163,18 +163,10 @@ class NetworkAnalysis:
 
     def _simulate(self, estimator: Estimator, runs: int, earlier: Envelope | None = None) -> Envelope:
         task = f"Simulating the {self.name} network's {'fit' if estimator == 'mle' else 'snapshot fit'}"
+        executor, progress = self.workspace.executor, self.workspace.reporter(task)
+        known = (self.network, self.period, self.degrees, estimator, self.point_fit(estimator))
         return self.remember(
-            (estimator, self.seed, runs),
-            lambda: envelope(
-                self.network,
-                runs,
-                self.seed,
-                self.workspace.executor,
-                estimator=estimator,
-                period=self.period,
-                progress=self.workspace.reporter(task),
-                earlier=earlier,
-            ),
+            (estimator, self.seed, runs), lambda: envelope_of_fit(*known, runs, self.seed, executor, progress, earlier)
         )
 
     def estimate(self) -> None:

@@ -13,6 +13,7 @@ from pa_engine.contacts import previous_contacts
 from pa_engine.diagnostics import begins_in_mid_life, looks_undirected, mailbox_owner
 from pa_engine.errors import InputError
 from pa_engine.estimation.history import forget_history
+from pa_engine.memory import MANY_EDGES
 from pa_engine.network import Network
 from pa_engine.period import find_period
 from pa_engine.pseudonyms import pseudonyms_of, without_names
@@ -22,7 +23,6 @@ from pa_engine.version import __version__
 from pa_engine.workers import both
 
 _Result = TypeVar("_Result")
-_ROOM_FOR_TWO_HISTORIES = 5_000_000
 
 
 @dataclass(frozen=True)
@@ -199,9 +199,9 @@ class Analysis:
             self.parts[-1].estimate()
             _ = self.broadcasts, self.warnings
 
-        if self.network.edges <= _ROOM_FOR_TWO_HISTORIES:
+        if self.network.edges <= MANY_EDGES:
             both(self.full.estimate, estimate_the_rest, self.network.edges if self.removal.key else 0)
-        else:
+        else:  # one history at a time
             _ = self.broadcasts, self.warnings
             self.full.estimate()
             forget_history(self.full.network)

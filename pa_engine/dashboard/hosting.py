@@ -49,7 +49,7 @@ class Host:
 
     def __post_init__(self) -> None:
         self.limits = Limits.for_this_machine() if self.local else Limits.for_server()
-        self.cache = Cache(memory_bytes() // 4 if self.local else min(400 * MB, memory_bytes() // 8))
+        self.cache = Cache(memory_bytes() // 4 if self.local else min(200 * MB, memory_bytes() // 8))
 
     @property
     def most_runs(self) -> int:

@@ -210,7 +210,7 @@ class Visit:
     def _show(self, source: Source) -> None:
         if not source.public and source is not self.own:
             host().admit(source.network)
-            self.own, self._own_cache = source, Cache(3 * size_of(source.network) + 16 * MB)
+            self.own, self._own_cache = source, Cache((4 if host().local else 2) * size_of(source.network) + 16 * MB)
             self._own_file, self._withdrawn = (self.file, self.attempt), None
         if not self._keep_choices:
             self.choices = self.choices.changed(**{name: DEFAULTS[name] for name in _OF_ONE_NETWORK})

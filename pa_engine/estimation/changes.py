@@ -44,13 +44,14 @@ def find_change_points(network: Network, period: Period | None = None) -> dict[S
 
 def _segment(degrees: Ints, nodes: Ints, start: int, stop: int) -> list[int]:
     change_in = cache(partial(_change_in, degrees, nodes))
-
-    def split(first: int, last: int) -> list[int]:
-        change = change_in(first, last)
-        return [] if change is None else [*split(first, change), change, *split(change, last)]
-
+    splits, stretches = [stop], [(start, stop)]
+    while stretches:
+        first, last = stretches.pop()
+        if (change := change_in(first, last)) is not None:
+            splits.append(change)
+            stretches += [(first, change), (change, last)]
     changes = [start]
-    for following in [*split(start, stop), stop][1:]:
+    for following in sorted(splits)[1:]:
         if (change := change_in(changes[-1], following)) is not None:
             changes.append(change)
     if len(changes) == 1:

@@ -74,7 +74,6 @@ def envelope(
     estimator: Estimator | None = None,
     period: Period | None = None,
     progress: Progress | None = None,
-    earlier: Envelope | None = None,
 ) -> Envelope:
     """Fit the model, simulate it `runs` times, and test each side's degrees against the simulations.
 
@@ -83,17 +82,33 @@ def envelope(
         estimator: By default `mle`, or `snapshot` if the order of the edges is unknown.
         period: The MLE's simulations start from the network as it stood before the period. Both
             estimators compare the degrees at its end.
-        earlier: The result of the same call with fewer runs, whose simulations are then not made again.
 
     Raises:
         InputError: If `runs` is 0, or the network is too small for every parameter to have an estimate.
     """
     if RUNS.check(runs) == 0:
         raise InputError("An envelope needs at least one run.")
-    start, stop = period or whole(network)
-    observed = degree_tables(network, stop)
-    snapshot = (estimator or ("snapshot" if network.order == "unknown" else "mle")) == "snapshot"
-    fitted = fit_degrees(observed) if snapshot else fit(network, period)
+    period = period or whole(network)
+    observed = degree_tables(network, period.stop)
+    estimator = estimator or ("snapshot" if network.order == "unknown" else "mle")
+    fitted = fit_degrees(observed) if estimator == "snapshot" else fit(network, period)
+    return envelope_of_fit(network, period, observed, estimator, fitted, runs, seed, executor, progress)
+
+
+def envelope_of_fit(
+    network: Network,
+    period: Period,
+    observed: Tables,
+    estimator: Estimator,
+    fitted: Fit,
+    runs: int,
+    seed: int,
+    executor: Executor | None = None,
+    progress: Progress | None = None,
+    earlier: Envelope | None = None,
+) -> Envelope:
+    """`envelope`, for degrees and a fit that are already known. The runs of an `earlier` one are not made again."""
+    (start, stop), snapshot = period, estimator == "snapshot"
     if (parameters := fitted.parameters) is None:
         name, status = next((name, e.status) for name, e in fitted.estimates.items() if np.isnan(e.value))
         raise InputError(f"There is no model to simulate, as {name} has no estimate ({status}).")

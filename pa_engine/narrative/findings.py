@@ -48,13 +48,11 @@ def concentration(part: NetworkAnalysis) -> Finding:
     top = max(received.nodes // fraction, 1)
     who = f"The top {100 // fraction}% receive" if top > 1 else "The top account receives"
     share = percent(received.top_share(top))
-    return Finding(
-        question,
-        f"{who} {share}",
-        f"Of {counted(received.nodes, 'account')}, the {f'{top:,} most popular get' if top > 1 else 'most popular gets'} "
-        f"{share} of all messages. The {f'{top:,} busiest send' if top > 1 else 'busiest sends'} "
-        f"{percent(sent.top_share(top))}.",
+    popular, busy = (
+        (f"{top:,} most popular get", f"{top:,} busiest send") if top > 1 else ("most popular gets", "busiest sends")
     )
+    text = f"Of {counted(received.nodes, 'account')}, the {popular} {share} of all messages."
+    return Finding(question, f"{who} {share}", f"{text} The {busy} {percent(sent.top_share(top))}.")
 
 
 def distortion(analysis: Analysis) -> Finding:

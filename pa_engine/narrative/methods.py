@@ -82,7 +82,7 @@ def _data(analysis: Analysis) -> list[str]:
             when(full.windows["end"].iloc[-1], network.order),
         )
         said.append(
-            f"We scored the {counted(scored, 'edge')} from {start} to {end}; any earlier ones counted toward the degrees."
+            f"We scored the {counted(scored, 'edge')} from {start} to {end}; earlier ones counted toward the degrees."
         )
     return said
 

@@ -1,4 +1,6 @@
+import gc
 import math
+import weakref
 from dataclasses import replace
 
 import numpy as np
@@ -8,7 +10,7 @@ from scipy.stats import t
 
 import pa_engine as pa
 from pa_engine.estimation.bursts import MODEL_CUTOFF, bursty_cutoff
-from pa_engine.estimation.history import history_of
+from pa_engine.estimation.history import forget_history, history_of
 from pa_engine.settings import default_window
 from tests import naive
 from tests.networks import DUTCH, FIVE, TEXTBOOK, edge_lists, network_of, pairs_of
@@ -103,3 +105,15 @@ def test_an_unknown_order_is_refused():
 @pytest.mark.parametrize(("edges", "size"), [(10, 100), (2999, 100), (3000, 200), (149_999, 5000), (10**8, 10_000)])
 def test_the_default_window(edges, size):
     assert default_window(edges) == size
+
+
+def test_a_forgotten_history_is_freed_at_once():
+    network = pa.example("changing")
+    degrees = weakref.ref(history_of(network).degrees["in"])
+    gc.disable()
+    try:
+        pa.find_change_points(network)
+        forget_history(network)
+        assert degrees() is None
+    finally:
+        gc.enable()

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 import pa_engine as pa
 from pa_engine.degrees import DegreeTable
 from pa_engine.goodness.comparison import _global_band, misfit
+from pa_engine.goodness.envelope import degree_tables, envelope_of_fit
 from tests import naive
 from tests.networks import FIVE, TEXTBOOK, network_of
 
@@ -45,7 +46,8 @@ def test_neither_the_workers_nor_the_stages_change_the_numbers(estimator):
     whole = pa.envelope(network, 59, seed=4, estimator=estimator)
     with ThreadPoolExecutor(5) as executor:
         first = pa.envelope(network, 13, seed=4, executor=executor, estimator=estimator)
-        staged = pa.envelope(network, 59, seed=4, executor=executor, estimator=estimator, earlier=first)
+        known = (network, pa.Period(0, 3000), degree_tables(network, 3000), estimator, first.fit)
+        staged = envelope_of_fit(*known, 59, 4, executor, earlier=first)
     assert staged["in"].bins.equals(whole["in"].bins)
     assert staged.fit.summary.equals(whole.fit.summary)
     assert not pa.envelope(network, 59, seed=5, estimator=estimator)["in"].bins.equals(whole["in"].bins)
