@@ -34,12 +34,12 @@ def find_period(network: Network, since: Moment | None = None, until: Moment | N
     if since is None and until is None:
         return whole(network)
     network.require_history("A period")
-    start = 0 if since is None else _edges_before(network, since, "--from", inclusive=False)
-    stop = network.edges if until is None else _edges_before(network, until, "--to", inclusive=True)
+    start = 0 if since is None else _edges_before(network, since, "start", inclusive=False)
+    stop = network.edges if until is None else _edges_before(network, until, "end", inclusive=True)
     return Period(start, max(start, stop))
 
 
-def _edges_before(network: Network, moment: Moment, option: str, *, inclusive: bool) -> int:
+def _edges_before(network: Network, moment: Moment, which: str, *, inclusive: bool) -> int:
     times = network.times_at(np.arange(network.edges)) if network.times is None else network.times
     limit: Any
     try:
@@ -57,7 +57,7 @@ def _edges_before(network: Network, moment: Moment, option: str, *, inclusive: b
             raise ValueError(moment)
     except ValueError:
         kind = "a date such as 2016-12-31" if network.dated else "a number, as this network has no dates"
-        raise InputError(f'{option} must be {kind}, but is "{moment}".') from None
+        raise InputError(f'The {which} of the period must be {kind}, but is "{moment}".') from None
     if network.dated:  # in nanoseconds a far year would overflow
         times = times.astype("datetime64[us]") if times.dtype == "datetime64[ns]" else times
     return int(np.searchsorted(times, limit, side="right" if inclusive else "left"))

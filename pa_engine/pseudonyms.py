@@ -11,8 +11,7 @@ from pa_engine.network import Network
 
 def without_names(network: Network) -> Network:
     """The same network under pseudonyms, and without the record of its file's text."""
-    labels = _prefix(network) + pd.Index(np.arange(1, network.nodes + 1)).astype("str")
-    return replace(network, labels=labels, reading=None)
+    return replace(network, labels=_numbered(_prefix(network), network.nodes), reading=None)
 
 
 def pseudonyms_of(network: Network, names: tuple[str, ...]) -> tuple[str, ...]:
@@ -31,8 +30,14 @@ def names_behind(network: Network, pseudonyms: tuple[str, ...]) -> tuple[str, ..
 
 
 def _prefix(network: Network) -> str:
-    """One that begins no real name, so that no pseudonym can be taken for one."""
+    """One that begins no real name, so that no pseudonym can be taken for another node's name."""
     prefix, labels = "node-", network.labels
     while labels is not None and labels.dtype.kind not in "iu" and labels.astype("str").str.startswith(prefix).any():
+        if labels.equals(_numbered(prefix, network.nodes)):  # it was saved with its names hidden
+            break
         prefix = f"hidden-{prefix}"
     return prefix
+
+
+def _numbered(prefix: str, nodes: int) -> "pd.Index[str]":
+    return prefix + pd.Index(np.arange(1, nodes + 1)).astype("str")

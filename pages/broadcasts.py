@@ -8,14 +8,16 @@ from pa_engine.dashboard.controls import detector_controls
 from pa_engine.dashboard.downloads import network_downloads
 from pa_engine.dashboard.rerun import current
 from pa_engine.dashboard.sections import show_no_order
-from pa_engine.narrative.findings import distortion, sizes
+from pa_engine.narrative.findings import distortion, scope, sizes
 from pa_engine.narrative.tables import broadcasters_table
 
 LISTED = 100
 
 rerun = current()
 analysis, threshold = rerun.analysis, rerun.analysis.settings.threshold
-blocks.show_page_title("Broadcasts", "Who writes to many at once, and what does that do to the fit?", rerun.source)
+blocks.show_page_title(
+    "Broadcasts", "Who writes to many at once, and what does that do to the fit?", rerun.source, scope(analysis)
+)
 
 if not analysis.full.has_history:
     show_no_order(rerun, "Broadcasts show only in that order.")

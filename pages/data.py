@@ -18,8 +18,8 @@ elif analysis.network.reading is not None:
     reading.show_record(analysis.network.reading)
 
 blocks.show_heading("The network that is analysed", f"{source.description} {sizes(analysis)}".strip())
-blocks.show_table(reading.first_edges(analysis.network), "First edges", numeric=False)
-for part in analysis.parts:
+blocks.show_table(reading.first_edges(analysis.full.network), "First edges", numeric=False)
+for part in analysis.parts if analysis.removal.key else [analysis.full]:
     network_downloads(part.network, f"{part.name}-network")
 
 blocks.show_heading(

@@ -7,17 +7,19 @@ from pa_engine.dashboard import blocks
 from pa_engine.dashboard.rerun import current
 from pa_engine.dashboard.sections import is_empty, show_no_order
 from pa_engine.dashboard.windows import show_story, show_window_charts
-from pa_engine.narrative.findings import spike_story, stability
+from pa_engine.narrative.findings import scope, spike_story, stability
 from pa_engine.narrative.tables import stretches_table
+from pa_engine.narrative.verdict import cautions
 from pa_engine.sides import SIDES
 
 rerun = current()
 analysis, part = rerun.analysis, rerun.part
-blocks.show_page_title("Over time", "Did the network always grow in the same way?", rerun.source)
+blocks.show_page_title("Over time", "Did the network always grow in the same way?", rerun.source, scope(rerun.analysis))
 
 if not part.has_history:
     show_no_order(rerun, "Estimates over time need that order.")
 else:
+    blocks.show_text(*cautions(analysis), kind="caution")
     blocks.show_text(stability(part).text, spike_story(analysis), kind="verdict")
     show_window_charts(rerun, deltas_over_time(analysis))
 

@@ -1,21 +1,24 @@
 """What can be learnt without the history, and how heavy are the tails?"""
 
-import streamlit as st
-
 from pa_engine.charts.tails import hill_chart
 from pa_engine.dashboard import blocks
 from pa_engine.dashboard.rerun import current
 from pa_engine.dashboard.sections import show_overlays
 from pa_engine.narrative import tables
 from pa_engine.narrative.details import tail_verdict
+from pa_engine.narrative.findings import scope
 from pa_engine.narrative.verdict import SNAPSHOT_CAVEAT, fit_verdict
 from pa_engine.sides import SIDES
 
 rerun = current()
 part = rerun.part
-blocks.show_page_title("Snapshot", "What do the final degrees tell, without the history?", rerun.source)
+blocks.show_page_title(
+    "Snapshot", "What do the final degrees tell, without the history?", rerun.source, scope(rerun.analysis)
+)
 
-blocks.show_text(f"For the snapshot fit of the {part.name} network: {fit_verdict(part, 'snapshot')}", kind="verdict")
+blocks.show_text(
+    f"This is the snapshot fit of the {part.name} network. {fit_verdict(part, 'snapshot')}", kind="verdict"
+)
 show_overlays(rerun, "snapshot")
 
 blocks.show_heading(f"Estimates for the {part.name} network", SNAPSHOT_CAVEAT)
@@ -23,9 +26,6 @@ fits = {"From the snapshot": part.snapshot} | ({"From the history (MLE)": part.m
 blocks.show_table(tables.estimates_table(fits), "Snapshot estimates", tables.estimates_frame(fits))
 
 blocks.show_heading("How heavy are the tails?")
-for column, side in zip(st.columns(2), SIDES, strict=True):
-    with column:
-        if chart := hill_chart(part, side):
-            blocks.show_chart(chart)
-        blocks.show_text(tail_verdict(part, side), kind="note")
+blocks.show_charts([chart for side in SIDES if (chart := hill_chart(part, side))])
+blocks.show_text(*(tail_verdict(part, side) for side in SIDES), kind="note")
 blocks.show_terms("Snapshot", "MLE", "Tail exponent", "Envelope", "Misfit", "Limit law")

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pa_engine.broadcasts.accounts import has_runs
 from pa_engine.broadcasts.detectors import FIRST, SENDER, SIZE, find_runs
 from pa_engine.estimation.estimate import Fit
 from pa_engine.estimation.mle import fit
@@ -16,7 +17,7 @@ from pa_engine.sides import Side
 _LISTED = 5
 _DOMINANT_SHARE = 0.15
 _SPIKE_FACTOR, _SURE_FACTOR, _LOWEST_BASELINE = 10, 3, 0.05
-_MOST_SPIKES = 20
+_MOST_SPIKES, _FEWEST_EDGES = 20, 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +27,7 @@ class WindowStory:
     Attributes:
         senders: The five busiest, with `node`, `edges` and their `share` of the stretch.
         recipients: Likewise.
-        runs: The five longest within the stretch: `node`, `length`, `first_edge`, `start`.
+        runs: The five longest within the stretch: `node`, `length`, `first_edge`, `start`. None if ties were shuffled.
         without: The fit of the same stretch in the network without its busiest sender's edges.
     """
 
@@ -42,7 +43,7 @@ class WindowStory:
 class Spike:
     """Neighbouring windows whose δ̂_in is at least ten times the median window's, and surely three times.
 
-    `senders` are the busiest sender and any other with 15% of its edges, and `shares` their parts of them.
+    `senders` are those with at least 15% of its edges, and `shares` their parts of them.
     """
 
     first_edge: int
@@ -58,7 +59,7 @@ def explain_window(network: Network, first_edge: int, edges: int) -> WindowStory
     """Tell what happened in `edges` edges from `first_edge` on, as in a row of `fit_windows`."""
     period = Period(int(first_edge), int(first_edge) + int(edges))
     fitted, sources = fit(network, period), network.sources[period.start : period.stop]
-    runs = find_runs(sources, 2)
+    runs = find_runs(sources, 2)[: len(sources) if has_runs(network) else 0]
     runs = runs[np.argsort(-runs[:, SIZE], kind="stable")[:_LISTED]]
     firsts = period.start + runs[:, FIRST]
     longest = {
@@ -91,8 +92,10 @@ def find_spikes(network: Network, windows: pd.DataFrame) -> list[Spike]:
             int(windows["first_edge"].iloc[first]),
             int(windows["edges"].iloc[first:stop].sum()),
         )
+        if edges < _FEWEST_EDGES:  # among thousands of tiny windows, some leap by chance
+            continue
         busiest = _busiest(network, "out", Period(first_edge, first_edge + edges))
-        named = busiest.head(max(1, int((busiest["share"] >= _DOMINANT_SHARE).sum())))
+        named = busiest[busiest["share"] >= _DOMINANT_SHARE]
         start, end = network.times_at(np.array([first_edge, first_edge + edges - 1]))
         peak = float(values[first:stop].max())
         spikes.append(Spike(first_edge, edges, start, end, peak, tuple(named["node"]), tuple(named["share"])))

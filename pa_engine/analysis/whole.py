@@ -9,6 +9,7 @@ import numpy as np
 from pa_engine.analysis.part import NetworkAnalysis
 from pa_engine.analysis.workspace import Workspace
 from pa_engine.broadcasts.accounts import Broadcasts, Removal, has_runs
+from pa_engine.broadcasts.chance import any_stands_out
 from pa_engine.contacts import previous_contacts
 from pa_engine.diagnostics import begins_in_mid_life, looks_undirected, mailbox_owner
 from pa_engine.errors import InputError
@@ -69,7 +70,9 @@ class Analysis:
         if network.edges and analysis.full.period.start == analysis.full.period.stop:
             chosen = settings.since is not None or settings.until is not None
             raise InputError(
-                "No edge lies in the chosen period. Widen it." if chosen else "Every edge is a loop. Keep the loops."
+                "No edge lies in the chosen period. Widen it, and check that it starts before it ends."
+                if chosen
+                else "Every edge is a loop. Keep the loops."
             )
         return analysis
 
@@ -125,9 +128,11 @@ class Analysis:
     @property
     def has_broadcasts(self) -> bool:
         """Whether any flagged account does more than a busy one would by chance."""
-        if self.settings.detector == "fan-out":
-            return bool(self.broadcasts.accounts["flagged"].any())
-        return not self.broadcasts.beyond_chance.empty
+        if not self.broadcasts.beyond_chance.empty:
+            return True
+        if self.settings.detector == "runs" or not len(bursts := self.removal.bursts):
+            return False
+        return self.remember(("stands out", self.settings.rule), lambda: any_stands_out(self.network, bursts))
 
     @property
     def subject(self) -> NetworkAnalysis:

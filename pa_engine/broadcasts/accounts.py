@@ -57,10 +57,13 @@ class Removal:
         """Apply `rule`. Where the order of the edges is unknown or shuffled, it removes nothing.
 
         Raises:
-            InputError: If the rule keeps or drops an account that the network does not have.
+            InputError: If the rule keeps or drops an account that the network does not have, or drops one
+                where there is no reduced network.
         """
         keep, drop = _nodes_named(network, rule.keep), _nodes_named(network, rule.drop)
         none = np.zeros((0, 4), np.int64)
+        if rule.drop:
+            require_runs(network, "Dropping an account")
         if not has_runs(network):
             return cls(none, none[:, 0], none)
         bursts = find_bursts(network, rule)

@@ -11,6 +11,7 @@ import math
 
 import numpy as np
 
+from pa_engine.broadcasts.detectors import SIZE
 from pa_engine.estimation.history import history_of
 from pa_engine.estimation.offset import fit_offsets
 from pa_engine.kernels import Floats, Ints, Longs, kernel
@@ -35,6 +36,20 @@ def chance_runs(network: Network, accounts: Longs, sent: Longs) -> Longs:
     states, stops = np.empty((int(room.sum()), 3)), offsets.copy()
     _sample(network.sources, history.degrees["out"], history.nodes, ranks, blind, states, stops)
     return _longest(states, offsets, stops, choosing, 1 - blind, _ALLOWANCE * sent / network.edges, sent)
+
+
+def any_stands_out(network: Network, bursts: Longs) -> bool:
+    """Whether one of the largest bursts is more than its sender's ordinary traffic.
+
+    That takes three times the sender's share of the edges, both before the burst and outside it.
+    """
+    sent, before = network.degrees("out"), history_of(network).degrees["out"]
+    for sender, first, last, _ in bursts[np.argsort(-bursts[:, SIZE], kind="stable")[:200]].tolist():
+        edges, own = last + 1 - first, np.count_nonzero(network.sources[first : last + 1] == sender)
+        outside = (sent[sender] - own + 1) / (network.edges - edges + 1)
+        if own / edges > 3 * max(outside, (max(before[first], 0) + 1) / (first + 1)):
+            return True
+    return False
 
 
 @kernel

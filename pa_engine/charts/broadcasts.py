@@ -21,6 +21,9 @@ _MOST_BURSTS = 200
 def burst_timeline(analysis: Analysis) -> Chart:
     """The flagged bursts, under the full network's δ̂_in on the same time axis."""
     bursts, order = analysis.broadcasts.bursts, analysis.network.order
+    if analysis.settings.since is not None or analysis.settings.until is not None:
+        start, end = analysis.full.network.times_at(np.array(analysis.full.period) - [0, 1])
+        bursts = bursts[(bursts["end"] >= start) & (bursts["start"] <= end)]
     above = delta_over_time(analysis.full, sides=("in",))
     if bursts.empty:
         return replace(above, name="broadcast-timeline")

@@ -60,8 +60,11 @@ def degree_chart(
         guide += " Grey marks are simulations of the model; a good fit buries the dots in them."
     elif simulated:
         traces += _envelope(table, floor, compared.runs)
-        meaning = "the range of the simulations" if compared.runs < RUNS_TO_TEST else "where the model's networks stay"
-        guide += f" The band is {meaning}; a dot outside it is a miss."
+        too_few = "the range of the simulations, too few to tell a miss from chance"
+        meaning = (
+            too_few if compared.runs < RUNS_TO_TEST else "where the model's networks stay; a dot outside is a miss"
+        )
+        guide += f" The band is {meaning}."
     if law is not None and law.nodes_per_edge > 0:
         table["limit_law"] = _law(law, side, table, style)
         shown = table[table["limit_law"] >= floor]

@@ -24,7 +24,15 @@ def hill_chart(part: NetworkAnalysis, side: Side) -> Chart | None:
     traces = [base.line("Hill", plot["nodes"], plot["exponent"], SIDE_COLOURS[side], hover)]
     implied = math.inf if parameters is None else parameters.tail_exponent(side)
     if implied < 3 * law.exponent:
-        traces.append(base.line("Implied by the fit", [low, high], [implied] * 2, THEORY, line={"dash": "dash"}))
+        traces.append(
+            base.line(
+                f"Implied by the {'MLE' if part.has_history else 'snapshot'}",
+                [low, high],
+                [implied] * 2,
+                THEORY,
+                line={"dash": "dash"},
+            )
+        )
     chosen = [f"Exponent {law.exponent:.2f} from degree {law.start:,}"]
     traces.append(
         base.points(

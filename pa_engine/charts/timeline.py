@@ -46,9 +46,9 @@ def delta_over_time(
             traces.insert(0, base.rules("", times, *limits, SIDE_COLOURS[side]))
     if any(part.change_points[side] for side in sides):
         traces.append(base.rules("Change point", [np.nan], 1, 1))
-    size = min(part.window, part.period.stop - part.period.start)
+    size, last = (int(windows["edges"].iloc[row]) for row in (0, -1))
     guide = (
-        f"Each dot is {counted(size, 'message')}, with its 95% interval. "
+        f"Each dot is {counted(size, 'message')}{f' (the last, {last:,})' * (last != size)}, with its 95% interval. "
         f"The lower δ is, the more messages go to those who already have many.{_thinning(windows)}"
     )
     y = scale.axis(f"{SYMBOLS[f'delta_{sides[0]}'] if len(sides) == 1 else 'δ'} (log scale)")
@@ -138,6 +138,8 @@ def _places(windows: pd.DataFrame, network: Network) -> list[str]:
 
 def _delta_title(part: NetworkAnalysis) -> str:
     opening = f"{part.name.capitalize()} network: δ_in"
+    if part.windows["delta_in"].count() < 3:
+        return f"{opening} has too few windows with an estimate to show a course"
     if spikes := part.spikes:
         peak = max(spike.peak for spike in spikes)
         return f"{opening} spikes beyond any finite value" if np.isinf(peak) else f"{opening} spikes to {number(peak)}"

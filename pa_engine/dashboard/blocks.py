@@ -25,9 +25,9 @@ def show_title(title: str, *lead: str, simulated: bool = False) -> None:
     st.html(f'<h1 class="pa-title">{markup.text(title)}{badge}</h1>{leads}')
 
 
-def show_page_title(title: str, question: str, source: Source) -> None:
+def show_page_title(title: str, question: str, source: Source, scope: str = "") -> None:
     """The heading of a page about the network on show."""
-    show_title(title, f"{question} Network: {source.title}.", simulated=source.simulated)
+    show_title(title, f"{question} Network: {source.title}.", scope, simulated=source.simulated)
 
 
 def show_heading(heading: str, lead: str = "") -> None:

@@ -19,15 +19,19 @@ def mirror(
     value: Any,
     changed: Callable[[Any], None],
     *args: Any,
+    version: object = None,
     **options: Any,
 ) -> None:
-    """Draw a widget that shows `value`, and hands a new one to `changed` before the next run."""
+    """Draw a widget that shows `value`, and hands a new one to `changed` before the next run.
+
+    `version` must change with the labels of its options, or the browser goes on showing the old ones.
+    """
     name, widgets = key, st.session_state.setdefault("mirrors", {})
-    key, shown = widgets.get(name, (name, value))
-    if shown != value:
+    key, shown = widgets.get(name, (name, (value, version)))
+    if shown != (value, version):
         # The browser may still send the value that it last saw. Under a new key, that cannot pass for a choice.
         key = f"{name}-{next(_RENAMES)}"
-    widgets[name] = (key, value)
+    widgets[name] = (key, (value, version))
     # The value is the widget's default too, since a widget that has just appeared reports its default.
     if widget.__name__ in ("selectbox", "radio"):
         options["index"] = None if value is None else list(args[1]).index(value)
@@ -36,7 +40,7 @@ def mirror(
 
     def report() -> None:
         if widgets[name][0] == key:
-            widgets[name] = (key, st.session_state[key])
+            widgets[name] = (key, (st.session_state[key], version))
             changed(st.session_state[key])
 
     widget(*args, key=key, on_change=report, **options)

@@ -13,13 +13,24 @@ from pa_engine.dashboard.controls import mirror
 from pa_engine.dashboard.rerun import Rerun
 from pa_engine.dashboard.visit import Visit
 from pa_engine.io.catalogue import entries, is_kept
-from pa_engine.io.options import NAMED_DATE_FORMATS, NO_TIME, SEPARATORS, ReadOptions
+from pa_engine.io.options import NO_TIME, SEPARATORS, ReadOptions
 from pa_engine.io.reading import NeedsChoice, Reading
 from pa_engine.narrative.numbers import moment
 from pa_engine.network import Network
 
 _ROWS, _COLUMNS, _CELL = 8, 12, 80
 _AUTOMATIC = "\0automatic"
+_DATE_FORMATS = {
+    "iso": "ISO, as in 2024-12-31",
+    "%d.%m.%Y": "31.12.2024",
+    "%Y%m%d": "20241231",
+    "epoch_s": "Seconds since 1970",
+    "epoch_ms": "Milliseconds since 1970",
+    "epoch_us": "Microseconds since 1970",
+    "epoch_ns": "Nanoseconds since 1970",
+    "excel": "Excel's day numbers",
+    "number": "Plain numbers",
+}
 
 
 def show_file(rerun: Rerun) -> None:
@@ -95,13 +106,14 @@ def _controls(
         names = {_AUTOMATIC: "Choose…" if asked else automatic} | names
         mirror(
             st.selectbox,
-            f"read-{option}-{hash(tuple(names.values()))}",
+            f"read-{option}",
             _AUTOMATIC if given is None else given,
             lambda value: visit.read_again(**{option: None if value == _AUTOMATIC else value}),
             f"**{label}** :red-badge[needed]" if asked else label,
             list(names),
             format_func=lambda value: names.get(value, value),
             accept_new_options=free,
+            version=tuple(names.values()),
         )
 
     pickers: list[tuple[str, str, Mapping[Any, str]]] = [
@@ -111,12 +123,16 @@ def _controls(
         ("order", "Order of the edges", {"time": "By time", "file": "As in the file", "unknown": "Unknown"}),
         ("ties", "Edges of equal time", {"kept": "In the file's order", "shuffled": "Shuffled"}),
         ("weight", "Column that counts repeats", columns),
-        ("date_format", "Date format", {name: name for name in (*NAMED_DATE_FORMATS, "%d.%m.%Y", "%Y%m%d")}),
+        ("date_format", "Date format", _DATE_FORMATS),
         ("day_first", "01/02/2024 is", {True: "1 February", False: "2 January"}),
         ("member", "Sheet, or file in the archive", {}),
         ("separator", "Separator", {character: name for name, character in SEPARATORS.items()}),
         ("header", "Header row", {True: "Yes", False: "No"}),
-        ("encoding", "Encoding", {name: name for name in ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251")}),
+        (
+            "encoding",
+            "Encoding",
+            {"utf_8": "UTF-8", "utf_16": "UTF-16"} | {f"cp{n}": f"Windows-{n}" for n in (1252, 1250, 1251)},
+        ),
     ]
     for first in range(0, len(pickers), 3):
         for column, (option, label, labels) in zip(st.columns(3), pickers[first:], strict=False):

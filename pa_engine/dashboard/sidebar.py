@@ -71,16 +71,15 @@ def _data(rerun: Rerun) -> None:
     visit, source, titles = rerun.visit, rerun.source, public_titles()
     if visit.own is not None:
         titles = {OWN: visit.own.title} | titles
-    # The key changes with the list, or the browser would go on showing an earlier file's name.
-    key = f"data-{id(visit.own)}"
     mirror(
         st.selectbox,
-        key,
+        "data",
         source.name if source.public else OWN,
         visit.open,
         "Network",
         list(titles),
         format_func=titles.get,
+        version=titles.get(OWN),
     )
     st.file_uploader(
         "Or upload an edge list",

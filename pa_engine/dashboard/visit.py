@@ -27,6 +27,8 @@ OWN = "own"
 
 # These make sense only for the network that they were chosen for.
 _OF_ONE_NETWORK = ("keep", "drop", "since", "until", "window", "network", "story")
+# These change which window a number stands for.
+_RENUMBERING = {"window", "network", "since", "until", "first_contacts", "no_loops"}
 Report = Callable[[str, int, int], None]
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
@@ -78,6 +80,7 @@ class Visit:
     _own_cache: Cache = field(default_factory=Cache)
     _asked: bool = False
     _own_file: tuple[IO[bytes] | Path | None, ReadOptions] = (None, DEFAULTS.reading)
+    _own_choices: dict[str, Any] = field(default_factory=dict)
     _withdrawn: tuple[Source, Choices] | None = None
     _turn: Any = field(default_factory=threading.RLock)
 
@@ -102,10 +105,10 @@ class Visit:
     @_alone
     def open(self, name: str) -> None:
         """Ask for a public network, or with `OWN` for the visitor's own."""
-        self._withdrawn = None
         if name == OWN and (own := self.own) is not None:
             self._load, (self.file, self.attempt) = lambda _: own, self._own_file
         elif name in public_titles():
+            self._withdrawn = None
             self._load = lambda report: public_source(name, partial(report, "Downloading"))
 
     @_alone
@@ -131,6 +134,7 @@ class Visit:
         try:
             if self.file is not None:
                 self.bring(self.file, Choices(self.attempt).changed(**options).reading)
+                self._keep_choices = self.file is self._own_file[0] and self.source is self.own
         except InputError as error:
             self.problem = error
 
@@ -147,15 +151,22 @@ class Visit:
                 self.open(next(iter(public_titles())))
                 self._withdrawn = (self.own, self.choices)
             self.own, self._own_cache, self._own_file = None, Cache(), (None, DEFAULTS.reading)
+            self._own_choices = {}
 
     @_alone
     def choose(self, /, **values: Any) -> None:
         """Change some choices."""
         self._withdrawn = None
+        if _RENUMBERING & values.keys():
+            values.setdefault("story", None)
         if "hide_names" in values and self.source is not None:
             # Hand-picked accounts are held by the names on show, so no link or file has a hidden one.
             rename = pseudonyms_of if values["hide_names"] else names_behind
             values |= {name: rename(self.source.network, self.choices[name]) for name in ("keep", "drop")}
+            if self.own is not None:
+                self._own_choices |= {
+                    n: rename(self.own.network, self._own_choices.get(n, ())) for n in ("keep", "drop")
+                }
         try:
             self.choices = self.choices.changed(**values)
         except InputError as error:
@@ -208,12 +219,15 @@ class Visit:
         return ({} if is_opening and host().opening is None else {"data": [self.source.name]}) | query
 
     def _show(self, source: Source) -> None:
+        if self.own is not None and self.source is self.own:
+            self._own_choices = {name: self.choices[name] for name in _OF_ONE_NETWORK}
+        returning = self._own_choices if source is self.own else {}
         if not source.public and source is not self.own:
             host().admit(source.network)
             self.own, self._own_cache = source, Cache((4 if host().local else 2) * size_of(source.network) + 16 * MB)
             self._own_file, self._withdrawn = (self.file, self.attempt), None
         if not self._keep_choices:
-            self.choices = self.choices.changed(**{name: DEFAULTS[name] for name in _OF_ONE_NETWORK})
+            self.choices = self.choices.changed(**{name: DEFAULTS[name] for name in _OF_ONE_NETWORK} | returning)
         reading = self.attempt if source.kind == "file" else ReadOptions()
         self.choices, self._good_choices = replace(self.choices, reading=reading), DEFAULTS
         self.source, self.problem = source, None

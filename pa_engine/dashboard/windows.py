@@ -44,6 +44,6 @@ def show_story(rerun: Rerun) -> None:
     for column, table in zip(st.columns(3, gap="large"), story_tables(story), strict=True):
         with column:
             if table.empty:
-                show_text("No account sent two messages in a row.", kind="small")
+                show_text("No account is known to have sent two messages in a row.", kind="small")
             else:
                 show_table(table, table.columns[0])

@@ -18,7 +18,7 @@ from pa_engine.simulation.edges import simulate
 from pa_engine.sources import Source
 
 TRUE_DELTA = TEXTBOOK.delta_in
-REPEATS = 200
+REPEATS = 600
 
 
 @dataclass(frozen=True, eq=False)

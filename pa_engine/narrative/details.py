@@ -11,8 +11,11 @@ from pa_engine.choices import Choices
 from pa_engine.goodness.comparison import RUNS_TO_TEST
 from pa_engine.goodness.tails import FEWEST_NODES, fit_power_law
 from pa_engine.narrative.numbers import named, number, percent, with_interval
+from pa_engine.settings import RUNS
 from pa_engine.sides import Side
 from pa_engine.words import counted
+
+_STEEP = 5
 
 
 def tail_verdict(part: NetworkAnalysis, side: Side) -> str:
@@ -27,23 +30,26 @@ def tail_verdict(part: NetworkAnalysis, side: Side) -> str:
     if parameters is None:
         return found
     implied = parameters.tail_exponent(side)
-    said = f"{found} The fit implies {'no power law' if math.isinf(implied) else f'{implied:.2f}'}"
+    fit = "The fit to the history" if part.has_history else "The snapshot fit"
+    if math.isinf(implied):
+        heavy = "yet the degrees have a heavy tail" if law.exponent + law.margin < _STEEP else "and nor do the degrees"
+        return f"{found} {fit} shows no power law, {heavy}."
+    said = f"{found} {fit} implies {implied:.2f}"
     if abs(implied - law.exponent) <= law.margin:
         return f"{said}, so they agree."
     tested = part.envelope()
-    if tested is not None and tested.runs >= RUNS_TO_TEST:
-        laws = part.remember(
-            ("simulated tails", side, part.seed),
-            lambda: [fit_power_law(table) for table in tested[side].simulations[:RUNS_TO_TEST]],
+    if tested is None or tested.runs < RUNS_TO_TEST:
+        return (
+            f"{said}. They disagree; it takes {RUNS_TO_TEST} simulations to tell if the network's size explains that."
         )
-        exponents = [other.exponent for other in laws if other is not None]
-        if exponents and min(exponents) <= law.exponent <= max(exponents):
-            return (
-                f"{said}. They differ, but so they do in the model's own networks of this size, which give "
-                f"{min(exponents):.2f} to {max(exponents):.2f}."
-            )
-        return f"{said}. They disagree, and the network's size does not explain it: trust the degrees."
-    return f"{said}. They disagree, which a small network can do even if the model holds."
+    runs = tested[side].simulations[: RUNS.default]
+    laws = part.remember(("simulated tails", side, part.seed, len(runs)), lambda: list(map(fit_power_law, runs)))
+    if not (exponents := [other.exponent for other in laws if other is not None]):
+        return f"{said}. They disagree, and the model's own networks of this size have no such tail."
+    own = f"the model's own networks of this size give {min(exponents):.2f} to {max(exponents):.2f}"
+    if min(exponents) <= law.exponent <= max(exponents):
+        return f"{said}. They differ, but {own}."
+    return f"{said}. They disagree: {own}."
 
 
 def made_with(analysis: Analysis) -> str:
@@ -51,8 +57,9 @@ def made_with(analysis: Analysis) -> str:
     made = analysis.provenance
     changed = Choices(settings=analysis.settings).differences()
     chosen = {name: made["settings"][name] for name in ("threshold", "window", "runs", "seed", *changed)}
+    shown = {name: ", ".join(value) if isinstance(value, list) else value for name, value in chosen.items()}
     settings = ", ".join(
-        f"{name} {', '.join(value) if isinstance(value, list) else value}" for name, value in chosen.items()
+        name.replace("_", " ") if value is True else f"{name} {value}" for name, value in shown.items()
     )
     return f"Made with pa-engine {made['version']}: {settings}. SHA-256 of the {made['sha256_of']}: {made['sha256']}"
 
@@ -60,8 +67,9 @@ def made_with(analysis: Analysis) -> str:
 def window_verdict(story: WindowStory) -> str:
     """The busiest sender of a window, and the window's δ̂ with and without it."""
     name, share = story.senders["node"].iloc[0], story.senders["share"].iloc[0]
+    estimate = story.fit["delta_in"]
     opening = (
-        f"Here δ_in is {with_interval(story.fit['delta_in'])}. "
+        f"Here δ_in {'has' if math.isnan(estimate.value) else 'is'} {with_interval(estimate)}. "
         f"The busiest sender, {named(name)}, sent {percent(share)} of these messages."
     )
     if math.isnan(story.without["delta_in"].value):

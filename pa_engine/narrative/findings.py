@@ -10,6 +10,7 @@ from pa_engine.analysis.whole import Analysis
 from pa_engine.broadcasts.accounts import COARSE_TIMES
 from pa_engine.estimation.changes import FEWEST_EDGES
 from pa_engine.narrative.numbers import named, percent, when
+from pa_engine.period import whole
 from pa_engine.sides import Side
 from pa_engine.words import counted, listed
 
@@ -32,11 +33,31 @@ def findings(analysis: Analysis) -> list[Finding]:
 
 
 def sizes(analysis: Analysis) -> str:
-    """How many edges and nodes the full and the reduced network have."""
-    return " ".join(
+    """How many edges and nodes the full and the reduced network have, and which of them count."""
+    said = [
         f"The {part.name} network has {counted(part.network.edges, 'edge')} and {counted(part.network.nodes, 'node')}."
         for part in analysis.parts
-    )
+    ]
+    if len(said) > 1 and not analysis.removal.key:
+        said[1] = "No edge is removed, so the reduced network is the same."
+    return f"{' '.join(said)} {scope(analysis)}".strip()
+
+
+def scope(analysis: Analysis) -> str:
+    """What the settings leave out of both networks, or out of the fit. Empty if nothing."""
+    settings, full, said = analysis.settings, analysis.full, []
+    left_out = [
+        what for what, on in (("repeated contacts", settings.first_contacts), ("loops", settings.no_loops)) if on
+    ]
+    if left_out:
+        said.append(f"Of the log's {counted(analysis.network.edges, 'edge')}, {listed(left_out)} are left out.")
+    if full.period != whole(full.network):
+        start, stop = full.period
+        first, last = (when(time, full.network.order) for time in full.network.times_at(np.array([start, stop - 1])))
+        said.append(
+            f"Only the {counted(stop - start, 'edge')} from {first} to {last} are scored; degrees count all up to then."
+        )
+    return " ".join(said)
 
 
 def concentration(part: NetworkAnalysis) -> Finding:
@@ -48,10 +69,11 @@ def concentration(part: NetworkAnalysis) -> Finding:
     top = max(received.nodes // fraction, 1)
     who = f"The top {100 // fraction}% receive" if top > 1 else "The top account receives"
     share = percent(received.top_share(top))
+    so_far = " up to the period's end" if part.period.stop < part.network.edges else ""
     popular, busy = (
         (f"{top:,} most popular get", f"{top:,} busiest send") if top > 1 else ("most popular gets", "busiest sends")
     )
-    text = f"Of {counted(received.nodes, 'account')}, the {popular} {share} of all messages."
+    text = f"Of {counted(received.nodes, 'account')}, the {popular} {share} of all messages{so_far}."
     return Finding(question, f"{who} {share}", f"{text} The {busy} {percent(sent.top_share(top))}.")
 
 
@@ -70,13 +92,14 @@ def distortion(analysis: Analysis) -> Finding:
         subject = "No other account" if analysis.warnings.mailbox_owner is not None else "No account"
         headline = "No account is flagged, but there is a spike" if spike else "No account is flagged"
         return Finding(question, headline, f"{subject} {act}. {spike}".strip())
+    whose = "the whole log's" if scope(analysis) else "all"
     one, largest = len(flagged) == 1, int(flagged["largest_burst"].max())
     text = (
-        f"{'It' if one else 'They'} sent {percent(flagged['share'].sum())} of all messages, up to {largest:,} "
+        f"{'It' if one else 'They'} sent {percent(flagged['share'].sum())} of {whose} messages, up to {largest:,} "
         f"{'in a row' if by_runs else 'recipients in a short time'}."
     )
     if not analysis.has_broadcasts:
-        text += " Chance gives such runs to accounts this busy, so they are no sign of broadcasts."
+        text += " Chance gives as much to accounts this busy, so it is no sign of broadcasts."
         return Finding(
             question, "No broadcasts, only busy accounts", f"{counted(len(flagged), 'account')} flagged. {text}"
         )
@@ -94,13 +117,16 @@ def spike_story(analysis: Analysis) -> str:
     spike, order = spikes[0], analysis.network.order
     start, end = when(spike.start, order), when(spike.end, order)
     names = listed([named(name) for name in spike.senders])
+    who = f"{names} sent {percent(sum(spike.shares))} of them" if names else "no single account is behind it"
     text = (
         f"{f'Around {start}' if start == end else f'From {start} to {end}'} there is a spike, with messages "
-        f"spread far more evenly than usual; {names} sent {percent(sum(spike.shares))} of them."
+        f"spread far more evenly than usual; {who}."
     )
     if analysis.reduced is not None and analysis.removal.key:
         stays = any(_overlap(spike, other) for other in analysis.reduced.spikes)
-        text += f" Without the broadcasters {'a spike remains' if stays else 'the spike is gone'}."
+        by_hand = analysis.settings.keep or analysis.settings.drop
+        where = "With the accounts that you kept or dropped," if by_hand else "Without the broadcasters"
+        text += f" {where} {'a spike remains' if stays else 'the spike is gone'}."
     return text
 
 
@@ -110,6 +136,7 @@ def stability(part: NetworkAnalysis) -> Finding:
     if not part.has_history:
         return Finding(question, "This file cannot tell", f"{NO_ORDER} Changes show only in that order.")
     if not part.can_show_changes:
+        where = where if part.period == whole(part.network) else f"this period of {where}"
         text = f"It takes {FEWEST_EDGES:,} messages to tell a lasting change from a burst, and {where} has fewer."
         return Finding(question, "Too short to tell", text)
     changes = part.change_points

@@ -47,7 +47,7 @@ TERMS = {
     "Interval": "The range that holds the true value 19 times in 20, allowing for bursts of activity.",
     "Envelope": "The band that a network from the fitted model stays inside, at every degree at once.",
     "p-value": "The share of networks from the model that look at least as odd as this one.",
-    "Misfit": "How far the degrees are from the model's, in powers of ten: 0.3 is a factor of two.",
+    "Misfit": "How far the tail is from the model's on average, from degree 1 up: 0.3 is a factor of two.",
     "Limit law": "The degrees that the model tends to as the network grows without end.",
     "MLE": "Maximum-likelihood estimate: the values that make the observed history most likely.",
     "Snapshot": "The final degrees alone, without the order of the messages.",

@@ -81,4 +81,5 @@ def moment(time: Any, *, clock: bool = False) -> str:
 def when(time: Any, order: str) -> str:
     """As in "17 Mar 2015", "time 4,523" or "step 30,012"."""
     dated = isinstance(time, np.datetime64 | pd.Timestamp)
-    return moment(time) if dated else f"{'time' if order == 'time' else 'step'} {moment(time)}"
+    year = not dated and order == "time" and int(time) == time and 1500 <= time <= 2100
+    return moment(time) if dated or year else f"{'time' if order == 'time' else 'step'} {moment(time)}"

@@ -16,9 +16,9 @@ from pa_engine.sides import SIDES, Side
 from pa_engine.words import counted
 
 PERSPECTIVE = (
-    "Nearly all real networks miss this model. The counts, the broadcasters, the five shares and the dates of "
-    "the changes hold all the same, and δ still sums up the lean toward popular accounts. What does not hold "
-    "is anything that the model predicts: its degrees and its tail exponents."
+    "Nearly all real networks miss this model. Where it misses, do not rely on what it predicts, such as tail "
+    "exponents. The counts, the broadcasters, the five shares and the dates of the changes hold all the same, and δ "
+    "still sums up the lean toward popular accounts."
 )
 
 SNAPSHOT_CAVEAT = (
@@ -96,7 +96,7 @@ def fit_verdict(part: NetworkAnalysis, estimator: Estimator | None = None) -> st
     if tested.runs < part.runs:
         return f"The test of fit is still running: {tested.runs:,} of {counted(part.runs, 'simulation')} are in."
     if tested.runs < RUNS_TO_TEST:
-        return f"The fit was not tested: that takes {RUNS_TO_TEST} simulations, and there are {tested.runs}."
+        return f"The fit was not tested: that takes {RUNS_TO_TEST} simulations, not {tested.runs}."
     missed = [side for side in SIDES if tested[side].rejected]
     evidence = "; ".join(f"{side}: {_evidence(tested[side])}" for side in SIDES)
     if missed:

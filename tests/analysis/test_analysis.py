@@ -8,10 +8,10 @@ import pytest
 import pa_engine as pa
 from pa_engine.analysis.workspace import Workspace
 from pa_engine.cache import Cache
-from pa_engine.narrative.findings import findings
+from pa_engine.narrative.findings import findings, sizes
 from pa_engine.narrative.verdict import cautions, fit_verdict, verdict
 from pa_engine.resources import DATA_FOLDER
-from tests.networks import TEXTBOOK, awkward_networks, network_of, pairs_of
+from tests.networks import DUTCH, TEXTBOOK, awkward_networks, network_of, pairs_of
 
 AWKWARD = awkward_networks()
 
@@ -197,3 +197,33 @@ def test_a_part_of_a_file_does_not_claim_the_files_hash():
     network = pa.read(DATA_FOLDER / "sample.csv")
     part = network.select(np.arange(network.edges) < 100)
     assert [pa.analyze(n, runs=0).provenance["sha256_of"] for n in (network, part)] == ["file", "edges"]
+
+
+@pytest.mark.parametrize("parameters", [DUTCH, TEXTBOOK])
+def test_the_second_detector_does_not_take_the_model_for_broadcasts(parameters):
+    settings = pa.Settings(detector="fan-out")
+    analyses = [pa.Analysis.of(pa.simulate(parameters, 50_000, seed), settings) for seed in range(60)]
+    assert sum(len(analysis.removal.bursts) > 0 for analysis in analyses) > 3
+    assert sum(analysis.has_broadcasts for analysis in analyses) <= 3
+
+
+def test_what_is_left_out_or_not_scored_is_said(talk):
+    analysis = pa.analyze(talk, until="2021", no_loops=True, runs=0)
+    assert "loops are left out" in sizes(analysis)
+    assert f"Only the {analysis.full.period.stop:,} edges from 1 Jan 2021 to 31 Dec 2021 are scored" in sizes(analysis)
+    assert "of the whole log's messages" in findings(analysis)[1].text
+
+
+def test_no_account_is_blamed_for_a_spike_that_it_did_not_make(talk):
+    assert pa.analyze(pa.example("changing"), window=10, runs=0).full.spikes == []
+    uniform = replace(TEXTBOOK, delta_in=float("inf"))
+    steady = replace(TEXTBOOK, delta_in=0.3)
+    network = pa.simulate_stretches([(steady, 20_000), (uniform, 3000), (steady, 20_000)], seed=0)
+    assert "no single account is behind it" in findings(pa.analyze(network, runs=0))[1].text
+    assert "that you kept or dropped" in findings(pa.analyze(talk, keep="WelcomeBot", runs=0))[1].text
+
+
+@pytest.mark.parametrize("name", ["no order", "coarse times"])
+def test_an_account_is_never_silently_left_undropped(name):
+    with pytest.raises(pa.InputError, match="order"):
+        pa.analyze(AWKWARD[name], drop="0")

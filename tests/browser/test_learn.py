@@ -43,8 +43,11 @@ def test_grow_a_network(visit, hosted):
     before, last_run = page.locator(".nodes > g").evaluate_all(places), page.evaluate("window.lastBusy")
     for _ in range(13):
         page.get_by_role("button", name="Step", exact=True).press("Enter")
-    assert page.locator(".story").inner_text() == "α: newcomer 7 writes to account 1 (drawn with chance 45.0%)."
-    assert page.locator(".kinds [aria-current=true]").inner_text().startswith("α = 0.3")
+    ends = [network.sources[:14].tolist(), network.targets[:14].tolist()]
+    weight = 13 + len({*ends[0][:13], *ends[1][:13]})
+    sender, recipient = (f"account {e[13]} (drawn with chance {(e[:13].count(e[13]) + 1) / weight:.1%})" for e in ends)
+    assert page.locator(".story").inner_text() == f"β: {sender} writes to {recipient}."
+    assert page.locator(".kinds [aria-current=true]").inner_text().startswith("β = 0.5")
     page.get_by_role("slider", name="Messages so far").fill("290")
     page.get_by_role("button", name="Play").press("Space")
     page.get_by_text("300 of 300").wait_for()

@@ -96,6 +96,12 @@ def test_the_referees_table_has_every_check(visit, local):
     assert "First contacts only" in visitor.text
 
 
+def test_replacing_a_dated_upload_with_a_bad_one_keeps_it(visit, local, real_data):
+    visitor = visit(local).open().upload(real_data / "wiki_talk/out.wiki_talk_ht").upload("bad.txt", b"\0\1\2hello")
+    assert "bad.txt" in visitor.page.get_by_role("alert").inner_text()
+    assert "1,530 edges" in visitor.text
+
+
 def test_a_bad_file_gets_one_message_and_leaves_the_last_analysis(visit, local):
     visitor = visit(local).open().upload("good.csv", GOOD)
     assert "5 edges and 4 nodes" in visitor.text

@@ -84,3 +84,19 @@ def test_a_failed_download_leaves_the_network_on_show(monkeypatch):
     visit = with_upload()
     visit.open("wiki_talk_nl")
     assert (settle(visit)[0].name, str(visit.problem)) == ("mine.csv", "wiki_talk_nl cannot be downloaded.")
+
+
+def test_choices_outlive_reading_again_and_a_look_at_an_example():
+    visit = with_upload()
+    visit.choose(window=50, keep=["user1"])
+    visit.choose(story=2)
+    for request in (
+        lambda: visit.read_again(encoding="utf-8"),
+        lambda: visit.open("example:textbook"),
+        lambda: visit.open(OWN),
+    ):
+        request()
+        source, analysis = settle(visit)
+        assert (analysis.settings.window, analysis.settings.keep) == ((None, ()) if source.public else (50, ("user1",)))
+    visit.choose(window=100)
+    assert visit.choices.view.story is None

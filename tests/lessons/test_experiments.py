@@ -87,8 +87,7 @@ def test_errors_halve_with_four_times_the_messages_and_the_snapshots_are_larger(
         assert typical_error(table["mle"]) == pytest.approx(0.6745 / math.sqrt(0.0171891 * edges), rel=0.2)
         assert typical_error(table["snapshot"]) > 1.15 * typical_error(table["mle"])
         check(charts.sampling_distributions(table, edges))
-    # The ratio of two medians of 200 has a standard error of 0.23, and that of two deviations 0.14.
-    assert tables[1_000]["mle"].std() / tables[4_000]["mle"].std() == pytest.approx(2, abs=0.3)
+    assert typical_error(tables[1_000]["mle"]) / typical_error(tables[4_000]["mle"]) == pytest.approx(2, abs=0.3)
     assert tables[16_000]["snapshot"].var() / tables[16_000]["mle"].var() == pytest.approx(2.5, abs=0.6)
 
 
