@@ -1,5 +1,7 @@
 """Sections that more than one page shows."""
 
+from functools import partial
+
 import streamlit as st
 
 from pa_engine.analysis.part import NetworkAnalysis
@@ -19,7 +21,7 @@ def show_no_order(rerun: Rerun, what: str) -> None:
     if rerun.source.kind == "file" and rerun.visit.file is not None and rerun.visit.problem is None:
         st.button(
             "The rows are in time order",
-            on_click=lambda: rerun.visit.read_again(order="file"),
+            on_click=partial(rerun.visit.read_again, order="file"),
             icon=":material/sort:",
         )
 

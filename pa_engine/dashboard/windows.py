@@ -8,7 +8,7 @@ import streamlit as st
 from pa_engine.charts.base import Chart
 from pa_engine.dashboard.blocks import show_chart, show_table, show_text
 from pa_engine.dashboard.controls import choice
-from pa_engine.dashboard.rerun import Rerun
+from pa_engine.dashboard.rerun import Rerun, current_visit
 from pa_engine.narrative.details import window_verdict
 from pa_engine.narrative.numbers import when
 from pa_engine.narrative.tables import story_tables
@@ -17,15 +17,16 @@ from pa_engine.settings import PartName
 
 def show_window_charts(rerun: Rerun, charts: Sequence[Chart]) -> None:
     """The charts of `deltas_over_time`, in which a click chooses a window and its network."""
-
-    def clicked(chart: str, network: PartName) -> None:
-        rows = [point["customdata"] for point in st.session_state[chart].selection.points if "customdata" in point]
-        if rows:
-            rerun.visit.choose(network=network, story=int(rows[0]) + 1)
-
     for column, chart, part in zip(st.columns(len(charts)), charts, rerun.analysis.parts, strict=False):
         with column:
-            show_chart(chart, on_select=partial(clicked, chart.name, part.name), selection_mode="points")
+            show_chart(chart, on_select=partial(_clicked, chart.name, part.name), selection_mode="points")
+
+
+def _clicked(chart: str, network: PartName) -> None:
+    """Streamlit keeps the callback of every chart that it has drawn, so this one must not hold a run's results."""
+    rows = [point["customdata"] for point in st.session_state[chart].selection.points if "customdata" in point]
+    if rows:
+        current_visit().choose(network=network, story=int(rows[0]) + 1)
 
 
 def show_story(rerun: Rerun) -> None:

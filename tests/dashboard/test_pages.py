@@ -1,9 +1,12 @@
 """Every page on every awkward network, without a browser."""
 
+import gc
+
 import pytest
 from streamlit.testing.v1 import AppTest
 
 import pa_engine as pa
+from pa_engine.dashboard.rerun import Rerun
 from pa_engine.dashboard.visit import Visit
 from pa_engine.io.catalogue import entries
 from pa_engine.resources import APP_FOLDER
@@ -60,3 +63,13 @@ def test_the_papers_figures_stand_beside_ours(monkeypatch):
     text = page_text(visit, "overview.py")
     for phrase in ("find 37 broadcasters", "69,250<small>1,554,699", "<small>0.547", "<small>0.174", "<small>0.199"):
         assert phrase in text
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_a_session_keeps_no_finished_run_alive(page, monkeypatch):
+    monkeypatch.setattr("streamlit.page_link", None)
+    app = AppTest.from_function(script, args=(str(page),), default_timeout=120)
+    app.session_state["visit"] = visit = Visit.arriving({})
+    assert len(app.run().get("html")) > 1
+    gc.collect()
+    assert [run for run in gc.get_objects() if type(run) is Rerun and run.visit is visit] == []
