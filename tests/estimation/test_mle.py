@@ -108,11 +108,12 @@ def test_the_default_window(edges, size):
 
 
 def test_a_forgotten_history_is_freed_at_once():
-    network = pa.example("changing")
+    # Too small for a second thread, which would hold the history for a moment after its work.
+    network = pa.simulate_stretches([(replace(TEXTBOOK, delta_in=0.3), 10_000), (TEXTBOOK, 10_000)], seed=0)
     degrees = weakref.ref(history_of(network).degrees["in"])
     gc.disable()
     try:
-        pa.find_change_points(network)
+        assert pa.find_change_points(network)["in"]
         forget_history(network)
         assert degrees() is None
     finally:
