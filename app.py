@@ -3,7 +3,7 @@
 import streamlit as st
 
 from pa_engine.dashboard import server
-from pa_engine.resources import DATA_FOLDER
+from pa_engine.runtime.resources import DATA_FOLDER
 
 PAGES = {
     "overview": ("Overview", "dashboard"),
@@ -21,7 +21,7 @@ def main() -> None:
     server.wait_until_ready()
     # The server listens before the engine has loaded, so what needs the engine is imported only now.
     from pa_engine.dashboard import sidebar
-    from pa_engine.dashboard.blocks import STYLE, show_problems
+    from pa_engine.dashboard.elements import STYLE, show_problems
     from pa_engine.dashboard.rerun import begin_rerun
 
     st.logo(DATA_FOLDER / "logo.svg", icon_image=DATA_FOLDER / "icon.svg", size="large")

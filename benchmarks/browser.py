@@ -13,8 +13,8 @@ from playwright.sync_api import sync_playwright
 import pa_engine as pa
 from benchmarks.networks import talk_like
 from benchmarks.timing import DUTCH_EDGES, Row, print_ratios, side_by_side
-from pa_engine.charts.degrees import overlay
-from pa_engine.charts.timeline import delta_over_time
+from pa_engine.outline.charts.degrees import overlay
+from pa_engine.outline.charts.timeline import delta_over_time
 from tests.browser.driver import LOCAL, STREAMLIT, Visitor, find_chromium, serve
 
 # Starts a clock at the next key press, and stops it once the chart at `place` has been drawn anew.

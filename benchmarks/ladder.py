@@ -10,7 +10,7 @@ import pandas as pd
 import pa_engine as pa
 from benchmarks.networks import real_networks, repeated, talk_like, write_integers
 from benchmarks.timing import DUTCH_EDGES, Row, print_ratios, side_by_side
-from pa_engine.alternatives.ladder import fit_ladder
+from pa_engine.models.ladder.fitting import fit_ladder
 
 
 def rows(name, network):

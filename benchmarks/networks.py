@@ -9,7 +9,7 @@ import pandas as pd
 
 import pa_engine as pa
 from pa_engine.io.edges import number_by_appearance
-from pa_engine.simulation.edges import generator
+from pa_engine.models.linear.simulate_edges import generator
 
 
 def parameters_at(beta):

@@ -18,7 +18,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.timing import Row, print_ratios, print_table, side_by_side
-from pa_engine.loading import read
+from pa_engine.io.files import read
 
 ROWS = 1_500_000
 # Formats that spend many bytes on an edge are timed on fewer rows.
@@ -27,7 +27,7 @@ VERBOSE_SHARE = 10
 _PEAK = """
 import resource, sys, time
 from pathlib import Path
-from pa_engine.loading import read
+from pa_engine.io.files import read
 
 def peak():
     status = Path("/proc/self/status")  # on Linux, getrusage counts the parent's peak too

@@ -12,7 +12,7 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
-from pa_engine.version import __version__ as __version__
+from pa_engine.runtime.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from pa_engine.api import *  # noqa: F403

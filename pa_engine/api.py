@@ -1,29 +1,30 @@
 """The library's public names."""
 
-from pa_engine.alternatives.compare import compare_models
-from pa_engine.analysis.part import NetworkAnalysis
+from pa_engine.analysis.analysis import Analysis
+from pa_engine.analysis.examples import example
+from pa_engine.analysis.network_analysis import NetworkAnalysis
 from pa_engine.analysis.sensitivity import robustness, sweep_threshold
 from pa_engine.analysis.stories import explain_window
-from pa_engine.analysis.whole import Analysis
 from pa_engine.analysis.workflow import analyze
-from pa_engine.broadcasts.accounts import CoarseTimesWarning, find_broadcasters, remove_broadcasters
+from pa_engine.checks.broadcasts.accounts import CoarseTimesWarning, find_broadcasters, remove_broadcasters
+from pa_engine.checks.change_points import find_change_points
+from pa_engine.checks.envelope import Envelope, envelope
+from pa_engine.checks.model_comparison import compare_models
 from pa_engine.errors import InputError
-from pa_engine.estimation.changes import find_change_points
-from pa_engine.estimation.estimate import Estimate, Fit
-from pa_engine.estimation.mle import fit, fit_stretches, fit_windows
-from pa_engine.estimation.snapshot import fit_snapshot
-from pa_engine.examples import example
-from pa_engine.goodness.envelope import Envelope, envelope
+from pa_engine.io.files import load, read, save
 from pa_engine.io.limits import Limits
 from pa_engine.io.options import ReadOptions
 from pa_engine.io.reading import NeedsChoice
-from pa_engine.loading import load, read, save
-from pa_engine.model import Parameters
+from pa_engine.models.fit import Fit
+from pa_engine.models.linear.mle import fit, fit_stretches, fit_windows
+from pa_engine.models.linear.parameters import Parameters
+from pa_engine.models.linear.simulate_edges import simulate, simulate_stretches
+from pa_engine.models.linear.snapshot import fit_snapshot
 from pa_engine.network import Network
-from pa_engine.period import Period, find_period
-from pa_engine.report import write_report
+from pa_engine.network.period import Period, find_period
+from pa_engine.render.report import write_report
 from pa_engine.settings import Settings
-from pa_engine.simulation.edges import simulate, simulate_stretches
+from pa_engine.stats.estimate import Estimate
 
 __all__ = [
     "Analysis",

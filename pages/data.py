@@ -2,32 +2,32 @@
 
 import streamlit as st
 
-from pa_engine.dashboard import blocks, reading
+from pa_engine.dashboard import elements, reading
 from pa_engine.dashboard.downloads import ICON, network_downloads
 from pa_engine.dashboard.rerun import current
-from pa_engine.narrative.findings import sizes
-from pa_engine.resources import DATA_FOLDER
+from pa_engine.outline.findings import sizes
+from pa_engine.runtime.resources import DATA_FOLDER
 
 rerun = current()
 source, analysis, visit = rerun.source, rerun.analysis, rerun.visit
-blocks.show_page_title("Data", "What was read, and is that right?", source)
+elements.show_page_title("Data", "What was read, and is that right?", source)
 
 if visit.file is not None and (visit.problem is not None or source.kind == "file"):
     reading.show_file(rerun)
 elif analysis.network.reading is not None:
     reading.show_record(analysis.network.reading)
 
-blocks.show_heading("The network that is analysed", f"{source.description} {sizes(analysis)}".strip())
-blocks.show_table(reading.first_edges(analysis.full.network), "First edges", numeric=False)
+elements.show_heading("The network that is analysed", f"{source.description} {sizes(analysis)}".strip())
+elements.show_table(reading.first_edges(analysis.full.network), "First edges", numeric=False)
 for part in analysis.parts if analysis.removal.key else [analysis.full]:
     network_downloads(part.network, f"{part.name}-network")
 
-blocks.show_heading(
+elements.show_heading(
     "Bring your own",
     "A row for each message, with its sender, its recipient and its time, in any order. CSV and other text, Excel, "
     "Parquet, GraphML, GEXF, GML, Pajek, Matrix Market and mbox are read, also when compressed.",
 )
 st.download_button("A sample file", (DATA_FOLDER / "sample.csv").read_bytes, "sample.csv", on_click="ignore", icon=ICON)
 
-blocks.show_heading("Public networks", "Each is downloaded once, checked against its counts, and kept.")
+elements.show_heading("Public networks", "Each is downloaded once, checked against its counts, and kept.")
 reading.show_catalogue(visit)

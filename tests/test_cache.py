@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from pa_engine.cache import Cache
+from pa_engine.runtime.cache import Cache
 
 
 def test_it_stays_within_its_bytes_and_drops_the_oldest():

@@ -6,9 +6,9 @@ import sys
 import pytest
 
 import pa_engine as pa
-from pa_engine.choices import DEFAULTS
+from pa_engine.analysis.configuration import DEFAULTS
 from pa_engine.cli import main
-from pa_engine.resources import DATA_FOLDER
+from pa_engine.runtime.resources import DATA_FOLDER
 from tests.networks import TEXTBOOK, awkward_networks, pairs_of
 
 SAMPLE = DATA_FOLDER / "sample.csv"

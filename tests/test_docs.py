@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from pa_engine.resources import APP_FOLDER
+from pa_engine.runtime.resources import APP_FOLDER
 
 PAGES = [APP_FOLDER / "README.md", *sorted((APP_FOLDER / "docs").glob("*.md"))]
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import pa_engine as pa
-from pa_engine.model import blind_share
+from pa_engine.models.linear.parameters import uniform_share
 from tests import naive
 from tests.networks import DUTCH, FIVE, TEXTBOOK
 
@@ -48,4 +48,4 @@ def test_a_uniform_choice_is_the_limit_of_a_large_offset():
 
 
 def test_the_blind_share():
-    assert [blind_share(delta, 100, 50) for delta in (0, 2, math.inf)] == [0, 0.5, 1]
+    assert [uniform_share(delta, 100, 50) for delta in (0, 2, math.inf)] == [0, 0.5, 1]

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import pa_engine as pa
-from pa_engine.narrative.verdict import cautions, verdict
+from pa_engine.outline.verdict import cautions, verdict
 
 GREEK, COLLEGE = "wiki_talk/wiki_talk_el.txt", "temporal/CollegeMsg.txt.gz"
 

@@ -13,7 +13,7 @@ import pytest
 from distributed import Client, LocalCluster
 
 import pa_engine as pa
-from pa_engine.workers import WORKERS, run_all
+from pa_engine.runtime.workers import WORKERS, run_all
 from tests.networks import FIVE
 
 

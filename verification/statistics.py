@@ -11,8 +11,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 import pa_engine as pa
-from pa_engine.estimation.history import history_of
-from pa_engine.model import SCENARIOS
+from pa_engine.models.history import history_of
+from pa_engine.models.linear.parameters import SCENARIOS
 from tests.networks import DUTCH, FIVE, TEXTBOOK
 
 MODELS = {"Textbook": TEXTBOOK, "Dutch": DUTCH, "Five scenarios": FIVE}

@@ -6,15 +6,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pa_engine.analysis.part import NetworkAnalysis
-from pa_engine.analysis.whole import Analysis
-from pa_engine.broadcasts.accounts import Removal, has_runs
-from pa_engine.broadcasts.detectors import SENDER
-from pa_engine.estimation.estimate import Fit
-from pa_engine.estimation.mle import column_of, fit
-from pa_engine.period import Period, find_period
+from pa_engine.analysis.analysis import Analysis
+from pa_engine.analysis.network_analysis import NetworkAnalysis
+from pa_engine.checks.broadcasts.accounts import Removal, can_find_broadcasts
+from pa_engine.checks.broadcasts.detectors import SENDER
+from pa_engine.models.fit import Fit
+from pa_engine.models.linear.mle import column_of, fit
+from pa_engine.network.kinds import SIDES
+from pa_engine.network.period import Period, find_period
 from pa_engine.settings import THRESHOLD
-from pa_engine.sides import SIDES
 
 SWEEP_THRESHOLDS = (5, 10, 15, 20, 30, 40, 60, 80, 120, 200, 500, 1000)
 
@@ -26,7 +26,7 @@ def sweep_threshold(analysis: Analysis) -> pd.DataFrame:
     the estimates, in the columns of `fit_windows`. Empty where broadcasts cannot be found.
     """
     network, settings = analysis.network, analysis.settings
-    if not has_runs(network):
+    if not can_find_broadcasts(network):
         return pd.DataFrame()
 
     def measure(removal: Removal) -> dict[str, Any]:
@@ -69,7 +69,7 @@ def robustness(analysis: Analysis) -> pd.DataFrame:
     """
     subject, threshold = analysis.subject, analysis.settings.threshold
     parts: dict[str, NetworkAnalysis] = {"Full network": analysis.full}
-    if has_runs(analysis.network):
+    if can_find_broadcasts(analysis.network):
         parts["Reduced network"] = analysis.part("reduced")
         for label, other in (("Half", threshold // 2), ("Double", threshold * 2)):
             if THRESHOLD.low <= other <= THRESHOLD.high:

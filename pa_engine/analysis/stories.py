@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pa_engine.broadcasts.accounts import has_runs
-from pa_engine.broadcasts.detectors import FIRST, SENDER, SIZE, find_runs
-from pa_engine.estimation.estimate import Fit
-from pa_engine.estimation.mle import fit
+from pa_engine.checks.broadcasts.accounts import can_find_broadcasts
+from pa_engine.checks.broadcasts.detectors import FIRST, SENDER, SIZE, find_runs
+from pa_engine.models.fit import Fit
+from pa_engine.models.linear.mle import fit
 from pa_engine.network import Network
-from pa_engine.period import Period
-from pa_engine.sides import Side
+from pa_engine.network.kinds import Side
+from pa_engine.network.period import Period
 
 _LISTED = 5
 _DOMINANT_SHARE = 0.15
@@ -59,7 +59,7 @@ def explain_window(network: Network, first_edge: int, edges: int) -> WindowStory
     """Tell what happened in `edges` edges from `first_edge` on, as in a row of `fit_windows`."""
     period = Period(int(first_edge), int(first_edge) + int(edges))
     fitted, sources = fit(network, period), network.sources[period.start : period.stop]
-    runs = find_runs(sources, 2)[: len(sources) if has_runs(network) else 0]
+    runs = find_runs(sources, 2)[: len(sources) if can_find_broadcasts(network) else 0]
     runs = runs[np.argsort(-runs[:, SIZE], kind="stable")[:_LISTED]]
     firsts = period.start + runs[:, FIRST]
     longest = {

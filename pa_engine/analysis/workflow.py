@@ -4,7 +4,7 @@ from collections.abc import Callable
 from concurrent.futures import Executor
 from typing import Any
 
-from pa_engine.analysis.whole import Analysis
+from pa_engine.analysis.analysis import Analysis
 from pa_engine.analysis.workspace import Workspace
 from pa_engine.network import Network
 from pa_engine.settings import RUNS, SEED, THRESHOLD, Settings

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, TypeVar, cast
 
-from pa_engine.cache import Cache
-from pa_engine.workers import Progress
+from pa_engine.runtime.cache import Cache
+from pa_engine.runtime.workers import Progress
 
 _Result = TypeVar("_Result")
 

@@ -12,7 +12,7 @@ from pa_engine.cli.options import with_option_groups
 from pa_engine.cli.report import report
 from pa_engine.cli.simulate import simulate
 from pa_engine.errors import InputError
-from pa_engine.version import __version__
+from pa_engine.runtime.version import __version__
 
 commands = typer.Typer(
     add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False

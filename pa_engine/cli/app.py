@@ -30,7 +30,7 @@ def app(
 def _opening(file: str) -> Path | str:
     if Path(file).is_file():
         return Path(file).resolve()
-    from pa_engine.sources import public_titles
+    from pa_engine.analysis.datasets import public_titles
 
     if file not in public_titles():
         raise InputError(f"There is no file {file}, and no example or catalogue network of that name.")

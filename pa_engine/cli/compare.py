@@ -11,7 +11,7 @@ from pa_engine.errors import InputError
 from pa_engine.settings import LADDER_RUNS, ladder_runs
 
 if TYPE_CHECKING:
-    from pa_engine.alternatives.compare import ModelComparison
+    from pa_engine.checks.model_comparison import ModelComparison
 
 
 def compare(
@@ -32,20 +32,20 @@ def compare(
     output: Annotated[Path | None, typer.Option(metavar="FILE", help="A .csv, .csv.gz or .parquet file.")] = None,
 ) -> None:
     """Say why the paper's model misses, and fit models that do better."""
-    from pa_engine.alternatives.compare import simulate_ladder
-    from pa_engine.alternatives.ladder import fit_ladder
-    from pa_engine.broadcasts.accounts import require_runs
+    from pa_engine.checks.broadcasts.accounts import require_exact_order
+    from pa_engine.checks.model_comparison import simulate_ladder
     from pa_engine.cli.console import note, say
     from pa_engine.cli.inputs import analysing
-    from pa_engine.loading import save
-    from pa_engine.narrative.details import made_with
-    from pa_engine.narrative.models import WHOLE_HISTORY
+    from pa_engine.io.files import save
+    from pa_engine.models.ladder.fitting import fit_ladder
+    from pa_engine.outline.details import made_with
+    from pa_engine.outline.models import WHOLE_HISTORY
 
     if (simulate is None) != (output is None):
         raise InputError("--simulate and --output go together, as in --simulate free --output synthetic.csv.")
     with analysing(file, reading | selection) as (source, choices, analysis):
         if network == "reduced":
-            require_runs(analysis.network, "--network reduced")
+            require_exact_order(analysis.network, "--network reduced")
         if (analysis.settings.since, analysis.settings.until) != (None, None):
             note(WHOLE_HISTORY)
         name = analysis.part(network or choices.view.network).name
@@ -71,10 +71,10 @@ def compare(
 
 def _print_comparison(comparison: "ModelComparison", network: str) -> None:
     from pa_engine.cli.console import say, say_table
-    from pa_engine.narrative import models as words
+    from pa_engine.outline import models as words
 
     ladder = comparison.ladder
-    sides = {side: fitted for side, fitted in ladder.sides.items() if not fitted.lack}
+    sides = {side: fitted for side, fitted in ladder.sides.items() if not fitted.too_few}
     say("Verdict", heading=True)
     for sentence in (*words.cautions(ladder), *words.verdict(comparison, network)):
         say(sentence)

@@ -5,17 +5,17 @@ from contextlib import AbstractContextManager, nullcontext
 from importlib import import_module
 from typing import Any
 
-from pa_engine.choices import DEFAULTS, MAX_FILE_BYTES, Choices
+from pa_engine.analysis.configuration import DEFAULTS, MAX_FILE_BYTES, Configuration
 from pa_engine.errors import InputError
 
 
-def choices_from(options: dict[str, Any]) -> Choices:
+def choices_from(options: dict[str, Any]) -> Configuration:
     """The settings file's choices, if `options` names one, under the other options."""
     given, choices = {name: value for name, value in options.items() if name != "dask"}, DEFAULTS
     if (path := given.pop("settings", None)) is not None:
         try:
             with path.open("rb") as file:
-                choices = Choices.from_json(file.read(MAX_FILE_BYTES + 1), path.name)
+                choices = Configuration.from_json(file.read(MAX_FILE_BYTES + 1), path.name)
         except OSError as error:
             raise InputError(f"{path.name} cannot be opened: {error.strerror}.") from None
     return choices.changed(**given)

@@ -6,14 +6,14 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from pa_engine.analysis.whole import Analysis
+from pa_engine.analysis.analysis import Analysis
+from pa_engine.analysis.configuration import Configuration
+from pa_engine.analysis.datasets import EXAMPLE, Dataset
 from pa_engine.analysis.workspace import Workspace
-from pa_engine.choices import Choices
 from pa_engine.cli.console import Report, note, progress_bar
 from pa_engine.cli.given import choices_from, cluster
 from pa_engine.io.catalogue import entries
-from pa_engine.loading import read
-from pa_engine.sources import EXAMPLE, Source
+from pa_engine.io.files import read
 
 
 def is_public(file: str) -> bool:
@@ -21,21 +21,21 @@ def is_public(file: str) -> bool:
     return (file.startswith(EXAMPLE) or file in entries()) and not Path(file).is_file()
 
 
-def open_source(file: str, choices: Choices, report: Report) -> Source:
+def open_source(file: str, choices: Configuration, report: Report) -> Dataset:
     """Read or load the network, and pass on what the reader has to say."""
     if is_public(file):
         if options := choices.differences("reading"):
             note(f"{file} is read as published, so --{next(iter(options)).replace('_', '-')} has no effect.")
-        return Source.named(file, partial(report, f"Downloading {file}"))
+        return Dataset.named(file, partial(report, f"Downloading {file}"))
     report("Reading the file", 0, 0)
     network = read(file, **vars(choices.reading))
     for remark in network.reading.notes if network.reading is not None and not choices.settings.hide_names else ():
         note(remark)
-    return Source.of_file(network)
+    return Dataset.of_file(network)
 
 
 @contextmanager
-def analysing(file: str, options: dict[str, Any]) -> Iterator[tuple[Source, Choices, Analysis]]:
+def analysing(file: str, options: dict[str, Any]) -> Iterator[tuple[Dataset, Configuration, Analysis]]:
     """The analysis that the options ask for. Results asked for inside the block show their progress."""
     choices = choices_from(options)
     with cluster(options.get("dask")) as executor, progress_bar() as report:

@@ -39,9 +39,9 @@ def report(
     from pa_engine.cli.console import note
     from pa_engine.cli.inputs import analysing
     from pa_engine.cli.summary import Extras, save_reduced_network
-    from pa_engine.narrative.latex import estimates_latex
-    from pa_engine.report.document import report_html, save_report
-    from pa_engine.report.sections import Contents
+    from pa_engine.render.latex import estimates_latex
+    from pa_engine.render.report.document import report_html, save_report
+    from pa_engine.render.report.sections import Contents
 
     _check_outputs([Path(file), reading.get("settings")], [output, latex, save_reduced])
     view = {"network": network, "overlay": overlay, "limit_law": limit_law, "checks": checks, "story": story}

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from pa_engine.narrative.glossary import MEANINGS
+from pa_engine.outline.glossary import MEANINGS
 from pa_engine.settings import EDGES, SEED
 
 
@@ -26,10 +26,10 @@ def simulate(
     import secrets
 
     from pa_engine.cli.console import note
+    from pa_engine.io.files import save
     from pa_engine.io.limits import Limits
-    from pa_engine.loading import save
-    from pa_engine.model import Parameters
-    from pa_engine.simulation import edges as simulator
+    from pa_engine.models.linear import simulate_edges as simulator
+    from pa_engine.models.linear.parameters import Parameters
 
     parameters = Parameters(alpha=alpha, beta=beta, gamma=gamma, xi=xi, rho=rho, delta_in=delta_in, delta_out=delta_out)
     Limits.for_this_machine().check_edges("The simulation", edges)

@@ -6,20 +6,20 @@ from typing import Any
 
 import pandas as pd
 
+from pa_engine.analysis.analysis import Analysis
+from pa_engine.analysis.datasets import Dataset
 from pa_engine.analysis.sensitivity import robustness, sweep_threshold
 from pa_engine.analysis.stories import WindowStory
-from pa_engine.analysis.whole import Analysis
-from pa_engine.broadcasts.accounts import require_runs
+from pa_engine.checks.broadcasts.accounts import require_exact_order
 from pa_engine.cli.console import say, say_table
 from pa_engine.errors import InputError
-from pa_engine.loading import save
-from pa_engine.narrative import details, tables
-from pa_engine.narrative.findings import findings, sizes
-from pa_engine.narrative.glossary import DELTA
-from pa_engine.narrative.verdict import SNAPSHOT_CAVEAT, cautions, verdict
-from pa_engine.serialize import plain
-from pa_engine.sides import SIDES
-from pa_engine.sources import Source
+from pa_engine.io.files import save
+from pa_engine.network.kinds import SIDES
+from pa_engine.outline import details, tables
+from pa_engine.outline.findings import findings, sizes
+from pa_engine.outline.glossary import DELTA
+from pa_engine.outline.verdict import SNAPSHOT_CAVEAT, cautions, verdict
+from pa_engine.runtime.serialize import plain
 
 _MOST_ACCOUNTS = 25
 
@@ -36,7 +36,7 @@ class Extras:
     def of(cls, analysis: Analysis, *, checks: bool, sweep: bool, story: int | None) -> "Extras":
         """Make those that are asked for."""
         if sweep:
-            require_runs(analysis.network, "--sweep")
+            require_exact_order(analysis.network, "--sweep")
         if story is not None:
             analysis.network.require_history("--story")
             windows = len(analysis.full.windows)
@@ -55,11 +55,11 @@ class Extras:
 
 def save_reduced_network(analysis: Analysis, path: Path) -> None:
     """Save the reduced network, or say why there is none."""
-    require_runs(analysis.network, "--save-reduced")
+    require_exact_order(analysis.network, "--save-reduced")
     save(analysis.part("reduced").network, path)
 
 
-def print_summary(source: Source, analysis: Analysis, extras: Extras) -> None:
+def print_summary(source: Dataset, analysis: Analysis, extras: Extras) -> None:
     """The findings, the verdict and the tables, for people."""
     subject = analysis.subject
     say(source.title + (" (simulated)" if source.simulated else ""), heading=True)

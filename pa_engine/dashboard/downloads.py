@@ -9,12 +9,12 @@ from typing import Literal, get_args
 import pandas as pd
 import streamlit as st
 
-from pa_engine import markup
-from pa_engine.charts.base import Chart
-from pa_engine.charts.printing import Format, StyleName, caption, image
+from pa_engine.io.files import save
 from pa_engine.io.write import table_csv
-from pa_engine.loading import save
 from pa_engine.network import Network
+from pa_engine.outline.charts.base import Chart
+from pa_engine.render import markup
+from pa_engine.render.printing import Format, StyleName, caption, image
 
 ICON = ":material/download:"
 

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from weakref import WeakSet
 
-from pa_engine.cache import Cache
-from pa_engine.choices import DEFAULTS, Choices
+from pa_engine.analysis.configuration import DEFAULTS, Configuration
 from pa_engine.errors import InputError
 from pa_engine.io.limits import MB, Limits, memory_bytes
+from pa_engine.runtime.cache import Cache
 from pa_engine.settings import RUNS, WINDOW_SIZES
 
 if TYPE_CHECKING:  # the launcher needs this module before the engine has loaded
@@ -40,7 +40,7 @@ class Host:
 
     local: bool = False
     opening: str | Path | None = None
-    choices: Choices = DEFAULTS
+    choices: Configuration = DEFAULTS
     executor: Executor | None = None
     limits: Limits = field(init=False)
     cache: Cache = field(init=False)
@@ -56,7 +56,7 @@ class Host:
         """The most simulations for one envelope."""
         return RUNS.high if self.local else _MOST_RUNS_ON_A_SERVER
 
-    def check(self, choices: Choices, network: "Network") -> None:
+    def check(self, choices: Configuration, network: "Network") -> None:
         """Raise `InputError` if a choice is past its limit. Links and settings files bypass the widgets."""
         settings = choices.settings
         for name, value, most in (

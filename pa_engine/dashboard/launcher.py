@@ -9,17 +9,17 @@ from pathlib import Path
 from streamlit import config, runtime
 from streamlit.web import cli
 
-from pa_engine.choices import Choices
+from pa_engine.analysis.configuration import Configuration
 from pa_engine.dashboard.hosting import Host, set_host
 from pa_engine.io.limits import MB
-from pa_engine.resources import APP_FOLDER
+from pa_engine.runtime.resources import APP_FOLDER
 
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 
 def launch(
     opening: Path | str | None,
-    choices: Choices,
+    choices: Configuration,
     executor: Executor | None,
     host: str,
     port: int | None,

@@ -7,16 +7,16 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from pa_engine import markup
-from pa_engine.dashboard.blocks import show_heading, show_table, show_text
 from pa_engine.dashboard.controls import mirror
+from pa_engine.dashboard.elements import show_heading, show_table, show_text
 from pa_engine.dashboard.rerun import Rerun
 from pa_engine.dashboard.visit import Visit
 from pa_engine.io.catalogue import entries, is_kept
 from pa_engine.io.options import NO_TIME, SEPARATORS, ReadOptions
 from pa_engine.io.reading import NeedsChoice, Reading
-from pa_engine.narrative.numbers import moment
 from pa_engine.network import Network
+from pa_engine.outline.numbers import moment
+from pa_engine.render import markup
 
 _ROWS, _COLUMNS, _CELL = 8, 12, 80
 _AUTOMATIC = "\0automatic"

@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 
 import streamlit as st
 
-from pa_engine.analysis.part import NetworkAnalysis
-from pa_engine.analysis.whole import Analysis
+from pa_engine.analysis.analysis import Analysis
+from pa_engine.analysis.configuration import View
+from pa_engine.analysis.datasets import Dataset
+from pa_engine.analysis.network_analysis import NetworkAnalysis
 from pa_engine.analysis.workspace import Workspace
-from pa_engine.choices import View
 from pa_engine.dashboard.hosting import host
 from pa_engine.dashboard.visit import Visit
-from pa_engine.sources import Source
 
 _QUIET_SECONDS, _UPDATE_SECONDS = 0.4, 0.1
 
@@ -45,7 +45,7 @@ class Rerun:
     """What a page needs."""
 
     visit: Visit
-    source: Source
+    source: Dataset
     analysis: Analysis
     _bar: _ProgressBar
     _later: list[Callable[[], object]]

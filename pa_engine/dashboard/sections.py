@@ -4,15 +4,15 @@ from functools import partial
 
 import streamlit as st
 
-from pa_engine.analysis.part import NetworkAnalysis
-from pa_engine.charts.degrees import overlay
-from pa_engine.dashboard.blocks import show_charts, show_text
+from pa_engine.analysis.network_analysis import NetworkAnalysis
+from pa_engine.checks.envelope import Estimator
 from pa_engine.dashboard.controls import overlay_controls
+from pa_engine.dashboard.elements import show_charts, show_text
 from pa_engine.dashboard.rerun import Rerun
-from pa_engine.goodness.envelope import Estimator
-from pa_engine.narrative.findings import NO_ORDER
-from pa_engine.narrative.verdict import no_envelope
-from pa_engine.sides import SIDES
+from pa_engine.network.kinds import SIDES
+from pa_engine.outline.charts.degrees import overlay
+from pa_engine.outline.findings import NO_ORDER
+from pa_engine.outline.verdict import no_envelope
 
 
 def show_no_order(rerun: Rerun, what: str) -> None:

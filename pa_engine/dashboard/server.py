@@ -55,7 +55,7 @@ def _get_ready_then_tidy() -> None:
     try:
         # Imported here, so that browsers can load the page's scripts meanwhile.
         from pa_engine.dashboard.warm_up import warm_up
-        from pa_engine.memory import give_back
+        from pa_engine.runtime.memory import release_freed_memory
 
         for fraction in warm_up():
             _progress[0] = fraction
@@ -66,4 +66,4 @@ def _get_ready_then_tidy() -> None:
     while True:
         time.sleep(_COLLECT_EVERY_SECONDS)
         gc.collect()
-        give_back()
+        release_freed_memory()

@@ -5,20 +5,20 @@ from functools import partial
 
 import streamlit as st
 
-from pa_engine import markup
-from pa_engine.analysis.whole import Analysis
+from pa_engine.analysis.analysis import Analysis
+from pa_engine.analysis.configuration import MAX_FILE_BYTES, Configuration, View
+from pa_engine.analysis.datasets import Dataset
 from pa_engine.analysis.workspace import Workspace
-from pa_engine.choices import MAX_FILE_BYTES, Choices, View
-from pa_engine.dashboard.blocks import show_text
 from pa_engine.dashboard.downloads import file_download, network_file
+from pa_engine.dashboard.elements import show_text
 from pa_engine.dashboard.rerun import Rerun
 from pa_engine.dashboard.visit import Visit
 from pa_engine.errors import InputError
-from pa_engine.narrative.latex import estimates_latex
-from pa_engine.narrative.reproduce import REPORT_FILE, SIMULATION_FILE, models_recipe, recipe, with_numbered_columns
-from pa_engine.report.document import report_html
-from pa_engine.report.sections import Contents
-from pa_engine.sources import Source
+from pa_engine.outline.reproduce import REPORT_FILE, SIMULATION_FILE, models_recipe, recipe, with_numbered_columns
+from pa_engine.render import markup
+from pa_engine.render.latex import estimates_latex
+from pa_engine.render.report.document import report_html
+from pa_engine.render.report.sections import Contents
 
 _OPEN, _UPLOADER = "sharing", "settings-file"
 
@@ -73,7 +73,7 @@ def _load(visit: Visit) -> None:
     if (file := st.session_state[_UPLOADER]) is None:
         return
     try:
-        visit.adopt(Choices.from_json(file.read(MAX_FILE_BYTES + 1), file.name))
+        visit.adopt(Configuration.from_json(file.read(MAX_FILE_BYTES + 1), file.name))
         visit.notes.append(f"The settings of {file.name} were loaded.")
     except InputError as error:
         visit.notes.append(str(error))
@@ -85,14 +85,14 @@ def _detached(analysis: Analysis) -> Analysis:
     return replace(analysis, workspace=Workspace(analysis.workspace.executor, cache=analysis.workspace.cache))
 
 
-def _report(analysis: Analysis, source: Source, view: View) -> bytes:
+def _report(analysis: Analysis, source: Dataset, view: View) -> bytes:
     final = _detached(analysis)
     # A class that all ask for one example's report wait for one drawing of it.
     key = ("report", source.name, final.settings, view)
     return final.remember(key, lambda: report_html(Contents(final, source, view)))
 
 
-def _settings_file(choices: Choices, source: Source) -> bytes:
+def _settings_file(choices: Configuration, source: Dataset) -> bytes:
     if choices.settings.hide_names:
         choices = replace(choices, reading=with_numbered_columns(choices.reading, source.network))
     return choices.to_json().encode()

@@ -3,6 +3,7 @@
 import numpy as np
 import streamlit as st
 
+from pa_engine.analysis.datasets import public_titles
 from pa_engine.dashboard import share
 from pa_engine.dashboard.controls import choice, mirror
 from pa_engine.dashboard.hosting import host, window_sizes
@@ -10,7 +11,6 @@ from pa_engine.dashboard.rerun import Rerun
 from pa_engine.dashboard.visit import OWN, Visit
 from pa_engine.io.limits import MB
 from pa_engine.settings import RUNS, SEED, THRESHOLD, WINDOW
-from pa_engine.sources import public_titles
 
 _SLIDER_THRESHOLD = 200
 _RUN_COUNTS = (0, 20, 39, 99, 199, 499, 999)

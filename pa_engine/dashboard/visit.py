@@ -7,20 +7,20 @@ from functools import partial, wraps
 from pathlib import Path
 from typing import IO, Any, Concatenate, ParamSpec, TypeVar
 
-from pa_engine.analysis.whole import Analysis
+from pa_engine.analysis.analysis import Analysis
+from pa_engine.analysis.configuration import DEFAULTS, Configuration
+from pa_engine.analysis.datasets import Dataset, public_titles
 from pa_engine.analysis.workspace import Workspace
-from pa_engine.cache import Cache, size_of
-from pa_engine.choices import DEFAULTS, Choices
 from pa_engine.dashboard.hosting import host
 from pa_engine.errors import InputError
+from pa_engine.io.files import read
 from pa_engine.io.limits import MB
 from pa_engine.io.options import ReadOptions
 from pa_engine.io.reading import NeedsChoice
-from pa_engine.loading import read
-from pa_engine.pseudonyms import names_behind, pseudonyms_of
-from pa_engine.sources import Source, public_titles
+from pa_engine.network.pseudonyms import names_behind, pseudonyms_of
+from pa_engine.runtime.cache import Cache, size_of
+from pa_engine.runtime.workers import Progress
 from pa_engine.words import listed
-from pa_engine.workers import Progress
 
 OWN = "own"
 """Stands for the visitor's own network, where a public one's name would stand."""
@@ -34,9 +34,9 @@ _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
 
 
-def public_source(name: str, progress: Progress | None = None) -> Source:
+def public_source(name: str, progress: Progress | None = None) -> Dataset:
     """An example or catalogue network, loaded once for everyone."""
-    return host().cache.get(("source", name), lambda: Source.named(name, progress, host().limits))
+    return host().cache.get(("source", name), lambda: Dataset.named(name, progress, host().limits))
 
 
 def _alone(
@@ -66,28 +66,28 @@ class Visit:
         arrived_with: The query of the visitor's link.
     """
 
-    choices: Choices
-    source: Source | None = None
-    own: Source | None = None
+    choices: Configuration
+    source: Dataset | None = None
+    own: Dataset | None = None
     file: IO[bytes] | Path | None = None
     attempt: ReadOptions = field(default_factory=ReadOptions)
     problem: InputError | None = None
     notes: list[str] = field(default_factory=list)
     arrived_with: Mapping[str, Sequence[str]] = field(default_factory=dict)
-    _load: Callable[[Report], Source] | None = None
+    _load: Callable[[Report], Dataset] | None = None
     _keep_choices: bool = False
-    _good_choices: Choices = DEFAULTS
+    _good_choices: Configuration = DEFAULTS
     _own_cache: Cache = field(default_factory=Cache)
     _asked: bool = False
     _own_file: tuple[IO[bytes] | Path | None, ReadOptions] = (None, DEFAULTS.reading)
     _own_choices: dict[str, Any] = field(default_factory=dict)
-    _withdrawn: tuple[Source, Choices] | None = None
+    _withdrawn: tuple[Dataset, Configuration] | None = None
     _turn: Any = field(default_factory=threading.RLock)
 
     @classmethod
     def arriving(cls, query: Mapping[str, Sequence[str]]) -> "Visit":
         """A new visitor, with the network and the choices of their link."""
-        linked, nonsense = Choices.from_link(query)
+        linked, nonsense = Configuration.from_link(query)
         visit, opening = cls(host().choices.changed(**linked.differences()), arrived_with=query), host().opening
         if "data" in query and query["data"][-1] in public_titles():
             opening = query["data"][-1]
@@ -112,7 +112,7 @@ class Visit:
             self._load = lambda report: public_source(name, partial(report, "Downloading"))
 
     @_alone
-    def open_simulation(self, source: Source) -> None:
+    def open_simulation(self, source: Dataset) -> None:
         """Ask for a network that was simulated for this visitor."""
         self._load = lambda _: source
 
@@ -121,10 +121,10 @@ class Visit:
         """Ask for a file to be read."""
         self.file, self.attempt = file, options or ReadOptions()
 
-        def load(report: Report) -> Source:
+        def load(report: Report) -> Dataset:
             report("Reading the file", 0, 0)
             with host().reading:
-                return Source.of_file(read(file, limits=host().limits, **vars(self.attempt)))
+                return Dataset.of_file(read(file, limits=host().limits, **vars(self.attempt)))
 
         self._load = load
 
@@ -133,7 +133,7 @@ class Visit:
         """Ask for the last file to be read with some options changed."""
         try:
             if self.file is not None:
-                self.bring(self.file, Choices(self.attempt).changed(**options).reading)
+                self.bring(self.file, Configuration(self.attempt).changed(**options).reading)
                 self._keep_choices = self.file is self._own_file[0] and self.source is self.own
         except InputError as error:
             self.problem = error
@@ -173,7 +173,7 @@ class Visit:
             self.notes.append(str(error))
 
     @_alone
-    def adopt(self, choices: Choices) -> None:
+    def adopt(self, choices: Configuration) -> None:
         """Take all the choices of a settings file, and read the last file again if they say how."""
         self.choices = choices
         on_file = self.problem is not None or (self.source is not None and self.source.kind == "file")
@@ -182,7 +182,7 @@ class Visit:
         self._keep_choices = self._load is not None
 
     @_alone
-    def settle(self, workspace: Workspace, report: Report) -> tuple[Source, Analysis]:
+    def settle(self, workspace: Workspace, report: Report) -> tuple[Dataset, Analysis]:
         """Carry out the requests. Returns the network on show and its analysis, which computes in `workspace`."""
         if self._load is not None:
             try:
@@ -218,7 +218,7 @@ class Visit:
         is_opening = self.source.name == (host().opening or next(iter(public_titles())))
         return ({} if is_opening and host().opening is None else {"data": [self.source.name]}) | query
 
-    def _show(self, source: Source) -> None:
+    def _show(self, source: Dataset) -> None:
         if self.own is not None and self.source is self.own:
             self._own_choices = {name: self.choices[name] for name in _OF_ONE_NETWORK}
         returning = self._own_choices if source is self.own else {}
@@ -232,7 +232,7 @@ class Visit:
         self.choices, self._good_choices = replace(self.choices, reading=reading), DEFAULTS
         self.source, self.problem = source, None
 
-    def _fall_back(self, source: Source, workspace: Workspace) -> Analysis:
+    def _fall_back(self, source: Dataset, workspace: Workspace) -> Analysis:
         """Go from the last good settings toward the wanted ones, as far as they work."""
         wanted = self.choices.settings
         self.choices = replace(
@@ -248,6 +248,6 @@ class Visit:
         return _analysis(source, self.choices, workspace)
 
 
-def _analysis(source: Source, choices: Choices, workspace: Workspace) -> Analysis:
+def _analysis(source: Dataset, choices: Configuration, workspace: Workspace) -> Analysis:
     host().check(choices, source.network)
     return Analysis.of(source.network, choices.settings, workspace)

@@ -6,19 +6,19 @@ A server does `warm_up` as it starts. An image does `python -m pa_engine.dashboa
 import io
 from collections.abc import Iterator
 
-from pa_engine.alternatives.compare import compare_models
-from pa_engine.analysis.whole import Analysis
+from pa_engine.analysis.analysis import Analysis
+from pa_engine.analysis.datasets import public_titles
+from pa_engine.analysis.examples import example
 from pa_engine.analysis.workflow import analyze
 from pa_engine.analysis.workspace import Workspace
+from pa_engine.checks.model_comparison import compare_models
 from pa_engine.dashboard.hosting import host
 from pa_engine.dashboard.visit import public_source
-from pa_engine.examples import example
-from pa_engine.loading import read, save
-from pa_engine.model import Parameters
-from pa_engine.narrative.findings import findings
+from pa_engine.io.files import read, save
+from pa_engine.models.linear.parameters import Parameters
+from pa_engine.models.linear.simulate_edges import simulate
+from pa_engine.outline.findings import findings
 from pa_engine.settings import Settings
-from pa_engine.simulation.edges import simulate
-from pa_engine.sources import public_titles
 
 
 def warm_up() -> Iterator[float]:

@@ -5,13 +5,13 @@ from functools import partial
 
 import streamlit as st
 
-from pa_engine.charts.base import Chart
-from pa_engine.dashboard.blocks import show_chart, show_table, show_text
 from pa_engine.dashboard.controls import choice
+from pa_engine.dashboard.elements import show_chart, show_table, show_text
 from pa_engine.dashboard.rerun import Rerun, current_visit
-from pa_engine.narrative.details import window_verdict
-from pa_engine.narrative.numbers import when
-from pa_engine.narrative.tables import story_tables
+from pa_engine.outline.charts.base import Chart
+from pa_engine.outline.details import window_verdict
+from pa_engine.outline.numbers import when
+from pa_engine.outline.tables import story_tables
 from pa_engine.settings import PartName
 
 

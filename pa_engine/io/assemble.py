@@ -16,10 +16,10 @@ from numpy.typing import NDArray
 from pa_engine.io import mail, names, nodes, times
 from pa_engine.io.edges import EdgeList, Order, number_by_appearance
 from pa_engine.io.order import is_newest_first, order_by_time
-from pa_engine.io.reading import Context
+from pa_engine.io.reading import ReadAttempt
 from pa_engine.io.roles import Roles, find_roles
 from pa_engine.io.table import Batch, Table, matches, to_text
-from pa_engine.kernels import Ints, Longs, Mask
+from pa_engine.runtime.kernels import Ints, Longs, Mask
 from pa_engine.words import counted, listed, quoted
 
 _FEW_ROWS = 0.01
@@ -49,7 +49,7 @@ class _Cells:
         return pa.concat_arrays(self.extras[role])
 
 
-def assemble(table: Table, context: Context) -> EdgeList:
+def assemble(table: Table, context: ReadAttempt) -> EdgeList:
     """The edges of a table in their order, with the record of every choice."""
     roles = find_roles(table, context)
     _check_directed(table.undirected, context)
@@ -78,7 +78,7 @@ def _any_on_both_sides(sources: Ints, targets: Ints, node_count: int) -> bool:
     return False
 
 
-def _check_directed(mark: str | None, context: Context) -> None:
+def _check_directed(mark: str | None, context: ReadAttempt) -> None:
     if mark and not context.options.as_directed:
         raise context.ask(
             "as_directed",
@@ -90,7 +90,7 @@ def _check_directed(mark: str | None, context: Context) -> None:
         context.chose("Direction", "The network is undirected. Each edge points as it is written.", note=True)
 
 
-def _check_first_row(table: Table, edges: int, node_count: int, context: Context) -> None:
+def _check_first_row(table: Table, edges: int, node_count: int, context: ReadAttempt) -> None:
     """Ask about a first row that gives the counts of nodes and edges, and looks like an edge."""
     first = table.sample[0]
     counts = first[0] in map(str, range(node_count - 2, node_count + 1)) and first[1] == str(edges - 1)
@@ -103,7 +103,7 @@ def _check_first_row(table: Table, edges: int, node_count: int, context: Context
         )
 
 
-def _gather(table: Table, roles: Roles, context: Context) -> _Cells:
+def _gather(table: Table, roles: Roles, context: ReadAttempt) -> _Cells:
     """Read the columns in use, a batch on each thread, and keep them in little memory."""
     wanted = [column.number for column in roles.columns]
 
@@ -151,7 +151,7 @@ def _gather(table: Table, roles: Roles, context: Context) -> _Cells:
 
 
 def _usable_edges(
-    table: Table, roles: Roles, cells: _Cells, context: Context
+    table: Table, roles: Roles, cells: _Cells, context: ReadAttempt
 ) -> tuple[dict[str, NDArray[Any]], nodes.Coded]:
     """One array for each role, with an entry for each edge, and the names behind the codes of the ends."""
     coded = nodes.encode(cells.ends)
@@ -196,7 +196,7 @@ def _usable_edges(
     return arrays, replace(coded, columns=[])
 
 
-def _unreadable(read: times.Times, rows: Mask, column: str, cells: _Cells, context: Context) -> Exception:
+def _unreadable(read: times.Times, rows: Mask, column: str, cells: _Cells, context: ReadAttempt) -> Exception:
     value = "" if read.text is None else read.text[int(rows.argmax())].as_py()
     kind, most = "date" if read.values.dtype.kind == "M" else "number", rows.mean() > 0.5
     return context.ask(
@@ -209,7 +209,7 @@ def _unreadable(read: times.Times, rows: Mask, column: str, cells: _Cells, conte
     )
 
 
-def _counts(role: str, roles: Roles, cells: _Cells, context: Context) -> Longs:
+def _counts(role: str, roles: Roles, cells: _Cells, context: ReadAttempt) -> Longs:
     """A column of whole numbers from 0 up, with -1 for an empty cell."""
     text = cells.extra(role)
     values = np.asarray(pd.to_numeric(text.to_pandas(), errors="coerce"), float)
@@ -224,7 +224,7 @@ def _counts(role: str, roles: Roles, cells: _Cells, context: Context) -> Longs:
     return np.where(empty, -1, values).astype(np.int64)
 
 
-def _skip(faults: dict[str, Mask], silent: Mask, cells: _Cells, context: Context) -> Mask:
+def _skip(faults: dict[str, Mask], silent: Mask, cells: _Cells, context: ReadAttempt) -> Mask:
     """The rows to leave out. Mail without a recipient (`silent`) is no fault of the file."""
     skipped, causes = silent.copy(), []
     for cause, rows in faults.items():
@@ -246,7 +246,7 @@ def _skip(faults: dict[str, Mask], silent: Mask, cells: _Cells, context: Context
     return skipped
 
 
-def _put_in_order(arrays: dict[str, NDArray[Any]], codes: int, roles: Roles, context: Context) -> tuple[Order, Any]:
+def _put_in_order(arrays: dict[str, NDArray[Any]], codes: int, roles: Roles, context: ReadAttempt) -> tuple[Order, Any]:
     """Reorder the arrays in place. Returns where the order comes from, and what became of the ties."""
     options, saved = context.options, arrays.pop(names.EDGE_ORDER, None)
     cause = "There is no time column." if options.order is None else "As asked."

@@ -17,7 +17,7 @@ from pa_engine.io.formats import read_edges
 from pa_engine.io.limits import Limits, TooLarge
 from pa_engine.io.options import ReadOptions
 from pa_engine.io.write import whole_or_nothing
-from pa_engine.resources import DATA_FOLDER
+from pa_engine.runtime.resources import DATA_FOLDER
 from pa_engine.words import quoted
 
 Progress = Callable[[int, int], None]

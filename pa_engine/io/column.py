@@ -10,7 +10,7 @@ import pyarrow as pa
 from pa_engine.io import names
 from pa_engine.io.table import NOT_A_VALUE, kind_of_column
 from pa_engine.io.times import MIDNIGHT, epoch_unit, numbers_in
-from pa_engine.kernels import Floats
+from pa_engine.runtime.kernels import Floats
 
 
 @dataclass(frozen=True)

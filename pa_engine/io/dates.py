@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from pa_engine.io.reading import Context
+from pa_engine.io.reading import ReadAttempt
 from pa_engine.io.table import buffers, matches
 from pa_engine.words import quoted
 
@@ -64,7 +64,7 @@ def iso_dates(text: pa.Array) -> Dates | None:
     return None
 
 
-def dates_by_pattern(text: pa.Array, pattern: str, context: Context) -> Dates:
+def dates_by_pattern(text: pa.Array, pattern: str, context: ReadAttempt) -> Dates:
     """The dates under a `strptime` pattern; NaT where it does not fit."""
     coded = text.dictionary_encode()
     try:
@@ -73,7 +73,7 @@ def dates_by_pattern(text: pa.Array, pattern: str, context: Context) -> Dates:
         raise context.error(f"{quoted(pattern)} is not a date pattern. One is %d.%m.%Y %H:%M.") from error
 
 
-def any_dates(text: pa.Array, context: Context) -> Dates:
+def any_dates(text: pa.Array, context: ReadAttempt) -> Dates:
     """The dates in any usual form, NaT for the rest. Asks if day-first and month-first order them apart."""
     for form, replacement in _REORDERING.items():
         if matches(text[:: len(text) // 200 + 1], form).any():
@@ -99,7 +99,7 @@ def any_dates(text: pa.Array, context: Context) -> Dates:
     return np.asarray(unclear[day_first][day_of] + since_midnight)
 
 
-def _either_way(readings: dict[bool, Dates], text: pa.Array, context: Context) -> bool:
+def _either_way(readings: dict[bool, Dates], text: pa.Array, context: ReadAttempt) -> bool:
     """Whether to put the day first, in dates that read both ways."""
     one, other = readings[True].view(np.int64), readings[False].view(np.int64)
     if (one == other).all():
@@ -121,7 +121,7 @@ def _either_way(readings: dict[bool, Dates], text: pa.Array, context: Context) -
     return day_first
 
 
-def _check_year_last(tidy: pa.Array, day_of: Any, days: Dates, text: pa.Array, context: Context) -> None:
+def _check_year_last(tidy: pa.Array, day_of: Any, days: Dates, text: pa.Array, context: ReadAttempt) -> None:
     """Ask about dates such as 24-01-31 if the rows are in order only with the year first."""
     if not matches(tidy, r"^(\d\d \d\d \d\d)?$").all():
         return

@@ -14,11 +14,11 @@ import pyarrow as pa
 
 from pa_engine.errors import InputError
 from pa_engine.io import names
-from pa_engine.io.blocks import found, integer_columns, ragged_columns, regular_columns
+from pa_engine.io.fast_columns import found, integer_columns, ragged_columns, regular_columns
 from pa_engine.io.layout import MARKS, PLAIN_COMMENT, Layout, Row, find_layout
 from pa_engine.io.limits import LINE_BYTES
 from pa_engine.io.options import SEPARATORS
-from pa_engine.io.reading import Context
+from pa_engine.io.reading import ReadAttempt
 from pa_engine.io.table import SAMPLE_ROWS, Batch, Table, kind_of
 from pa_engine.io.text import count_lines
 from pa_engine.words import quoted
@@ -30,7 +30,7 @@ _KONECT = re.compile(r"%\s*(asym|sym|bip)\b(\s+[\w-]+)?\s*$")
 _UNDIRECTED = re.compile(r"[#%]\s*undirected\b", re.IGNORECASE)
 
 
-def read_delimited(text: Iterator[bytes], context: Context) -> Table:
+def read_delimited(text: Iterator[bytes], context: ReadAttempt) -> Table:
     """The table in these blocks of lines."""
     text = _whole_records(text)
     head = b"".join(islice(text, 2))  # the first block can be short
@@ -45,7 +45,7 @@ def read_delimited(text: Iterator[bytes], context: Context) -> Table:
     return _with_marks(table, layout.comments, context)
 
 
-def rows_under(layout: Layout, text: Iterator[bytes], separator: str, context: Context) -> Table:
+def rows_under(layout: Layout, text: Iterator[bytes], separator: str, context: ReadAttempt) -> Table:
     """The table whose rows are these blocks, which start at the layout's first line."""
 
     def batches(wanted: list[int]) -> Iterator[Callable[[], Batch]]:
@@ -59,7 +59,7 @@ def rows_under(layout: Layout, text: Iterator[bytes], separator: str, context: C
     return Table(layout.header, layout.sample, batches, spaced=separator == " ")
 
 
-def split_rows(lines: list[str], first: int, separator: str, context: Context) -> Iterator[Row]:
+def split_rows(lines: list[str], first: int, separator: str, context: ReadAttempt) -> Iterator[Row]:
     """The rows that are not empty. A quoted cell can span lines."""
     index = 0
     while index < len(lines):
@@ -75,7 +75,9 @@ def split_rows(lines: list[str], first: int, separator: str, context: Context) -
             yield Row(number, cells, marked)
 
 
-def _quoted_row(lines: list[str], index: int, separator: str, context: Context, number: int) -> tuple[list[str], int]:
+def _quoted_row(
+    lines: list[str], index: int, separator: str, context: ReadAttempt, number: int
+) -> tuple[list[str], int]:
     """The cells of the row that starts at `index`, and how many lines it takes."""
     line = lines[index].replace("\t", " ").strip() if separator == " " else lines[index]
     following = (lines[later] + "\n" for later in range(index + 1, len(lines)))
@@ -91,14 +93,14 @@ def _quoted_row(lines: list[str], index: int, separator: str, context: Context, 
     raise context.error("a quote opens and never closes. Close or remove it.", f"line {number:,}")
 
 
-def _cells(line: str, separator: str, context: Context) -> list[str]:
+def _cells(line: str, separator: str, context: ReadAttempt) -> list[str]:
     with suppress(InputError):
         for row in split_rows([line], 1, separator, context):
             return row.cells
     return []
 
 
-def _separator(lines: list[str], context: Context) -> str:
+def _separator(lines: list[str], context: ReadAttempt) -> str:
     """The separator that gives a known header, or else the most rows of one width."""
     lines = list(islice((line for line in lines if line.strip() and not PLAIN_COMMENT.match(line)), 200))
     lines = [line[:10_000] for line in lines]
@@ -140,7 +142,7 @@ def _only_spaces_fit(rows: list[list[str]], tables: dict[str, list[list[str]]]) 
     return mixed and all(kind_of(cell) == "number" for cells in rows for cell in cells)
 
 
-def _with_marks(table: Table, comments: list[str], context: Context) -> Table:
+def _with_marks(table: Table, comments: list[str], context: ReadAttempt) -> Table:
     """Apply what the comments of KONECT and SNAP say."""
     mark = next(filter(None, map(_KONECT.match, comments)), None)
     if mark is None:
@@ -157,7 +159,7 @@ def _with_marks(table: Table, comments: list[str], context: Context) -> Table:
     return replace(table, undirected=quoted(mark[0]) if mark[1] == "sym" else None)
 
 
-def bipartite(context: Context, mark: str) -> InputError:
+def bipartite(context: ReadAttempt, mark: str) -> InputError:
     """The refusal of a network with two kinds of node."""
     return context.error(
         f"{mark} marks this network as bipartite. The model is of a directed network with one kind of node."
@@ -184,7 +186,9 @@ def _whole_records(text: Iterator[bytes]) -> Iterator[bytes]:
         yield rest
 
 
-def _parse(block: bytes, lines: range, wanted: list[int], separator: str, layout: Layout, context: Context) -> Batch:
+def _parse(
+    block: bytes, lines: range, wanted: list[int], separator: str, layout: Layout, context: ReadAttempt
+) -> Batch:
     batch = integer_columns(block, lines, wanted, separator)
     if batch is None and not _has_other_lines(block, layout):
         batch = regular_columns(block, lines, wanted, separator) or ragged_columns(block, lines, wanted, separator)

@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from pa_engine.io.reading import Reading
-from pa_engine.kernels import Ints, Longs, kernel
+from pa_engine.runtime.kernels import Ints, Longs, kernel
 
 Order = Literal["time", "file", "unknown"]
 Ties = Literal["kept", "shuffled"]

@@ -12,10 +12,10 @@ from pa_engine.io.delimited import read_delimited
 from pa_engine.io.edges import EdgeList
 from pa_engine.io.limits import MB, Limits, TooLarge
 from pa_engine.io.options import ReadOptions
-from pa_engine.io.reading import Context
+from pa_engine.io.reading import ReadAttempt
 from pa_engine.io.table import Table
 from pa_engine.io.text import blocks, is_wide
-from pa_engine.io.unpack import File, Source, name_of, source_of, unpack
+from pa_engine.io.unpack import ByteSource, File, name_of, source_of, unpack
 
 _NOT_READ = {
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\0|MM\0\*": "a picture",
@@ -34,7 +34,7 @@ _XML = re.compile(rb"\s*<(\?xml|!--|!doctype|graphml|gexf|html|svg|(\w+)>\s*<)",
 
 def read_edges(file: File, name: str | None, options: ReadOptions, limits: Limits) -> EdgeList:
     """The edges in a file of any known format."""
-    context = Context(name or name_of(file), options, limits)
+    context = ReadAttempt(name or name_of(file), options, limits)
     source, failed = source_of(file, context), Event()
     with ThreadPoolExecutor(1) as pool:
         sha256 = pool.submit(_sha256, source, failed)
@@ -48,7 +48,7 @@ def read_edges(file: File, name: str | None, options: ReadOptions, limits: Limit
     return replace(edges, reading=replace(context.reading(), sha256=sha256.result()))
 
 
-def _sha256(source: Source, failed: Event) -> str:
+def _sha256(source: ByteSource, failed: Event) -> str:
     digest = hashlib.sha256()
     with source.open() as stream:
         while not failed.is_set() and (chunk := stream.read(4 * MB)):
@@ -56,7 +56,7 @@ def _sha256(source: Source, failed: Event) -> str:
     return digest.hexdigest()
 
 
-def _table(source: Source, context: Context) -> Table:
+def _table(source: ByteSource, context: ReadAttempt) -> Table:
     head = source.head
     if re.match(rb"PAR1[\x00-\x08\x0e-\x1f]", head):
         return tabular.read_parquet(source, context)

@@ -15,14 +15,14 @@ from pa_engine.io.delimited import bipartite, rows_under, split_rows
 from pa_engine.io.graph_xml import Edges
 from pa_engine.io.layout import Layout, Shape
 from pa_engine.io.limits import LINE_BYTES, NESTING
-from pa_engine.io.reading import Context
+from pa_engine.io.reading import ReadAttempt
 from pa_engine.io.table import SAMPLE_ROWS, Table, table_of
 from pa_engine.words import quoted
 
 _GML_TOKEN = re.compile(r'(\w++)\s++("[^"]*"|[^\s\[\]"]+)|(\w++)\s*+\[|(\])|#.*|(\w+|\S)')
 
 
-def read_gml(text: Iterator[bytes], context: Context) -> Table:
+def read_gml(text: Iterator[bytes], context: ReadAttempt) -> Table:
     """The edges of a GML file, repeats included whether or not it declares them."""
     edges, graph = Edges(context), dict[str, str]()
     fields: dict[str, str] = {}
@@ -65,7 +65,7 @@ def _gml_parts(text: Iterator[bytes]) -> Iterator[str]:
     yield rest.decode()
 
 
-def read_pajek(text: Iterator[bytes], context: Context) -> Table:
+def read_pajek(text: Iterator[bytes], context: ReadAttempt) -> Table:
     """The arcs of a Pajek file. An interval such as [5-9] after an arc gives the time at which it came."""
     labels: dict[str, str] = {}
     rows: list[list[str]] = []
@@ -107,7 +107,7 @@ def read_pajek(text: Iterator[bytes], context: Context) -> Table:
     return table_of(header, columns[: len(header)], unit="edge", ends_first=True, **details)
 
 
-def read_matrix_market(text: Iterator[bytes], context: Context) -> Table:
+def read_matrix_market(text: Iterator[bytes], context: ReadAttempt) -> Table:
     """An edge from row to column for each entry. The values are weights."""
     head = next(text)
     lines = head.decode().split("\n")
@@ -132,7 +132,7 @@ def read_matrix_market(text: Iterator[bytes], context: Context) -> Table:
     return replace(table, ends_first=True, undirected=symmetry and quoted(symmetry))
 
 
-def _dense(text: Iterator[bytes], size: int, symmetry: str | None, context: Context) -> Table:
+def _dense(text: Iterator[bytes], size: int, symmetry: str | None, context: ReadAttempt) -> Table:
     """A matrix written out column by column; a symmetric one has only its lower triangle."""
     context.limits.check_unpacked(context.name, 16 * size * size)
     below = np.triu_indices(size, symmetry == "skew-symmetric") if symmetry else np.indices((size, size))

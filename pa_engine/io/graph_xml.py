@@ -5,9 +5,9 @@ from xml.parsers import expat
 
 from pa_engine.errors import InputError
 from pa_engine.io.limits import COLUMNS, LINE_BYTES, MB, NESTING, megabytes
-from pa_engine.io.reading import Context
+from pa_engine.io.reading import ReadAttempt
 from pa_engine.io.table import Table, table_of
-from pa_engine.io.unpack import Source
+from pa_engine.io.unpack import ByteSource
 from pa_engine.words import quoted
 
 _LABELS = ("label", "name")
@@ -17,7 +17,7 @@ _GEXF_FIELDS = ("start", "startopen", "timestamp", "weight", "label", "kind")
 class Edges:
     """Edges with whatever attributes each has, gathered as columns."""
 
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: ReadAttempt) -> None:
         self.context = context
         self.columns: dict[str, list[str | None]] = {"source": [], "target": []}
         self.count = 0
@@ -51,7 +51,7 @@ class Edges:
 class _Handler:
     """The elements of both formats, which share `graph`, `node` and `edge`."""
 
-    def __init__(self, parser: Any, context: Context) -> None:
+    def __init__(self, parser: Any, context: ReadAttempt) -> None:
         self.parser, self.context, self.edges = parser, context, Edges(context)
         self.root, self.depth, self.default = "", 0, "undirected"
         self.titles: dict[tuple[str, str], str] = {}
@@ -129,7 +129,7 @@ class _Handler:
             self.edge[f"{name} (attribute)" if name in ("source", "target") else name] = value
 
 
-def read_xml(source: Source, context: Context) -> Table:
+def read_xml(source: ByteSource, context: ReadAttempt) -> Table:
     """The edges of a GraphML or GEXF file. Entities are refused, never expanded."""
 
     def refuse_entity(name: str, *_: Any) -> None:

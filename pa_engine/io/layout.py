@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from pa_engine.io import names
 from pa_engine.io.limits import COLUMNS
-from pa_engine.io.reading import Context
+from pa_engine.io.reading import ReadAttempt
 from pa_engine.io.table import kind_of, kind_of_column
 from pa_engine.words import counted, quoted
 
@@ -66,7 +66,7 @@ class Layout:
     comments: list[str]
 
 
-def find_layout(rows: list[Row], context: Context, split: Callable[[str], list[str]]) -> Layout:
+def find_layout(rows: list[Row], context: ReadAttempt, split: Callable[[str], list[str]]) -> Layout:
     """Tell the titles, comments and header among the first rows. `split` cuts a comment into cells."""
     if any(len(row.cells) > COLUMNS for row in rows):
         raise context.error(f"has more than the limit of {COLUMNS:,} columns. Put each edge on its own row.")
@@ -115,7 +115,7 @@ def find_layout(rows: list[Row], context: Context, split: Callable[[str], list[s
     return Layout(titles, sample, data[0].line, shape, header_row, comments)
 
 
-def _start(rows: list[Row], shape: Shape, narrowest: int, context: Context) -> tuple[int, Row | None]:
+def _start(rows: list[Row], shape: Shape, narrowest: int, context: ReadAttempt) -> tuple[int, Row | None]:
     """The index of the first edge, and the header."""
     start, header = 0, None
     for index, row in enumerate(rows[:_LONGEST_TITLE]):
@@ -186,7 +186,7 @@ def _declares_size(cells: list[str], below: list[list[str]], narrowest: int) -> 
     return as_matrix and cells[2] == str(len(below)) and 20 < len(below) < 1000
 
 
-def _is_text_header(cells: list[str], below: list[list[str]], context: Context) -> bool:
+def _is_text_header(cells: list[str], below: list[list[str]], context: ReadAttempt) -> bool:
     """Whether the first row is a header, in a table that holds nothing but words."""
     if not below or _recurs(cells, below):
         return False

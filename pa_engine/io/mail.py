@@ -14,10 +14,10 @@ import pyarrow.compute as pc
 
 from pa_engine.io.limits import LINE_BYTES, MB, megabytes
 from pa_engine.io.nodes import Coded
-from pa_engine.io.reading import Context
+from pa_engine.io.reading import ReadAttempt
 from pa_engine.io.table import Table, matches, table_of
-from pa_engine.io.unpack import Source
-from pa_engine.kernels import Longs, Mask
+from pa_engine.io.unpack import ByteSource
+from pa_engine.runtime.kernels import Longs, Mask
 from pa_engine.words import counted
 
 # A message starts with "From sender date" and a header. A body's "From here on" does neither.
@@ -29,7 +29,7 @@ _ADDRESS = r"[^\s<>,;:\"()\[\]{}@]{1,200}@[^\s<>,;:\"'()\[\]{}]{1,200}"
 _NOBODY = re.compile(r"(?i)undisclosed[- ]recipients.*|[^@]*:\s*;|nan|\[\]")
 
 
-def read_mbox(source: Source, context: Context) -> Table:
+def read_mbox(source: ByteSource, context: ReadAttempt) -> Table:
     """A row for each message. The file is streamed, and bodies are passed over."""
     rows = []
     with source.open() as stream:
@@ -44,7 +44,7 @@ def read_mbox(source: Source, context: Context) -> Table:
     return table_of(_FIELDS, list(zip(*rows, strict=True)), unit="message")
 
 
-def _heads(stream: IO[bytes], context: Context) -> Iterator[bytes]:
+def _heads(stream: IO[bytes], context: ReadAttempt) -> Iterator[bytes]:
     """Each message's envelope line and header."""
     start, rest = re.compile(rb"\n(?=From \S+ [^\n]*\d:\d\d)" + MESSAGE_START), b"\n"
     while True:
@@ -84,7 +84,7 @@ def addresses(cell: str) -> list[str]:
     return found
 
 
-def one_edge_each(coded: Coded, ids: pa.Array | None, context: Context) -> tuple[Coded, Longs, Mask, Mask]:
+def one_edge_each(coded: Coded, ids: pa.Array | None, context: ReadAttempt) -> tuple[Coded, Longs, Mask, Mask]:
     """An edge from each message's sender to each of its recipients, once.
 
     `coded` has the senders' column and then the recipients' columns. Returns the edges, the row of each,

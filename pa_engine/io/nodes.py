@@ -11,9 +11,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from pa_engine.io.reading import Context
+from pa_engine.io.reading import ReadAttempt
 from pa_engine.io.table import matches, to_text, whole_numbers
-from pa_engine.kernels import Ints
+from pa_engine.runtime.kernels import Ints
 from pa_engine.words import listed, quoted
 
 # What a spreadsheet would run. Apostrophes before it are included, so that escaping can be undone.
@@ -48,7 +48,7 @@ class Coded:
         return np.asarray(pc.equal(self.names, ""), bool)[codes]
 
 
-def compact(cells: pa.Array, context: Context) -> Cells:
+def compact(cells: pa.Array, context: ReadAttempt) -> Cells:
     """A batch of cells in little memory: as integers, or as codes into its distinct texts."""
     if pa.types.is_large_string(cells.type):
         cells = cells.cast(pa.string())
@@ -92,7 +92,7 @@ def encode(columns: list[list[Cells]]) -> Coded:
     return Coded(codes, count, None, offset) if names is None else Coded(codes, len(names), names)
 
 
-def merge_spellings(coded: Coded, context: Context, *, saved: bool) -> Coded:
+def merge_spellings(coded: Coded, context: ReadAttempt, *, saved: bool) -> Coded:
     """Make one node of 12, 12.0 and 1.2e+01, and of é as one character or two.
 
     In what could be a `saved` network, the escaping of formulas is undone.
@@ -144,7 +144,7 @@ def with_labels(ids: "pd.Index[Any]", labels: dict[str, str]) -> "pd.Index[Any]"
     return texts if numbers is None or texts.str.endswith(".0").any() else pd.Index(numbers)
 
 
-def _as_integer(text: str, context: Context) -> str:
+def _as_integer(text: str, context: ReadAttempt) -> str:
     number = Decimal(text)
     digits = len(number.as_tuple().digits)
     # Spreadsheets shorten numbers of 12 digits or more, and a float holds no more than 15.
@@ -153,7 +153,7 @@ def _as_integer(text: str, context: Context) -> str:
     return str(int(number)) if number == int(number) else text
 
 
-def _rounded(text: str, context: Context) -> Exception:
+def _rounded(text: str, context: ReadAttempt) -> Exception:
     return context.error(
         f"the id {quoted(text)} has been rounded, so different nodes may look the same. "
         "Export the ids again as text or as integers."

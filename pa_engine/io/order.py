@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pa_engine.io.edges import Ties
-from pa_engine.kernels import Ints, Longs, kernel
+from pa_engine.runtime.kernels import Ints, Longs, kernel
 
 _SHUFFLE_SEED = 0
 _GROUPED = 0.95

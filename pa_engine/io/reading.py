@@ -79,7 +79,7 @@ class NeedsChoice(InputError):
 
 
 @dataclass
-class Context:
+class ReadAttempt:
     """One reading under way: what the user asked for, and what has been decided so far."""
 
     name: str

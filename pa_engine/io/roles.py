@@ -9,7 +9,7 @@ import pandas as pd
 from pa_engine.io import names
 from pa_engine.io.column import Column
 from pa_engine.io.options import NO_TIME
-from pa_engine.io.reading import Context
+from pa_engine.io.reading import ReadAttempt
 from pa_engine.io.table import SAMPLE_ROWS, Table
 from pa_engine.io.time_column import AFTER_CLOCK, find_time, time_parts
 from pa_engine.words import listed, quoted
@@ -35,7 +35,7 @@ class Roles:
         return [self.source, self.target, *self.time, *self.copies, *self.extras.values()]
 
 
-def find_roles(table: Table, context: Context) -> Roles:
+def find_roles(table: Table, context: ReadAttempt) -> Roles:
     """Give the columns their roles: by the options, else by their names, else by what they hold."""
     if not table.sample:
         raise context.error("holds no edges.")
@@ -83,7 +83,7 @@ def find_roles(table: Table, context: Context) -> Roles:
     return roles
 
 
-def _asked_for(option: str, columns: list[Column], context: Context) -> Column | None:
+def _asked_for(option: str, columns: list[Column], context: ReadAttempt) -> Column | None:
     wanted = getattr(context.options, option)
     if wanted is None:
         return None
@@ -98,7 +98,7 @@ def _asked_for(option: str, columns: list[Column], context: Context) -> Column |
     return found[0]
 
 
-def _which(option: str, columns: list[Column], cause: str, context: Context, hint: str = "") -> Exception:
+def _which(option: str, columns: list[Column], cause: str, context: ReadAttempt, hint: str = "") -> Exception:
     choices = listed([quoted(column.name) for column in columns])
     return context.ask(
         option,
@@ -108,7 +108,7 @@ def _which(option: str, columns: list[Column], cause: str, context: Context, hin
 
 
 def _ends(
-    source: Column | None, target: Column | None, free: list[Column], table: Table, context: Context
+    source: Column | None, target: Column | None, free: list[Column], table: Table, context: ReadAttempt
 ) -> tuple[Column, Column, bool]:
     """The two ends, and whether the header means anything."""
     ends, by_name = [source, target], ([0], [1]) if table.ends_first else names.named_ends(table.header or [])
@@ -175,7 +175,7 @@ def _doubt(columns: list[Column], table: Table) -> str | None:
     return None
 
 
-def _check_related(columns: list[Column], source: Column, target: Column, context: Context) -> None:
+def _check_related(columns: list[Column], source: Column, target: Column, context: ReadAttempt) -> None:
     """Ask if a name may mislead, as "source" does in tweets, where it is the app that sent them."""
     if [source.key, target.key] in names.PAIRS or len(source.cells) < 10 or source.overlap(target):
         return
@@ -185,7 +185,7 @@ def _check_related(columns: list[Column], source: Column, target: Column, contex
         raise _which("source", columns, cause, context, "--source and --target")
 
 
-def _check_unmarked(source: Column, target: Column, context: Context) -> None:
+def _check_unmarked(source: Column, target: Column, context: ReadAttempt) -> None:
     """Refuse rows such as (1, 2), whose marks would make two nodes of each."""
     senders, recipients = ({_MARKS.sub("", cell) for cell in end.cells} for end in (source, target))
     if not source.overlap(target) and len(senders & recipients) > 1:
@@ -195,7 +195,7 @@ def _check_unmarked(source: Column, target: Column, context: Context) -> None:
         )
 
 
-def _check_uncut(columns: list[Column], ends: tuple[Column, Column], spaced: bool, context: Context) -> None:
+def _check_uncut(columns: list[Column], ends: tuple[Column, Column], spaced: bool, context: ReadAttempt) -> None:
     """Rows that outgrow a header which ends with a name may hold the separator inside a name."""
     beyond = next((column for column in columns if column.title == "" and column.number > 0), None)
     if beyond is None or beyond.number != max(end.number for end in ends) + 1 or ends[1].kind != "text":
@@ -210,7 +210,7 @@ def _check_uncut(columns: list[Column], ends: tuple[Column, Column], spaced: boo
         context.chose("Columns unused", sentence, note=True)
 
 
-def _refuse_matrix(table: Table, columns: list[Column], context: Context) -> None:
+def _refuse_matrix(table: Table, columns: list[Column], context: ReadAttempt) -> None:
     rows = len(table.sample)
     square = len(columns) - rows in (0, 1) or len(columns) > rows == SAMPLE_ROWS
     if rows < 3 or not square or any(column.kind not in ("number", "") for column in columns[1:]):
@@ -234,7 +234,7 @@ def _is_mail(source: Column, target: Column, copies: list[Column]) -> bool:
     return target.key in ("to", "recipient", "recipients") and (lists or bool(copies))
 
 
-def _record(roles: Roles, columns: list[Column], context: Context) -> None:
+def _record(roles: Roles, columns: list[Column], context: ReadAttempt) -> None:
     weight = roles.extras.get("weight")
     used = {
         "sender": [roles.source],

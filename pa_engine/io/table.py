@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from pa_engine.kernels import Bytes, Ints, Longs, kernel
+from pa_engine.runtime.kernels import Bytes, Ints, Longs, kernel
 
 SAMPLE_ROWS = 2000
 BATCH_ROWS = 2**17

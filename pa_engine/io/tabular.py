@@ -14,16 +14,16 @@ import pyarrow.compute as pc
 from pa_engine.io import names
 from pa_engine.io.layout import MARKS, Row, find_layout
 from pa_engine.io.limits import MB
-from pa_engine.io.reading import Context
+from pa_engine.io.reading import ReadAttempt
 from pa_engine.io.table import BATCH_ROWS, SAMPLE_ROWS, Batch, Table, cell_text, sample_of, table_of, to_arrow
-from pa_engine.io.unpack import Source, reported
+from pa_engine.io.unpack import ByteSource, reported
 from pa_engine.words import listed, quoted
 
 _SHARED_TEXT = rb"""t=["']s["'][^<>]{0,99}>\s*<(?:\w+:)?v>(\d+)<"""
 _CELL_BYTES = 64  # of memory, for each cell in a sheet's rectangle, empty or not
 
 
-def frame_table(frame: pd.DataFrame, context: Context) -> Table:
+def frame_table(frame: pd.DataFrame, context: ReadAttempt) -> Table:
     """A frame's columns, and after them its index if that has a name or holds dates."""
     context.chose("Format", "A data frame.")
     header = [str(name) for name in frame.columns]
@@ -37,7 +37,7 @@ def frame_table(frame: pd.DataFrame, context: Context) -> Table:
     return table_of(header, columns, unit="row")
 
 
-def networkx_table(graph: Any, context: Context) -> Table:
+def networkx_table(graph: Any, context: ReadAttempt) -> Table:
     """A graph's edges with their attributes. Nodes that print alike, such as 1 and "1", stay apart."""
     context.chose("Format", "A NetworkX graph.")
     edges = list(graph.edges(data=True))
@@ -55,7 +55,7 @@ def networkx_table(graph: Any, context: Context) -> Table:
     )
 
 
-def read_parquet(source: Source, context: Context) -> Table:
+def read_parquet(source: ByteSource, context: ReadAttempt) -> Table:
     """A Parquet file, of which only the columns in use are read whole."""
     import pyarrow.parquet
 
@@ -96,7 +96,7 @@ def _plain_size(array: pa.Array) -> int:
     return int(array.nbytes)
 
 
-def read_workbook(source: Source, context: Context) -> Table:
+def read_workbook(source: ByteSource, context: ReadAttempt) -> Table:
     """The sheet of edges in an Excel workbook."""
     from python_calamine import CalamineWorkbook
 
@@ -132,7 +132,7 @@ def _rows(cells: list[list[Any]], first: int) -> Iterator[Row]:
             yield Row(line, texts, "\t".join(texts) if texts[0].startswith(MARKS) else "")
 
 
-def _choose_sheet(sheets: dict[str, Any], context: Context) -> str:
+def _choose_sheet(sheets: dict[str, Any], context: ReadAttempt) -> str:
     """The sheet asked for, the only one with a table, or the only one that names a sender and a recipient."""
     wanted = None if "member" in context.made else context.options.member
     if wanted in sheets:
@@ -150,7 +150,7 @@ def _choose_sheet(sheets: dict[str, Any], context: Context) -> str:
     raise context.ask("member", tables, f"the workbook {cause}. Choose among {choices} with --member.")
 
 
-def _check_extent(archive: zipfile.ZipFile, context: Context) -> None:
+def _check_extent(archive: zipfile.ZipFile, context: ReadAttempt) -> None:
     """Refuse a workbook that is small even unpacked, but would take all memory once loaded.
 
     A sheet is loaded as a full rectangle up to its farthest cell, and each cell gets a copy of its text.

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from pa_engine.io.limits import LINE_BYTES, MB, megabytes
-from pa_engine.io.reading import Context
-from pa_engine.io.unpack import Source
-from pa_engine.kernels import Bytes, kernel
+from pa_engine.io.reading import ReadAttempt
+from pa_engine.io.unpack import ByteSource
+from pa_engine.runtime.kernels import Bytes, kernel
 
 BLOCK_BYTES = MB
 
@@ -23,7 +23,7 @@ def is_wide(head: bytes) -> bool:
     return bool(re.match(rb"\xff\xfe|\xfe\xff|([\t-~]\0){4}|(\0[\t-~]){4}", head))
 
 
-def blocks(source: Source, context: Context) -> Iterator[bytes]:
+def blocks(source: ByteSource, context: ReadAttempt) -> Iterator[bytes]:
     """The text in UTF-8, in blocks that end with a line. Every line ends with a line feed alone."""
     encoding, decoder, rest = context.options.encoding, None, b""
     with source.open() as stream:
@@ -75,7 +75,7 @@ def _line_ends(data: Bytes) -> tuple[int, int]:
     return int(feeds), int(returns)
 
 
-def _encoding(chunk: bytes, context: Context) -> str:
+def _encoding(chunk: bytes, context: ReadAttempt) -> str:
     """The encoding, told from the first bytes that are not plain ASCII."""
     from charset_normalizer import from_bytes
 
@@ -93,7 +93,7 @@ def _encoding(chunk: bytes, context: Context) -> str:
     return "utf_8" if "utf_8" in fitting else fitting[0]
 
 
-def _decoded(decoder: codecs.IncrementalDecoder, chunk: bytes, context: Context) -> bytes:
+def _decoded(decoder: codecs.IncrementalDecoder, chunk: bytes, context: ReadAttempt) -> bytes:
     try:
         data = decoder.decode(chunk, final=not chunk).replace("\ufeff", "").encode()
     except UnicodeError:
@@ -103,7 +103,7 @@ def _decoded(decoder: codecs.IncrementalDecoder, chunk: bytes, context: Context)
     return data
 
 
-def _not_decoded(context: Context) -> Exception:
+def _not_decoded(context: ReadAttempt) -> Exception:
     tried = context.options.encoding or "one of UTF-8, UTF-16 and Windows-1252"
     return context.ask(
         "encoding",

@@ -6,13 +6,13 @@ from itertools import takewhile
 from pa_engine.io import names
 from pa_engine.io.column import Column
 from pa_engine.io.options import NO_TIME
-from pa_engine.io.reading import Context
+from pa_engine.io.reading import ReadAttempt
 from pa_engine.words import listed, quoted
 
 AFTER_CLOCK = r"[ap]m|[-+]\d\d:?\d\d|utc|gmt|z|[ecmp][sd]t|ces?t"
 
 
-def find_time(free: list[Column], ends: tuple[Column, Column], named: bool, context: Context) -> Column | None:
+def find_time(free: list[Column], ends: tuple[Column, Column], named: bool, context: ReadAttempt) -> Column | None:
     """The time: by its name, else a column of dates, else (where names say nothing) by its numbers."""
     filled = [column for column in free if column.kind and column.key not in names.WEIGHTS]
     exact = [column for column in filled if column.key in names.TIMES]

@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 
 from pa_engine.io import names
 from pa_engine.io.dates import Dates, any_dates, dates_by_pattern, iso_dates
-from pa_engine.io.reading import Context
+from pa_engine.io.reading import ReadAttempt
 from pa_engine.io.table import NOT_A_VALUE, kind_of, matches, to_text, whole_numbers
-from pa_engine.kernels import Mask
+from pa_engine.runtime.kernels import Mask
 from pa_engine.words import counted, quoted
 
 MIDNIGHT = r"[ T]00:00:00(\.0+)?Z?$"
@@ -52,7 +52,7 @@ def epoch_unit(values: NDArray[Any]) -> str | None:
     return None
 
 
-def compact(parts: list[pa.Array], context: Context) -> NDArray[Any] | pa.Array:
+def compact(parts: list[pa.Array], context: ReadAttempt) -> NDArray[Any] | pa.Array:
     """A batch of times: as numbers or dates where that needs no look at the other batches, else as text."""
     cells = parts[0]
     if len(parts) > 1:
@@ -75,7 +75,7 @@ def compact(parts: list[pa.Array], context: Context) -> NDArray[Any] | pa.Array:
     return text if dates is None else dates
 
 
-def read_times(batches: list[Any], column: str, context: Context) -> Times:
+def read_times(batches: list[Any], column: str, context: ReadAttempt) -> Times:
     """Join the batches of a column, which are used up."""
     filled = [batch for batch in batches if len(batch)]
     batches.clear()
@@ -140,7 +140,7 @@ def numbers_in(text: pa.Array) -> tuple[NDArray[Any], Mask]:
     return numbers, unread | ~np.isfinite(numbers)
 
 
-def _from_numbers(times: Times, column: str, context: Context) -> Times:
+def _from_numbers(times: Times, column: str, context: ReadAttempt) -> Times:
     """Turn the numbers into dates if they are dates."""
     numbers, absent = times.values, times.empty if times.unread is None else times.empty | times.unread
     if absent.any():
@@ -173,7 +173,7 @@ def _from_numbers(times: Times, column: str, context: Context) -> Times:
     return Times(_coarsest(numbers.view(f"datetime64[{unit}]")), times.empty, times.unread, times.text)
 
 
-def _number_format(numbers: NDArray[Any], column: str, context: Context) -> str:
+def _number_format(numbers: NDArray[Any], column: str, context: ReadAttempt) -> str:
     lowest, highest = float(numbers.min()), float(numbers.max())
     if lowest >= _EPOCH_RANGE[0] and highest > 100 * lowest:
         seconds = numbers / 1000.0 ** np.floor(np.log10(numbers / _EPOCH_RANGE[0]) / 3)
@@ -195,7 +195,7 @@ def _number_format(numbers: NDArray[Any], column: str, context: Context) -> str:
     return "excel" if dated and lowest > 20_000 and highest < 60_000 else "number"
 
 
-def _compact_dates(numbers: NDArray[Any], context: Context) -> Dates | None:
+def _compact_dates(numbers: NDArray[Any], context: ReadAttempt) -> Dates | None:
     """The dates, if the numbers are all of the form 20240131, 20240131235959 or 31012024."""
     if numbers.dtype.kind != "i":
         return None

@@ -19,7 +19,7 @@ import pyarrow as pa
 
 from pa_engine.errors import InputError
 from pa_engine.io.limits import MB
-from pa_engine.io.reading import Context
+from pa_engine.io.reading import ReadAttempt
 from pa_engine.words import listed, quoted
 
 File = str | os.PathLike[str] | IO[bytes] | IO[str]
@@ -42,7 +42,7 @@ _ORDINARY_RATIO = 40
 
 
 @dataclass(frozen=True)
-class Source:
+class ByteSource:
     """Bytes that can be opened any number of times. `seekable` ones can be read in any order."""
 
     open: Callable[[], AbstractContextManager[IO[bytes]]]
@@ -54,12 +54,12 @@ class Source:
         with self.open() as stream:
             return stream.read(8192)
 
-    def in_any_order(self) -> "Source":
+    def in_any_order(self) -> "ByteSource":
         """The same bytes, in memory if need be."""
         if self.seekable:
             return self
         with self.open() as stream:
-            return Source(partial(io.BytesIO, stream.read()))
+            return ByteSource(partial(io.BytesIO, stream.read()))
 
 
 def name_of(file: File) -> str:
@@ -68,7 +68,7 @@ def name_of(file: File) -> str:
     return (Path(name).name if isinstance(name, str | os.PathLike) else "") or "The file"
 
 
-def source_of(file: File, context: Context) -> Source:
+def source_of(file: File, context: ReadAttempt) -> ByteSource:
     """The bytes of a path, or of an open file from its start."""
     if isinstance(file, str | os.PathLike):
         path = Path(file).expanduser()
@@ -80,7 +80,7 @@ def source_of(file: File, context: Context) -> Source:
         except OSError as error:
             cause = "it is a folder" if os.path.isdir(path) else str(error.strerror).lower()  # noqa: PTH112
             raise context.error(f"cannot be opened: {cause}.") from None
-        return Source(lambda: path.open("rb"))
+        return ByteSource(lambda: path.open("rb"))
     if not hasattr(file, "read"):
         raise InputError(f"Expected a path or an open file, not a {type(file).__name__}.")
     if isinstance(file, io.BytesIO):
@@ -94,16 +94,16 @@ def source_of(file: File, context: Context) -> Source:
                 whole.write(part.encode() if isinstance(part, str) else part)
         data = whole.getvalue()
     context.limits.check_upload(context.name, len(data))
-    return Source(partial(io.BytesIO, data))
+    return ByteSource(partial(io.BytesIO, data))
 
 
-def unpack(source: Source, context: Context) -> Source:
+def unpack(source: ByteSource, context: ReadAttempt) -> ByteSource:
     """Take off compression and archives. A workbook stays whole."""
     for _ in range(_MOST_LAYERS + 1):
         codec = next((name for name, (magic, _) in _CODECS.items() if re.match(magic, source.head)), None)
         if codec:
             context.chose("Format", f"Compressed with {codec}.")
-            source = Source(partial(_decompressed, source, codec, context), seekable=False)
+            source = ByteSource(partial(_decompressed, source, codec, context), seekable=False)
         elif source.head[257:263] in (b"ustar\0", b"ustar "):
             source = _tar_member(source, context)
         elif source.head.startswith((b"PK\x03\x04", b"PK\x05\x06")):
@@ -117,7 +117,7 @@ def unpack(source: Source, context: Context) -> Source:
 
 
 @contextmanager
-def reported(context: Context, what: str) -> Iterator[None]:
+def reported(context: ReadAttempt, what: str) -> Iterator[None]:
     """Turn whatever a library raises on damaged bytes into one message."""
     try:
         yield
@@ -134,7 +134,7 @@ def reported(context: Context, what: str) -> Iterator[None]:
 class _Metered(io.RawIOBase):
     """A stream that reports damage, and calls `watch` with the count of bytes so far."""
 
-    def __init__(self, stream: IO[bytes], context: Context, what: str, watch: Callable[[int], None]) -> None:
+    def __init__(self, stream: IO[bytes], context: ReadAttempt, what: str, watch: Callable[[int], None]) -> None:
         self._stream, self._context, self._what, self._watch = stream, context, what, watch
         self._count = 0
 
@@ -155,7 +155,7 @@ class _Metered(io.RawIOBase):
 
 
 @contextmanager
-def _decompressed(source: Source, codec: str, context: Context, measured: bool = False) -> Iterator[IO[bytes]]:
+def _decompressed(source: ByteSource, codec: str, context: ReadAttempt, measured: bool = False) -> Iterator[IO[bytes]]:
     def watch(count: int) -> None:
         # Unpacking is far quicker than parsing, so a stream that swells like a bomb is measured first.
         nonlocal measured
@@ -169,7 +169,7 @@ def _decompressed(source: Source, codec: str, context: Context, measured: bool =
         yield io.BufferedReader(_Metered(stream, context, f"{codec} file", watch))
 
 
-def _zip_member(source: Source, context: Context) -> Source | None:
+def _zip_member(source: ByteSource, context: ReadAttempt) -> ByteSource | None:
     with reported(context, "zip archive"), source.open() as stream, zipfile.ZipFile(stream) as archive:
         sizes = {info.filename: info.file_size for info in archive.infolist() if not info.is_dir()}
     if "xl/workbook.xml" in sizes:
@@ -187,10 +187,10 @@ def _zip_member(source: Source, context: Context) -> Source | None:
                 member = archive.open(name)
             yield io.BufferedReader(_Metered(member, context, "zip archive", lambda _: None))
 
-    return Source(opened, seekable=False)
+    return ByteSource(opened, seekable=False)
 
 
-def _tar_member(source: Source, context: Context) -> Source:
+def _tar_member(source: ByteSource, context: ReadAttempt) -> ByteSource:
     def members(stream: IO[bytes]) -> Iterator[tuple[tarfile.TarInfo, Any]]:
         with reported(context, "tar archive"), tarfile.open(fileobj=stream, mode="r|", bufsize=2**16) as tar:
             for count, info in enumerate(tar):
@@ -210,7 +210,7 @@ def _tar_member(source: Source, context: Context) -> Source:
             pass
     name = _choose(names, context)
     if name in kept:
-        return Source(partial(io.BytesIO, kept[name]))
+        return ByteSource(partial(io.BytesIO, kept[name]))
 
     @contextmanager
     def opened() -> Iterator[IO[bytes]]:
@@ -218,10 +218,10 @@ def _tar_member(source: Source, context: Context) -> Source:
             listing = members(stream)
             yield next(member for info, member in listing if info.name == name)
 
-    return Source(opened, seekable=False)
+    return ByteSource(opened, seekable=False)
 
 
-def _choose(names: list[str], context: Context) -> str:
+def _choose(names: list[str], context: ReadAttempt) -> str:
     """The member that holds the edges. KONECT calls it out.NAME."""
     files = [name for name in names if not _NO_DATA.search(name)]
     candidates = [name for name in files if PurePosixPath(name).name.startswith("out.")] or files

@@ -5,17 +5,17 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from pa_engine.estimation.estimate import Estimate
-from pa_engine.estimation.history import history_of
-from pa_engine.estimation.mle import fit
-from pa_engine.estimation.offset import fit_offsets
-from pa_engine.estimation.snapshot import fit_snapshot
-from pa_engine.kernels import Floats
+from pa_engine.analysis.datasets import Dataset
 from pa_engine.lessons.dials import GUESS
 from pa_engine.lessons.networks import TEXTBOOK, grown
+from pa_engine.models.history import history_of
+from pa_engine.models.linear.mle import fit
+from pa_engine.models.linear.offset import fit_offsets
+from pa_engine.models.linear.simulate_edges import simulate
+from pa_engine.models.linear.snapshot import fit_snapshot
 from pa_engine.network import Network
-from pa_engine.simulation.edges import simulate
-from pa_engine.sources import Source
+from pa_engine.runtime.kernels import Floats
+from pa_engine.stats.estimate import Estimate
 
 TRUE_DELTA = TEXTBOOK.delta_in
 REPEATS = 600
@@ -25,7 +25,7 @@ REPEATS = 600
 class Curve:
     """A network's log-likelihood at each value of the guess dial, less that at the MLE."""
 
-    source: Source
+    source: Dataset
     mle: Estimate
     deltas: Floats
     heights: Floats

@@ -6,16 +6,16 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from pa_engine.analysis.datasets import Dataset
+from pa_engine.checks.change_points import find_change_points
 from pa_engine.errors import InputError
-from pa_engine.estimation.changes import find_change_points
-from pa_engine.estimation.mle import fit
 from pa_engine.lessons.codes import class_code_of, digest, read_class_code
-from pa_engine.model import Parameters
+from pa_engine.models.linear.mle import fit
+from pa_engine.models.linear.parameters import Parameters
+from pa_engine.models.linear.planting import plant_broadcast
+from pa_engine.models.linear.simulate_edges import generator, simulate_stretches
 from pa_engine.network import Network
-from pa_engine.period import Period
-from pa_engine.simulation.edges import generator, simulate_stretches
-from pa_engine.simulation.planting import plant_broadcast
-from pa_engine.sources import Source
+from pa_engine.network.period import Period
 
 LONGEST_NAME = 60
 MOST_STEPS = 22_500
@@ -100,7 +100,7 @@ def broadcaster_of(class_code: str, student: str) -> str:
     return f"user{_FIRST_NUMBER + _number('broadcaster', class_code, student) % _NUMBERS}"
 
 
-def mystery_network(class_code: str, student: str) -> Source:
+def mystery_network(class_code: str, student: str) -> Dataset:
     """A student's network. Every account has a name drawn at random, and no text tells anything hidden.
 
     Raises:
@@ -115,7 +115,7 @@ def mystery_network(class_code: str, student: str) -> Source:
     numbers = _FIRST_NUMBER + (offsets + _number("broadcaster", class_code, student) % _NUMBERS) % _NUMBERS
     named = replace(network, labels=pd.Index([f"user{number}" for number in numbers.tolist()]))
     task = "Simulated. Find the account that broadcast, and the step at which δ_in changed."
-    return Source("simulation", "mystery", "Mystery network", task, named)
+    return Dataset("simulation", "mystery", "Mystery network", task, named)
 
 
 def simulated_class(truth: Truth, students: int = 40) -> pd.DataFrame:

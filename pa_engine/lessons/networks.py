@@ -4,15 +4,15 @@ import math
 from dataclasses import replace
 from typing import Any
 
-from pa_engine.estimation.history import history_of
+from pa_engine.analysis.datasets import Dataset
 from pa_engine.lessons.dials import caption
-from pa_engine.model import SCENARIOS, Parameters
-from pa_engine.narrative.glossary import MEANINGS, SYMBOLS
+from pa_engine.models.history import history_of
+from pa_engine.models.linear.parameters import SCENARIOS, Parameters
+from pa_engine.models.linear.planting import plant_broadcast
+from pa_engine.models.linear.simulate_edges import generator, simulate
 from pa_engine.network import Network
-from pa_engine.sides import SIDES
-from pa_engine.simulation.edges import generator, simulate
-from pa_engine.simulation.planting import plant_broadcast
-from pa_engine.sources import Source
+from pa_engine.network.kinds import SIDES
+from pa_engine.outline.glossary import MEANINGS, SYMBOLS
 
 TEXTBOOK = Parameters(alpha=0.3, beta=0.5, gamma=0.2, delta_in=2, delta_out=1)
 TALK = Parameters(alpha=0.08, beta=0.8, gamma=0.12, delta_in=0.5, delta_out=1)
@@ -22,15 +22,15 @@ FILM_EDGES, LAW_EDGES, TALK_EDGES = 300, 20_000, 20_000
 _BROADCAST_STEP = 12_000
 
 
-def grown(title: str, parameters: Parameters, edges: int, seed: int) -> Source:
+def grown(title: str, parameters: Parameters, edges: int, seed: int) -> Dataset:
     """A network from the model, with its recipe in its description."""
     values = {name: getattr(parameters, name) for name in ("alpha", "beta", "gamma", "delta_in", "delta_out")}
     recipe = ", ".join(f"{SYMBOLS[name]} = {caption(value)}" for name, value in values.items())
     description = f"Simulated with {recipe} and seed {seed}."
-    return Source("simulation", "lesson", title, description, simulate(parameters, edges, seed))
+    return Dataset("simulation", "lesson", title, description, simulate(parameters, edges, seed))
 
 
-def small_network(delta_in: float, seed: int) -> tuple[Parameters, Source]:
+def small_network(delta_in: float, seed: int) -> tuple[Parameters, Dataset]:
     """The network of the animation, and its parameters."""
     parameters = replace(TEXTBOOK, delta_in=delta_in)
     return parameters, grown("A small network", parameters, FILM_EDGES, seed)
@@ -49,7 +49,7 @@ def film(parameters: Parameters, network: Network) -> dict[str, Any]:
     }
 
 
-def with_broadcast(size: int) -> Source:
+def with_broadcast(size: int) -> Dataset:
     """Ordinary talk, in the middle of which a bot sends `size` messages."""
     source = grown("Talk with a planted broadcast" if size else "Talk with no broadcast", TALK, TALK_EDGES, 1)
     if size == 0:

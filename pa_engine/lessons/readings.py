@@ -2,12 +2,12 @@
 
 import math
 
-from pa_engine.analysis.whole import Analysis
+from pa_engine.analysis.analysis import Analysis
 from pa_engine.lessons.networks import BOT, TALK
-from pa_engine.model import Parameters
-from pa_engine.narrative.findings import Finding
-from pa_engine.narrative.numbers import percent, with_interval
-from pa_engine.sides import Side
+from pa_engine.models.linear.parameters import Parameters
+from pa_engine.network.kinds import Side
+from pa_engine.outline.findings import Finding
+from pa_engine.outline.numbers import percent, with_interval
 from pa_engine.words import counted
 
 

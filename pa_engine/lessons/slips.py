@@ -22,9 +22,9 @@ from pa_engine.lessons.mystery import (
     mystery_network,
     read_student,
 )
-from pa_engine.narrative.numbers import named
 from pa_engine.network import Network
-from pa_engine.pseudonyms import names_behind, pseudonyms_of
+from pa_engine.network.pseudonyms import names_behind, pseudonyms_of
+from pa_engine.outline.numbers import named
 
 MOST_SLIPS, MOST_BYTES, MOST_DELTA = 200, 4_096, 100.0
 

@@ -7,10 +7,10 @@ import pytest
 
 import pa_engine as pa
 from pa_engine.analysis.workspace import Workspace
-from pa_engine.cache import Cache
-from pa_engine.narrative.findings import findings, sizes
-from pa_engine.narrative.verdict import cautions, fit_verdict, verdict
-from pa_engine.resources import DATA_FOLDER
+from pa_engine.outline.findings import findings, sizes
+from pa_engine.outline.verdict import cautions, fit_verdict, verdict
+from pa_engine.runtime.cache import Cache
+from pa_engine.runtime.resources import DATA_FOLDER
 from tests.networks import DUTCH, TEXTBOOK, awkward_networks, network_of, pairs_of
 
 AWKWARD = awkward_networks()

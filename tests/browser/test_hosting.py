@@ -7,8 +7,8 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 
 import pa_engine as pa
-from pa_engine.simulation.edges import generator
-from pa_engine.simulation.planting import plant_broadcast
+from pa_engine.models.linear.planting import plant_broadcast
+from pa_engine.models.linear.simulate_edges import generator
 from tests.browser.driver import HOSTED, ROOT, serve
 from tests.networks import TEXTBOOK
 

@@ -5,11 +5,11 @@ import plotly.graph_objects as go
 import pytest
 
 import pa_engine as pa
-from pa_engine.charts.broadcasts import burst_timeline, sweep_offsets, sweep_removed
-from pa_engine.charts.degrees import overlay
-from pa_engine.charts.tails import hill_chart
-from pa_engine.charts.timeline import delta_over_time, deltas_over_time, shares_over_time
-from pa_engine.narrative import numbers
+from pa_engine.outline import numbers
+from pa_engine.outline.charts.broadcasts import burst_timeline, sweep_offsets, sweep_removed
+from pa_engine.outline.charts.degrees import overlay
+from pa_engine.outline.charts.tails import hill_chart
+from pa_engine.outline.charts.timeline import delta_over_time, deltas_over_time, shares_over_time
 from tests.networks import network_of
 
 

@@ -6,11 +6,11 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 import pa_engine as pa
+from pa_engine.analysis.datasets import Dataset
 from pa_engine.dashboard.rerun import Rerun
 from pa_engine.dashboard.visit import Visit
 from pa_engine.io.catalogue import entries
-from pa_engine.resources import APP_FOLDER
-from pa_engine.sources import Source
+from pa_engine.runtime.resources import APP_FOLDER
 from tests.networks import awkward_networks
 
 AWKWARD = awkward_networks()
@@ -35,7 +35,7 @@ def script(page):
 def test_no_page_breaks(network, monkeypatch):
     monkeypatch.setattr("streamlit.page_link", None)
     visit = Visit.arriving({})
-    visit.open_simulation(Source("simulation", "awkward", "An awkward network", "", network))
+    visit.open_simulation(Dataset("simulation", "awkward", "An awkward network", "", network))
     views = [
         {"runs": 39, "checks": True, "limit_law": True},
         {"network": "reduced", "overlay": "raw"},
@@ -59,7 +59,7 @@ def page_text(visit, page):
 def test_the_papers_figures_stand_beside_ours(monkeypatch):
     monkeypatch.setattr("streamlit.page_link", None)
     visit, published = Visit.arriving({}), entries()["wiki_talk_nl"].published
-    visit.open_simulation(Source("catalogue", "wiki_talk_nl", "A stand-in", "", pa.example(), published))
+    visit.open_simulation(Dataset("catalogue", "wiki_talk_nl", "A stand-in", "", pa.example(), published))
     text = page_text(visit, "overview.py")
     for phrase in ("find 37 broadcasters", "69,250<small>1,554,699", "<small>0.547", "<small>0.174", "<small>0.199"):
         assert phrase in text

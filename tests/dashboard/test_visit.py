@@ -8,7 +8,7 @@ import pa_engine as pa
 from pa_engine.analysis.workspace import Workspace
 from pa_engine.dashboard import hosting
 from pa_engine.dashboard.visit import OWN, Visit
-from pa_engine.resources import DATA_FOLDER
+from pa_engine.runtime.resources import DATA_FOLDER
 
 
 def upload(content=None, name="mine.csv"):
@@ -80,7 +80,7 @@ def test_a_failed_download_leaves_the_network_on_show(monkeypatch):
     def offline(name, **_):
         raise pa.InputError(f"{name} cannot be downloaded.")
 
-    monkeypatch.setattr("pa_engine.sources.load", offline)
+    monkeypatch.setattr("pa_engine.analysis.datasets.load", offline)
     visit = with_upload()
     visit.open("wiki_talk_nl")
     assert (settle(visit)[0].name, str(visit.problem)) == ("mine.csv", "wiki_talk_nl cannot be downloaded.")

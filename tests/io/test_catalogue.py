@@ -11,8 +11,8 @@ import pytest
 
 from pa_engine.errors import InputError
 from pa_engine.io import catalogue
+from pa_engine.io.files import load, read
 from pa_engine.io.limits import Limits
-from pa_engine.loading import load, read
 from tests.io.samples import assert_clean, lines
 
 PATH = "/files/download.tsv.talk.tar.bz2"

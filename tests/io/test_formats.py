@@ -15,7 +15,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pa_engine.errors import InputError
-from pa_engine.loading import read
+from pa_engine.io.files import read
 from tests.io.samples import (
     CLEAN,
     DATES,

@@ -87,7 +87,7 @@ import io, resource, sys
 from pathlib import Path
 from pa_engine.errors import InputError
 from pa_engine.io.limits import Limits
-from pa_engine.loading import read
+from pa_engine.io.files import read
 
 def kilobytes(field):
     return int(Path("/proc/self/status").read_text().split(field + ":")[1].split()[0])

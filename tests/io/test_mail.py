@@ -3,8 +3,8 @@ from datetime import datetime
 
 import pytest
 
+from pa_engine.io.files import read
 from pa_engine.io.mail import addresses
-from pa_engine.loading import read
 from tests.io.samples import choice, pairs, parse
 
 ANN, BOB, CY, DEE = (f"{name}@x.org" for name in ("ann", "bob", "cy", "dee"))

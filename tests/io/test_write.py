@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from pa_engine.errors import InputError
 from pa_engine.io import write
-from pa_engine.loading import read, save
+from pa_engine.io.files import read, save
 from pa_engine.network import Network
 from tests.io.samples import CLEAN, assert_clean, pairs, parse
 

@@ -8,9 +8,8 @@ import plotly.graph_objects as go
 import pytest
 
 import pa_engine as pa
-from pa_engine.analysis.whole import Analysis
-from pa_engine.charts import lessons as charts
-from pa_engine.lessons import dials, networks
+from pa_engine.analysis.analysis import Analysis
+from pa_engine.lessons import charts, dials, networks
 from pa_engine.lessons.likelihood import Curve, log_likelihood, repeated_estimates, typical_error
 from pa_engine.lessons.readings import threshold_findings
 from pa_engine.settings import Settings

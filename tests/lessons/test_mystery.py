@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from pa_engine.analysis.whole import Analysis
-from pa_engine.charts.lessons import class_intervals
+from pa_engine.analysis.analysis import Analysis
 from pa_engine.errors import InputError
 from pa_engine.lessons import codes
+from pa_engine.lessons.charts import class_intervals
 from pa_engine.lessons.codes import PRACTICE_CLASS_CODE as CODE
 from pa_engine.lessons.codes import PRACTICE_TEACHER_CODE as TEACHER
 from pa_engine.lessons.mystery import Truth, broadcaster_of, mystery_network, reveal, simulated_class

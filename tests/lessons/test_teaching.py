@@ -18,7 +18,7 @@ from pa_engine.lessons.likelihood import repeated_estimates
 from pa_engine.lessons.mystery import mystery_network
 from pa_engine.lessons.networks import BOT, TEXTBOOK, with_broadcast
 from pa_engine.lessons.state import Learner
-from pa_engine.simulation.edges import draw_ends, generator
+from pa_engine.models.linear.simulate_edges import draw_ends, generator
 
 TEXT = (Path(__file__).parents[2] / "docs/teaching.md").read_text(encoding="utf-8")
 ANSWERS = {int(number): answer for number, answer in re.findall(r"^\| (\d+) \| (\S+) \|", TEXT, re.MULTILINE)}

@@ -8,14 +8,14 @@ import pytest
 from typer.testing import CliRunner
 
 import pa_engine as pa
-from pa_engine.analysis import part
+from pa_engine.analysis import network_analysis as part
 from pa_engine.analysis.workspace import Workspace
-from pa_engine.charts.timeline import deltas_over_time
 from pa_engine.cli import commands
-from pa_engine.narrative.latex import estimates_latex
-from pa_engine.narrative.methods import methods
-from pa_engine.narrative.numbers import rounded
-from pa_engine.narrative.verdict import verdict
+from pa_engine.outline.charts.timeline import deltas_over_time
+from pa_engine.outline.methods import methods
+from pa_engine.outline.numbers import rounded
+from pa_engine.outline.verdict import verdict
+from pa_engine.render.latex import estimates_latex
 from tests.report.samples import COLUMNS, NAMES, Page, named_rows
 
 

@@ -14,14 +14,14 @@ from matplotlib.figure import Figure
 from matplotlib.image import imread
 
 import pa_engine as pa
-from pa_engine.alternatives.compare import compare_models
-from pa_engine.charts import base, lessons, models
-from pa_engine.charts.broadcasts import burst_timeline, sweep_removed
-from pa_engine.charts.degrees import overlay
-from pa_engine.charts.printing import caption, image
-from pa_engine.charts.printing.panels import draw_panels
-from pa_engine.charts.printing.styles import STYLES
-from pa_engine.charts.timeline import delta_over_time
+from pa_engine.checks.model_comparison import compare_models
+from pa_engine.outline.charts import base, lessons, models
+from pa_engine.outline.charts.broadcasts import burst_timeline, sweep_removed
+from pa_engine.outline.charts.degrees import overlay
+from pa_engine.outline.charts.timeline import delta_over_time
+from pa_engine.render.printing import caption, image
+from pa_engine.render.printing.panels import draw_panels
+from pa_engine.render.printing.styles import STYLES
 from tests.report.samples import NAMES
 
 

@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 from typer.testing import CliRunner
 
 import pa_engine as pa
-from pa_engine.choices import View
+from pa_engine.analysis.configuration import View
+from pa_engine.analysis.datasets import Dataset
 from pa_engine.cli import commands
-from pa_engine.narrative import reproduce
-from pa_engine.narrative.reproduce import SIMULATION_FILE, models_recipe, recipe
-from pa_engine.sources import Source
+from pa_engine.outline import reproduce
+from pa_engine.outline.reproduce import SIMULATION_FILE, models_recipe, recipe
 from tests.report.samples import COLUMNS, NAMES, named_rows
 
 pytestmark = pytest.mark.skipif(shutil.which("bash") is None, reason="The commands are for a POSIX shell.")
@@ -41,7 +41,7 @@ def results(whole):
 @pytest.fixture(autouse=True)
 def _in_a_folder_and_without_charts(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("pa_engine.report.sections.charts", lambda row: " ".join(chart.name for chart in row))
+    monkeypatch.setattr("pa_engine.render.report.sections.charts", lambda row: " ".join(chart.name for chart in row))
 
 
 @given(st.lists(st.text(st.characters(codec="utf-8", exclude_characters="\0"), max_size=8), min_size=1, max_size=5))
@@ -55,7 +55,7 @@ def test_both_ways_give_the_same_numbers_whatever_the_names(tmp_path, hide_names
     network = pa.read(file, source=COLUMNS[0], target=COLUMNS[1], time=COLUMNS[2])
     picked = {"keep": NAMES[1:], "drop": ["zq-user3"], "hide_names": hide_names}
     analysis = pa.analyze(network, 30, 200, 5, 7, since="2024-01-09", until="2024-03", no_loops=True, **picked)
-    again = recipe(analysis, Source.of_file(network), View(network="full", overlay="tail", limit_law=True, story=2))
+    again = recipe(analysis, Dataset.of_file(network), View(network="full", overlay="tail", limit_law=True, story=2))
     assert results(by_command(again)) == results(analysis.to_dict())
     assert "Window 2 of the full network" in (tmp_path / "report.html").read_text(encoding="utf-8")
     assert results(by_python(again)["analysis"].to_dict()) == results(analysis.to_dict())
@@ -78,23 +78,23 @@ def test_the_file_is_read_in_the_same_way(tmp_path, content, options, hide_names
     (tmp_path / "e.txt").write_bytes(content.encode("cp1252"))
     network = pa.read("e.txt", **options)
     analysis = pa.analyze(network, runs=0, hide_names=hide_names)
-    again = recipe(analysis, Source.of_file(network), View())
+    again = recipe(analysis, Dataset.of_file(network), View())
     assert by_python(again)["network"].sha256 == network.sha256
     assert results(by_command(again)) == results(analysis.to_dict())
 
 
 def test_a_simulated_network_is_saved_first(small):
     analysis = pa.analyze(small, runs=3, drop="4", hide_names=True)
-    again = recipe(analysis, Source("simulation", "lesson", "Mine", "", small), View())
+    again = recipe(analysis, Dataset("simulation", "lesson", "Mine", "", small), View())
     assert f"save it first, as {SIMULATION_FILE}" in again.first
     pa.save(analysis.network, SIMULATION_FILE)
     assert results(by_command(again)) == results(analysis.to_dict())
 
 
 def test_a_public_network_is_named(talk):
-    again = recipe(talk, Source.named("example:talk"), View())
+    again = recipe(talk, Dataset.named("example:talk"), View())
     assert by_command(again) == by_python(again)["analysis"].to_dict() == talk.to_dict()
-    listed = recipe(talk, Source("catalogue", "wiki_talk_nl", "", "", talk.original), View())
+    listed = recipe(talk, Dataset("catalogue", "wiki_talk_nl", "", "", talk.original), View())
     assert words(listed.command)[:2] == ["report", "wiki_talk_nl"]
     assert "pa.load('wiki_talk_nl')" in listed.python
 
@@ -103,6 +103,6 @@ def test_the_models_are_compared_again(named_file):
     network = pa.read(named_file)
     analysis = pa.analyze(network, runs=2, seed=4, since="2024-01-09", keep=NAMES[5])
     expected = pa.compare_models(analysis.reduced.network, runs=2, seed=4)
-    again = models_recipe(analysis, Source.of_file(network), View())
+    again = models_recipe(analysis, Dataset.of_file(network), View())
     assert by_command(again)["models"] == expected.to_dict()["models"]
     pd.testing.assert_frame_equal(by_python(again)["models"].summary, expected.summary)

@@ -5,8 +5,8 @@ import math
 import pytest
 
 import pa_engine as pa
-from pa_engine.narrative import latex
-from pa_engine.narrative.methods import further_references, methods
+from pa_engine.render import latex
+from pa_engine.outline.methods import further_references, methods
 from tests.report.samples import NAMES
 
 

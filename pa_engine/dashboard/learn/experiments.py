@@ -2,22 +2,21 @@
 
 import streamlit as st
 
-from pa_engine.analysis.whole import Analysis
+from pa_engine.analysis.analysis import Analysis
 from pa_engine.analysis.workspace import Workspace
-from pa_engine.charts import lessons as charts
-from pa_engine.charts.base import ACCENT, SIDE_COLOURS, Chart
-from pa_engine.charts.timeline import delta_over_time
-from pa_engine.dashboard import blocks
+from pa_engine.dashboard import elements
 from pa_engine.dashboard.hosting import host
 from pa_engine.dashboard.learn import frame
-from pa_engine.lessons import dials, networks
+from pa_engine.lessons import charts, dials, networks
 from pa_engine.lessons.likelihood import Curve, repeated_estimates
 from pa_engine.lessons.readings import threshold_findings
 from pa_engine.lessons.state import Learner
-from pa_engine.model import Parameters
-from pa_engine.narrative.findings import Finding
+from pa_engine.models.linear.parameters import Parameters
+from pa_engine.network.kinds import SIDES
+from pa_engine.outline.charts.base import ACCENT, SIDE_COLOURS, Chart
+from pa_engine.outline.charts.timeline import delta_over_time
+from pa_engine.outline.findings import Finding
 from pa_engine.settings import Settings
-from pa_engine.sides import SIDES
 
 _PLAYER = {kind: frame.asset(f"player.{kind}") for kind in ("html", "css", "js")}
 
@@ -48,7 +47,7 @@ def law(learner: Learner) -> None:
     offsets = {"delta_in": learner[dials.DELTA_IN], "delta_out": learner[dials.DELTA_OUT]}
     parameters = Parameters(alpha=alpha, beta=beta, gamma=gamma, **offsets)
     source = networks.grown("A network from your rule", parameters, networks.LAW_EDGES, 1)
-    blocks.show_charts([charts.power_law(source.network, parameters, side) for side in SIDES])
+    elements.show_charts([charts.power_law(source.network, parameters, side) for side in SIDES])
     frame.show_network_actions(source)
 
 
@@ -66,7 +65,7 @@ def find(learner: Learner) -> None:
     if answer:
         key = ("lesson sampling", edges)
         shown.append(host().cache.get(key, lambda: charts.sampling_distributions(repeated_estimates(edges), edges)))
-    blocks.show_charts(shown)
+    elements.show_charts(shown)
     frame.show_network_actions(curve.source)
 
 
@@ -85,6 +84,6 @@ def spot(learner: Learner) -> None:
         return drawn, threshold_findings(analysis, size)
 
     drawn, findings = cache.get(("lesson broadcast", size, threshold), analyse)
-    blocks.show_charts(drawn)
-    blocks.show_findings(findings)
+    elements.show_charts(drawn)
+    elements.show_findings(findings)
     frame.show_network_actions(source)

@@ -6,16 +6,16 @@ from typing import Any
 
 import streamlit as st
 
-from pa_engine import markup
-from pa_engine.dashboard.blocks import show_title
+from pa_engine.analysis.datasets import Dataset
 from pa_engine.dashboard.controls import mirror
 from pa_engine.dashboard.downloads import network_downloads
+from pa_engine.dashboard.elements import show_title
 from pa_engine.dashboard.rerun import current_visit
 from pa_engine.lessons.course import LESSON, LESSONS
 from pa_engine.lessons.dials import Dial, caption
 from pa_engine.lessons.state import Learner
-from pa_engine.pseudonyms import without_names
-from pa_engine.sources import Source
+from pa_engine.network.pseudonyms import without_names
+from pa_engine.render import markup
 
 
 def asset(name: str) -> str:
@@ -101,7 +101,7 @@ def show_prediction(learner: Learner, *, settled: bool | None = None) -> None:
         st.html(f'<div role="status">{markup.element("p", line, kind)}</div>')
 
 
-def show_network_actions(source: Source) -> None:
+def show_network_actions(source: Dataset) -> None:
     """Open a simulated network in the analysis pages, or save it."""
     with st.container(horizontal=True, key="l_actions"):
         if st.button("Open in the analysis pages", "l_open", icon=":material/query_stats:"):

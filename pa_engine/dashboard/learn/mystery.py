@@ -6,10 +6,8 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from pa_engine import markup
-from pa_engine.charts.base import Chart
-from pa_engine.charts.lessons import class_intervals
-from pa_engine.dashboard import blocks
+from pa_engine.analysis.datasets import Dataset
+from pa_engine.dashboard import elements
 from pa_engine.dashboard.controls import mirror
 from pa_engine.dashboard.downloads import ICON
 from pa_engine.dashboard.hosting import host
@@ -17,6 +15,7 @@ from pa_engine.dashboard.learn import frame
 from pa_engine.dashboard.rerun import current_visit
 from pa_engine.errors import InputError
 from pa_engine.lessons import codes, slips
+from pa_engine.lessons.charts import class_intervals
 from pa_engine.lessons.dials import ROLE
 from pa_engine.lessons.mystery import (
     LONGEST_NAME,
@@ -29,8 +28,9 @@ from pa_engine.lessons.mystery import (
 )
 from pa_engine.lessons.slips import Slip
 from pa_engine.lessons.state import CLASS, STUDENT, Learner
-from pa_engine.narrative.numbers import named
-from pa_engine.sources import Source
+from pa_engine.outline.charts.base import Chart
+from pa_engine.outline.numbers import named
+from pa_engine.render import markup
 
 _Result = TypeVar("_Result")
 
@@ -62,7 +62,7 @@ def _student(learner: Learner, code: str | None, code_problem: str, truth: Truth
     _show_status(code_problem, name_problem)
     if code is None or student is None:
         return
-    blocks.show_heading(
+    elements.show_heading(
         "Investigate",
         "Open your network: the Broadcasts and Over time pages hold the clues. Then come back to Learn, which keeps "
         "what you have typed.",
@@ -74,15 +74,15 @@ def _student(learner: Learner, code: str | None, code_problem: str, truth: Truth
     if truth is not None:
         name = slips.broadcaster_name(code, student, hidden=current_visit().choices["hide_names"])
         broadcaster = f"In your network the broadcaster is {named(name)}."
-        blocks.show_text(f"{truth.describe()} {broadcaster}", slip.feedback(truth) if slip else "", kind="verdict")
-        blocks.show_chart(_simulated_class(truth))
+        elements.show_text(f"{truth.describe()} {broadcaster}", slip.feedback(truth) if slip else "", kind="verdict")
+        elements.show_chart(_simulated_class(truth))
 
 
-def _slip_form(learner: Learner, code: str, student: str, source: Source) -> Slip | None:
+def _slip_form(learner: Learner, code: str, student: str, source: Dataset) -> Slip | None:
     def filled() -> tuple[Slip | None, str]:
         return _attempt(Slip.of, code, student, source.network, *map(learner.typed.get, (_BROADCASTER, _STEP)))
 
-    blocks.show_heading(
+    elements.show_heading(
         "Your answer slip",
         "Give the account and the exact step, and the engine works out your interval from them. It is a little "
         "narrower than the other pages’, which allow for bursts.",
@@ -119,14 +119,14 @@ def _teacher(learner: Learner, code: str | None, code_problem: str, truth: Truth
     if code is None:
         return
     if (made := learner.typed.get(_MADE)) and codes.class_code_of(made) == code:
-        blocks.show_text(
+        elements.show_text(
             f"Give the class its code, {code}. Save both codes now: the teacher’s code is only in this file, so that "
             "it stays off the projector, and it cannot be recovered.",
             kind="caution",
         )
         both = f"Class code: {code}\nTeacher's code (keep it until the end): {made}\n"
         st.download_button("Save both codes", both, f"class-{code}.txt", key="l_codes", on_click="ignore", icon=ICON)
-    blocks.show_heading("Pool the slips")
+    elements.show_heading("Pool the slips")
     if not st.session_state.get(_FILES):
         learner.typed[_EARLIER] = learner.typed.get(_FILES, [])
     st.file_uploader(
@@ -142,19 +142,19 @@ def _teacher(learner: Learner, code: str | None, code_problem: str, truth: Truth
     _show_status(*problems[:_MOST_PROBLEMS], more)
     _ask_for_teachers_code(learner, code, truth_problem)
     if truth is not None:
-        blocks.show_text(truth.describe(), kind="verdict")
+        elements.show_text(truth.describe(), kind="verdict")
     if pooled:
         table = slips.class_table(pooled, truth)
-        blocks.show_chart(class_intervals(table, truth.after.delta_in if truth else None))
+        elements.show_chart(class_intervals(table, truth.after.delta_in if truth else None))
         if truth is not None:
-            blocks.show_table(slips.marks_table(table), "Marks", table, numeric=False)
+            elements.show_table(slips.marks_table(table), "Marks", table, numeric=False)
     elif truth is not None:
-        blocks.show_chart(_simulated_class(truth))
+        elements.show_chart(_simulated_class(truth))
 
 
 def _ask_for_teachers_code(learner: Learner, code: str, problem: str) -> None:
     practice = f"For the practice class, the teacher’s code is {codes.PRACTICE_TEACHER_CODE}."
-    blocks.show_heading("The truth", practice if code == codes.PRACTICE_CLASS_CODE else "")
+    elements.show_heading("The truth", practice if code == codes.PRACTICE_CLASS_CODE else "")
     _text(learner, _TEACHER, "Teacher’s code", placeholder="Once the slips are in")
     _show_status(problem)
 
@@ -168,11 +168,11 @@ def _keep_slips(learner: Learner) -> None:
     learner.typed[_FILES] = list(dict.fromkeys([*learner.typed[_EARLIER], *files]))[: slips.MOST_SLIPS + 1]
 
 
-def _network(code: str, student: str) -> Source:
+def _network(code: str, student: str) -> Dataset:
     """A student's network is theirs alone, so it stays in their session."""
     if st.session_state.get("l_network", (None, None))[0] != (code, student):
         st.session_state["l_network"] = (code, student), mystery_network(code, student)
-    source: Source = st.session_state["l_network"][1]
+    source: Dataset = st.session_state["l_network"][1]
     return source
 
 

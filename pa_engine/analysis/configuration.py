@@ -1,0 +1,149 @@
+"""All that a user has chosen, as one value: for settings files, links and the command line."""
+
+import json
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, fields, replace
+from datetime import date
+from typing import Any, Literal, get_args, get_origin, get_type_hints
+
+from pa_engine.errors import InputError
+from pa_engine.io.options import ReadOptions
+from pa_engine.settings import Overlay, PartName, Settings
+
+FORMAT = "pa-engine settings"
+VERSION = 1
+MAX_FILE_BYTES = 100_000
+
+
+@dataclass(frozen=True, kw_only=True)
+class View:
+    """What is shown. None of it changes a result.
+
+    Attributes:
+        network: The network whose charts are shown. None follows the verdict.
+        overlay: How degrees are drawn.
+        limit_law: Whether the limit law is laid over them.
+        story: The window that is explained, counted from 1. None takes the one with the highest δ̂_in.
+        checks: Whether the referee's questions are answered.
+        model: The rung that the Models page shows close up. None takes the best for the degrees.
+    """
+
+    network: PartName | None = None
+    overlay: Overlay = "binned"
+    limit_law: bool = False
+    story: int | None = None
+    checks: bool = False
+    model: str | None = None
+
+
+@dataclass(frozen=True)
+class Configuration:
+    """How to read, how to analyse and what to show. Each field of the three has a name of its own."""
+
+    reading: ReadOptions = field(default_factory=ReadOptions)
+    settings: Settings = field(default_factory=Settings)
+    view: View = field(default_factory=View)
+
+    def __getitem__(self, name: str) -> Any:
+        return getattr(getattr(self, _GROUPS[name]), name)
+
+    def changed(self, **values: Any) -> "Configuration":
+        """These choices with some replaced.
+
+        Raises:
+            InputError: If a name is unknown, or a value is of the wrong kind or out of range.
+        """
+        for name, value in values.items():
+            if name not in _GROUPS:
+                raise InputError(f'There is no setting "{name}".')
+            if not _fits(value, _TYPES[name]):
+                raise InputError(f"{name} cannot be {json.dumps(value, default=str, ensure_ascii=False)[:60]}.")
+        groups = {
+            group: replace(part, **{name: value for name, value in values.items() if _GROUPS[name] == group})
+            for group, part in vars(self).items()
+        }
+        return Configuration(**groups)
+
+    def differences(self, *groups: str) -> dict[str, Any]:
+        """The choices that are not the defaults, in these groups or in all."""
+        names = [name for name, group in _GROUPS.items() if group in groups or not groups]
+        return {name: self[name] for name in names if self[name] != DEFAULTS[name]}
+
+    def to_json(self) -> str:
+        """The settings file. It lists every choice, so that a later change of a default cannot alter it."""
+        groups = {group: vars(part) for group, part in vars(self).items()}
+        return (
+            json.dumps({"format": FORMAT, "version": VERSION, **groups}, indent=2, ensure_ascii=False, default=str)
+            + "\n"
+        )
+
+    @classmethod
+    def from_json(cls, content: bytes, name: str) -> "Configuration":
+        """Read a settings file called `name`.
+
+        Raises:
+            InputError: If it is not one, is of a later version, or holds a choice that is not valid.
+        """
+        stored = None
+        with suppress(ValueError, RecursionError):
+            stored = json.loads(content) if len(content) <= MAX_FILE_BYTES else None
+        if not isinstance(stored, dict) or stored.get("format") != FORMAT:
+            raise InputError(f"{name} is not a pa-engine settings file.")
+        if stored.get("version") != VERSION:
+            raise InputError(f"{name} is not of version {VERSION}, which this pa-engine reads. Upgrade pa-engine.")
+        groups = [stored.get(group, {}) for group in vars(DEFAULTS)]
+        if not all(isinstance(group, dict) for group in groups):
+            raise InputError(f"{name} is damaged: reading, settings and view must each be an object.")
+        try:
+            return DEFAULTS.changed(**{key: value for group in groups for key, value in group.items()})
+        except InputError as error:
+            raise InputError(f"{name}: {error}") from None
+
+    def to_link(self) -> dict[str, list[str]]:
+        """The query parameters of the settings and the view, where they are not the defaults."""
+        return {
+            name: list(value) if isinstance(value, tuple) else [str(value).lower() if value is True else str(value)]
+            for name, value in self.differences("settings", "view").items()
+        }
+
+    @classmethod
+    def from_link(cls, query: Mapping[str, Sequence[str]]) -> tuple["Configuration", list[str]]:
+        """The choices in a link, and the names of those whose value made no sense. Other names are ignored."""
+        choices, nonsense = DEFAULTS, []
+        for name, texts in query.items():
+            if _GROUPS.get(name) in ("settings", "view"):
+                try:
+                    choices = choices.changed(**{name: _from_text(texts, _TYPES[name])})
+                except ValueError:
+                    nonsense.append(name)
+        return choices, nonsense
+
+
+DEFAULTS = Configuration()
+_GROUPS = {part.name: group for group, value in vars(DEFAULTS).items() for part in fields(value)}
+_TYPES = {name: kind for value in vars(DEFAULTS).values() for name, kind in get_type_hints(type(value)).items()}
+
+
+def _fits(value: Any, kind: Any) -> bool:
+    if get_origin(kind) is Literal:
+        return value in get_args(kind)
+    if get_origin(kind) is tuple:
+        return isinstance(value, list | tuple) and all(type(item) in (str, int) for item in value)
+    if get_args(kind):
+        return any(_fits(value, option) for option in get_args(kind))
+    return (
+        type(value) in (int, float)
+        if kind is float
+        else isinstance(value, date)
+        if kind is date
+        else type(value) is kind
+    )
+
+
+def _from_text(texts: Sequence[str], kind: Any) -> Any:
+    if get_origin(kind) is tuple:
+        return tuple(texts)
+    if kind is bool:
+        return {"true": True, "false": False, "1": True, "0": False}.get(texts[-1].lower(), texts[-1])
+    return int(texts[-1]) if int in (kind, *get_args(kind)) else texts[-1]

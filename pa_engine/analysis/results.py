@@ -1,0 +1,185 @@
+"""Finished results as frozen values. An outline is written from these, so it can never start a computation."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import pandas as pd
+
+from pa_engine.analysis.analysis import Analysis, Warnings
+from pa_engine.analysis.configuration import View
+from pa_engine.analysis.datasets import Dataset
+from pa_engine.analysis.network_analysis import NetworkAnalysis
+from pa_engine.analysis.sensitivity import robustness, sweep_threshold
+from pa_engine.analysis.stories import Spike, WindowStory
+from pa_engine.checks.broadcasts.accounts import Broadcasts
+from pa_engine.checks.envelope import Envelope, Estimator, Tables
+from pa_engine.checks.model_comparison import ModelComparison
+from pa_engine.errors import InputError
+from pa_engine.models.fit import Fit
+from pa_engine.network import Network
+from pa_engine.network.kinds import Side, delta_name
+from pa_engine.network.period import Period
+from pa_engine.settings import PartName, Settings
+from pa_engine.stats.tails import PowerLaw
+
+Extra = Literal["test", "snapshot", "tails", "sweep", "checks", "story", "models"]
+"""A slow result, which is gathered only where a section shows it."""
+
+
+@dataclass(frozen=True, eq=False)
+class NetworkResults:
+    """The results of the full or the reduced network. `NetworkAnalysis` explains each.
+
+    Attributes:
+        snapshot: It has intervals only with the extra `snapshot`.
+        envelopes: By estimator, those that were gathered; None where there is nothing to simulate.
+        simulated_exponents: By side, the tail exponents of the envelope's networks, with the extra `tails`.
+    """
+
+    name: PartName
+    network: Network
+    period: Period
+    window: int
+    runs: int
+    estimator: Estimator
+    mle: Fit | None
+    mle_in_file_order: Fit | None
+    snapshot: Fit
+    windows: pd.DataFrame
+    spikes: list[Spike]
+    can_show_changes: bool
+    change_points: dict[Side, list[int]]
+    stretches: dict[Side, pd.DataFrame]
+    degrees: Tables
+    power_laws: dict[Side, PowerLaw | None]
+    envelopes: dict[Estimator, Envelope | None]
+    hill_plots: dict[Side, pd.DataFrame]
+    simulated_exponents: dict[Side, list[float]]
+
+    @classmethod
+    def of(cls, part: NetworkAnalysis, extras: Collection[Extra] = ()) -> "NetworkResults":
+        """Compute all that needs no simulation, and the extras `test`, `snapshot` and `tails` if they are named."""
+        part.estimate()
+        sides = part.network.sides
+        tested: list[Estimator] = [part.estimator] if "test" in extras else []
+        tested += ["snapshot"] if "snapshot" in extras else []
+        tails = sides if "tails" in extras else ()
+        return cls(
+            *(part.name, part.network, part.period, part.window, part.runs, part.estimator),
+            mle=part.mle,
+            mle_in_file_order=part.mle_in_file_order,
+            snapshot=part.snapshot if "snapshot" in tested else part.point_fit("snapshot"),
+            windows=part.windows,
+            spikes=part.spikes,
+            can_show_changes=part.can_show_changes,
+            change_points=part.change_points,
+            stretches={side: part.stretches(side) for side in sides},
+            degrees=part.degrees,
+            power_laws={side: part.power_law(side) for side in sides},
+            envelopes={estimator: part.envelope(estimator) for estimator in tested},
+            hill_plots={side: part.hill_plot(side) for side in tails},
+            simulated_exponents={side: part.simulated_exponents(side) for side in tails},
+        )
+
+    @property
+    def sides(self) -> tuple[Side, ...]:
+        """The sides of the network's kind."""
+        return self.network.sides
+
+    @property
+    def has_history(self) -> bool:
+        """Whether the order of the edges is known."""
+        return self.estimator == "mle"
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether no edge is scored."""
+        return self.period.start == self.period.stop
+
+    def fit(self, estimator: Estimator | None = None) -> Fit:
+        """One estimator's fit, by default the best."""
+        return self.snapshot if estimator == "snapshot" or self.mle is None else self.mle
+
+    def envelope(self, estimator: Estimator | None = None) -> Envelope | None:
+        """One estimator's test of fit, by default the best's. Raises `KeyError` if it was not gathered."""
+        return self.envelopes[estimator or self.estimator]
+
+
+@dataclass(frozen=True, eq=False)
+class Results:
+    """All that an outline is written from. `Analysis` explains most of it. An extra is None unless it was gathered.
+
+    Attributes:
+        dataset: Where the network came from. None for one that only a Python session has.
+        removes_edges: Whether the reduced network differs from the full one.
+        charted: The network that the view puts in the charts.
+        story: A window of the charted network, after its number counted from 1.
+        models: The ladder on the charted network, or why there is none.
+    """
+
+    dataset: Dataset | None
+    original: Network
+    network: Network
+    settings: Settings
+    view: View
+    provenance: dict[str, Any]
+    warnings: Warnings
+    broadcasts: Broadcasts
+    has_broadcasts: bool
+    removes_edges: bool
+    full: NetworkResults
+    reduced: NetworkResults | None
+    subject: NetworkResults
+    charted: NetworkResults
+    sweep: pd.DataFrame | None
+    checks: pd.DataFrame | None
+    story: tuple[int, WindowStory] | None
+    models: ModelComparison | str | None
+
+    @classmethod
+    def of(
+        cls,
+        analysis: Analysis,
+        extras: Collection[Extra] = (),
+        view: View | None = None,
+        dataset: Dataset | None = None,
+    ) -> "Results":
+        """Compute all that needs no simulation, and these extras."""
+        view = view or View()
+        subject, charted = analysis.subject, analysis.part(view.network)
+        # A network that is neither judged nor charted appears only in tables of estimates.
+        parts = {
+            part.name: NetworkResults.of(part, extras if part.name in (subject.name, charted.name) else ())
+            for part in analysis.parts
+        }
+        return cls(
+            *(dataset, analysis.original, analysis.network, analysis.settings, view, analysis.provenance),
+            *(analysis.warnings, analysis.broadcasts, analysis.has_broadcasts, analysis.removes_edges),
+            *(parts["full"], parts.get("reduced"), parts[subject.name], parts[charted.name]),
+            sweep=sweep_threshold(analysis) if "sweep" in extras else None,
+            checks=robustness(analysis) if "checks" in extras else None,
+            story=_story(charted, view.story) if "story" in extras else None,
+            models=_models(charted) if "models" in extras else None,
+        )
+
+    @property
+    def parts(self) -> list[NetworkResults]:
+        """The full network's results, and the reduced one's where that is another network."""
+        return [self.full, self.reduced] if self.reduced is not None and self.removes_edges else [self.full]
+
+
+def _story(part: NetworkAnalysis, number: int | None) -> tuple[int, WindowStory] | None:
+    """The window of this number, or else the one with the highest δ̂ on the first side."""
+    if (windows := part.windows).empty:
+        return None
+    number = number or int(windows[delta_name(part.network.sides[0])].fillna(-1).argmax()) + 1
+    number = min(max(number, 1), len(windows))
+    return number, part.story(number - 1)
+
+
+def _models(part: NetworkAnalysis) -> ModelComparison | str:
+    try:
+        return part.models
+    except InputError as error:
+        return str(error)

@@ -1,0 +1,189 @@
+"""Broadcasters, and the reduced network."""
+
+import hashlib
+import warnings
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pa_engine.checks.broadcasts.chance import chance_runs
+from pa_engine.checks.broadcasts.detectors import FIRST, LAST, SENDER, SIZE, find_bursts, longest_runs, mark_bursts
+from pa_engine.checks.diagnostics import mailbox_owner
+from pa_engine.errors import InputError
+from pa_engine.network import Network
+from pa_engine.runtime.kernels import Longs, Mask
+from pa_engine.settings import THRESHOLD, Rule
+
+COARSE_TIMES = (
+    "The times are too coarse to order the edges, which hides true runs and can make false ones. "
+    "So no account is flagged, and there is no reduced network."
+)
+
+
+class CoarseTimesWarning(UserWarning):
+    """Broadcasts cannot be found. If the file's rows are in true order, read it with `ties="kept"`."""
+
+
+def can_find_broadcasts(network: Network) -> bool:
+    """Whether the order of the edges is known well enough to find broadcasts."""
+    return network.order != "unknown" and network.ties == "kept"
+
+
+def require_exact_order(network: Network, purpose: str) -> None:
+    """Raise `InputError`, with the reason, unless `can_find_broadcasts`."""
+    network.require_history(purpose)
+    if not can_find_broadcasts(network):
+        raise InputError(COARSE_TIMES)
+
+
+@dataclass(frozen=True, eq=False)
+class Removal:
+    """Which edges a rule removes from a network.
+
+    Attributes:
+        bursts: The bursts that the rule found, in the form of `detectors`.
+        accounts: The nodes that lose all their edges.
+        parts: The bursts that go, where only bursts do.
+    """
+
+    bursts: Longs
+    accounts: Longs
+    parts: Longs
+
+    @classmethod
+    def of(cls, network: Network, rule: Rule) -> "Removal":
+        """Apply `rule`. Where the order of the edges is unknown or shuffled, it removes nothing.
+
+        Raises:
+            InputError: If the rule keeps or drops an account that the network does not have, or drops one
+                where there is no reduced network.
+        """
+        keep, drop = _nodes_named(network, rule.keep), _nodes_named(network, rule.drop)
+        none = np.zeros((0, 4), np.int64)
+        if rule.drop:
+            require_exact_order(network, "Dropping an account")
+        if not can_find_broadcasts(network):
+            return cls(none, none[:, 0], none)
+        bursts = find_bursts(network, rule)
+        if len(bursts) and (owner := mailbox_owner(network)) is not None:
+            bursts = bursts[bursts[:, SENDER] != owner]
+        going = bursts[~np.isin(bursts[:, SENDER], keep)]
+        if rule.remove == "bursts":
+            return cls(bursts, np.sort(drop), going)
+        return cls(bursts, np.union1d(going[:, SENDER], drop), none)
+
+    @property
+    def key(self) -> str:
+        """Equal for rules that remove the same edges; empty if none go."""
+        if len(self.accounts) + len(self.parts) == 0:
+            return ""
+        return hashlib.sha256(self.accounts.tobytes() + b"/" + self.parts.tobytes()).hexdigest()
+
+    @property
+    def found_key(self) -> str:
+        """Equal for rules that find the same bursts."""
+        return hashlib.sha256(self.bursts.tobytes()).hexdigest()
+
+    def kept(self, network: Network) -> Mask:
+        """The edges that stay."""
+        removed = np.zeros(network.nodes, np.bool_)
+        removed[self.accounts] = True
+        marked = removed.take(network.sources)
+        mark_bursts(network.sources, self.parts, marked)
+        return ~marked
+
+
+@dataclass(frozen=True, eq=False)
+class Broadcasts:
+    """What a rule found.
+
+    Attributes:
+        accounts: See `find_broadcasters`.
+        bursts: A row for each burst: `node`, `first_edge`, `last_edge`, the times `start` and `end`, `size`.
+    """
+
+    accounts: pd.DataFrame
+    bursts: pd.DataFrame
+
+    @classmethod
+    def of(cls, network: Network, removal: Removal) -> "Broadcasts":
+        """Describe the accounts that `removal` found or was told to drop."""
+        bursts = removal.bursts
+        nodes = np.union1d(bursts[:, SENDER], removal.accounts)
+        longest, begins, sent = (np.zeros(0, np.int64),) * 3
+        if len(nodes):
+            longest, begins = (a[nodes].astype(np.int64) for a in longest_runs(network.sources, network.nodes))
+            sent = network.degrees("out")[nodes]
+        largest = np.zeros(len(nodes), np.int64)
+        np.maximum.at(largest, np.searchsorted(nodes, bursts[:, SENDER]), bursts[:, SIZE])
+        accounts = pd.DataFrame(
+            {
+                "node": pd.array(network.names(nodes), "str"),
+                "longest_run": longest,
+                "chance_run": np.minimum(chance_runs(network, nodes, sent), sent),
+                "run_first_edge": begins,
+                "run_start": network.times_at(begins),
+                "largest_burst": largest,
+                "sent": sent,
+                "share": sent / max(network.edges, 1),
+                "flagged": largest > 0,
+                "removed": np.isin(nodes, np.append(removal.accounts, removal.parts[:, SENDER])),
+            }
+        )
+        timeline = {
+            "node": accounts["node"].array.take(np.searchsorted(nodes, bursts[:, SENDER])),
+            "first_edge": bursts[:, FIRST],
+            "last_edge": bursts[:, LAST],
+            "start": network.times_at(bursts[:, FIRST]),
+            "end": network.times_at(bursts[:, LAST]),
+            "size": bursts[:, SIZE],
+        }
+        by_size = accounts.sort_values(["largest_burst", "sent"], ascending=False, ignore_index=True)
+        return cls(by_size, pd.DataFrame(timeline))
+
+    @property
+    def beyond_chance(self) -> pd.DataFrame:
+        """The flagged accounts whose longest run is longer than chance would give them."""
+        accounts = self.accounts
+        return accounts[accounts["flagged"] & (accounts["longest_run"] > accounts["chance_run"])]
+
+
+def find_broadcasters(network: Network, threshold: int = THRESHOLD.default, **rule: Any) -> pd.DataFrame:
+    """The accounts with a run of at least `threshold` consecutive edges, longest first.
+
+    Other keywords are those of `Rule`. An account that is on over 95% of the edges owns the mailbox, and is
+    never flagged.
+
+    Returns a row for each account: `node` (its name), `longest_run`, `chance_run` (the longest that chance
+    would give it), `run_first_edge` and `run_start` (where and when its longest began), `largest_burst` (by
+    the rule's detector), `sent`, `share` (of all edges), `flagged` (false if only dropped by hand) and
+    `removed`.
+
+    Raises:
+        InputError: If the order of the edges is unknown.
+    """
+    network.require_history("Finding broadcasters")
+    if not can_find_broadcasts(network):
+        warnings.warn(COARSE_TIMES, CoarseTimesWarning, stacklevel=2)
+    return Broadcasts.of(network, Removal.of(network, Rule(threshold=threshold, **rule))).accounts
+
+
+def remove_broadcasters(network: Network, threshold: int = THRESHOLD.default, **rule: Any) -> Network:
+    """The reduced network: without the edges that broadcasters sent, and the nodes that this leaves bare.
+
+    Broadcasters stay as recipients, and there is no second search. Other keywords are those of `Rule`.
+
+    Raises:
+        InputError: If the order of the edges is unknown, or ties were shuffled.
+    """
+    require_exact_order(network, "Removing broadcasters")
+    return network.select(Removal.of(network, Rule(threshold=threshold, **rule)).kept(network))
+
+
+def _nodes_named(network: Network, names: tuple[str, ...]) -> Longs:
+    nodes = network.numbers(names) if names else np.zeros(0, np.int64)
+    if (nodes < 0).any():
+        raise InputError(f'There is no account "{names[nodes.argmin()]}" to keep or drop. Check its spelling.')
+    return nodes

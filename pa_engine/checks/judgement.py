@@ -1,0 +1,128 @@
+"""From the rungs' scores to a verdict: where the miss comes from, and which model to use for what."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from statistics import fmean
+
+from pa_engine.network.kinds import SIDES, Side
+from pa_engine.stats.estimate import UNKNOWN, Interval
+
+SMALL_GAIN = 0.02
+"""In nats a choice: the chosen node gets 2% more probability."""
+
+SMALL_MISFIT = 0.02
+"""The tails differ by 5%."""
+
+_BEYOND_CHANCE = 1.5  # the largest of twenty is itself passed one time in 21
+_NEAR_BEST_GAIN = 0.9
+
+
+@dataclass(frozen=True)
+class Score:
+    """How one rung does on one side.
+
+    Attributes:
+        gain: See `SideFit.gains`.
+        misfit: Of the simulated degrees. Its interval shows how much another seed could move it.
+        chance: The largest misfit of twenty networks that this rung made itself, each against the others.
+    """
+
+    gain: Interval
+    misfit: Interval = UNKNOWN
+    chance: float = math.nan
+
+    @property
+    def misses(self) -> bool:
+        """Whether the misfit is clearly more than chance gives, and large enough to matter."""
+        return self.misfit.value > _BEYOND_CHANCE * self.chance and self.misfit.value > SMALL_MISFIT
+
+    @property
+    def predicts(self) -> bool:
+        """Whether the gain is clearly positive, and large enough to matter."""
+        return self.gain.low > 0 and self.gain.value > SMALL_GAIN
+
+    @property
+    def row(self) -> dict[str, float]:
+        """The numbers, by their names in a table."""
+        row: dict[str, float] = {}
+        for name, interval in (("gain", self.gain), ("misfit", self.misfit)):
+            row |= {name: interval.value, f"{name}_low": interval.low, f"{name}_high": interval.high}
+        return row | {"misfit_by_chance": self.chance}
+
+
+Scores = Mapping[str, Mapping[Side, Score]]
+
+
+@dataclass(frozen=True)
+class Miss:
+    """The paper's misfit on one side, and the shares of it that go as each assumption is dropped.
+
+    Attributes:
+        arrivals: Goes once the observed arrivals are replayed; 0 if that does no better.
+        attachment: Goes beyond that once the attachment function is free.
+        left: Stays.
+        settled: Whether what stays is no clear miss.
+    """
+
+    misfit: float
+    arrivals: float
+    attachment: float
+    left: float
+    settled: bool
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """Each choice is the simplest rung that does about as well as the best. None if nothing can tell.
+
+    Attributes:
+        misses: For each side on which the paper's model misses the degrees beyond chance.
+        for_degrees: The rung to simulate, for a network with realistic degrees.
+        for_prediction: The rung that foresees the next edge.
+        for_both: A rung that would do for either, if there is one.
+    """
+
+    misses: dict[Side, Miss]
+    for_degrees: str | None
+    for_prediction: str | None
+    for_both: str | None
+
+
+def judge(scores: Scores) -> Judgement:
+    """Judge rungs that are given simplest first, from `paper` on."""
+    misses = {side: _miss(scores, side) for side in SIDES if scores["paper"][side].misses}
+    degrees, prediction = _good_for_degrees(scores), _good_for_prediction(scores)
+    both = [name for name in degrees if name in prediction]
+    return Judgement(misses, *(next(iter(names), None) for names in (degrees, prediction, both)))
+
+
+def _miss(scores: Scores, side: Side) -> Miss:
+    paper, arrivals, free = (scores[name][side].misfit.value for name in ("paper", "arrivals", "free"))
+    replayed = min(paper, arrivals)
+    bent = min(replayed, free)
+    settled = not scores["free" if free < arrivals else "arrivals"][side].misses and bent < paper
+    return Miss(paper, 1 - replayed / paper, (replayed - bent) / paper, bent / paper, settled)
+
+
+def _good_for_degrees(scores: Scores) -> list[str]:
+    sides = [side for side in SIDES if not math.isnan(scores["paper"][side].chance)]
+    if not sides:
+        return []
+    misfits = {name: fmean(by_side[side].misfit.value for side in sides) for name, by_side in scores.items()}
+    enough = min(misfits.values()) + SMALL_MISFIT
+    if not any(scores["paper"][side].misses for side in sides):
+        enough = max(enough, misfits["paper"])
+    close = [name for name in scores if misfits[name] <= enough]
+    return [name for name in close if not any(scores[name][side].misses for side in sides)] or close
+
+
+def _good_for_prediction(scores: Scores) -> list[str]:
+    sides = [side for side in SIDES if scores["paper"][side].gain.known]
+    if not sides:
+        return []
+    gains = {name: fmean(by_side[side].gain.value for side in sides) for name, by_side in scores.items()}
+    clear = [name for name in scores if gains[name] > 0 and any(scores[name][side].predicts for side in sides)]
+    if not clear:
+        return [name for name in scores if gains[name] >= -SMALL_GAIN]
+    return [name for name in clear if gains[name] >= _NEAR_BEST_GAIN * max(gains[name] for name in clear)]

@@ -1,0 +1,149 @@
+"""Simulate the fitted rungs, and compare them on their degrees and on the held-out edges."""
+
+import math
+from concurrent.futures import Executor
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pa_engine.checks.envelope import Tables
+from pa_engine.checks.judgement import Judgement, Score, judge
+from pa_engine.models.ladder.fitted_rung import Model
+from pa_engine.models.ladder.fitting import Ladder, fit_ladder
+from pa_engine.network import Network
+from pa_engine.network.kinds import SIDES, Side
+from pa_engine.runtime.serialize import plain
+from pa_engine.runtime.workers import Progress, run_all
+from pa_engine.settings import LADDER_RUNS, SEED
+from pa_engine.stats.block_variance import MODEL_CUTOFF
+from pa_engine.stats.estimate import UNKNOWN, Interval
+from pa_engine.stats.rank_envelope import Comparison, misfit
+
+RUNS_TO_JUDGE = 10
+"""With fewer simulations a misfit has no interval, and is not told apart from chance."""
+
+_RESAMPLES, _STAND_INS = 50, 20
+_JSON_NAMES = {"too_few": "lack"}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ModelComparison:
+    """The ladder's results for one network.
+
+    Attributes:
+        ladder: The fits, with each side's curves and exponent: `ladder["in"].attachment`.
+        envelopes: By rung and side, the simulated degrees beside the data's. Empty with no runs.
+        scores: By rung and side, the gain and the misfit.
+    """
+
+    ladder: Ladder
+    envelopes: dict[str, dict[Side, Comparison]]
+    scores: dict[str, dict[Side, Score]]
+    runs: int
+    seed: int
+
+    def __repr__(self) -> str:
+        return repr(self.summary)
+
+    @property
+    def judgement(self) -> Judgement:
+        """Where the paper's miss comes from, and which model to use for what."""
+        return judge(self.scores)
+
+    @property
+    def summary(self) -> pd.DataFrame:
+        """A row for each `model` and `side`, with the fields of `Score` and their intervals as columns."""
+        rows = {(name, side): by_side[side].row for name, by_side in self.scores.items() for side in SIDES}
+        return pd.DataFrame(list(rows.values()), pd.MultiIndex.from_tuples(rows, names=["model", "side"]))
+
+    def simulate(self, model: str, seed: int | None = None) -> Network:
+        """See `Ladder.simulate`."""
+        return self.ladder.simulate(model, seed)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Every result, as the values of strict JSON: what `pa-engine compare --json` prints."""
+        models = [
+            {"name": name, **{side: by_side[side].row for side in SIDES}} for name, by_side in self.scores.items()
+        ]
+        sides = {
+            side: {_JSON_NAMES.get(name, name): value for name, value in vars(fitted).items() if name != "gains"}
+            for side, fitted in self.ladder.sides.items()
+        }
+        results = {"models": models, "sides": sides, "verdict": self.judgement, "runs": self.runs, "seed": self.seed}
+        return dict(plain(results))
+
+
+def compare_models(
+    network: Network,
+    runs: int = LADDER_RUNS.default,
+    seed: int = SEED.default,
+    executor: Executor | None = None,
+    progress: Progress | None = None,
+) -> ModelComparison:
+    """Fit the ladder of models to the network as it is given, and simulate each rung `runs` times.
+
+    This is `fit_ladder` and then `simulate_ladder`. With `runs=0` there are gains but no misfits.
+
+    Args:
+        executor: Where the runs are made; by default on threads. It has no effect on the numbers.
+        progress: Called with the simulations done, and their number.
+
+    Raises:
+        InputError: If the order of the edges is unknown, or the network is too small to compare models on.
+    """
+    runs, seed = LADDER_RUNS.check(runs), SEED.check(seed)
+    return simulate_ladder(fit_ladder(network), runs, seed, executor, progress)
+
+
+def simulate_ladder(
+    ladder: Ladder,
+    runs: int = LADDER_RUNS.default,
+    seed: int = SEED.default,
+    executor: Executor | None = None,
+    progress: Progress | None = None,
+) -> ModelComparison:
+    """Simulate rungs that are already fitted. See `compare_models`."""
+    runs, seed = LADDER_RUNS.check(runs), SEED.check(seed)
+    # Taking the rungs in turn makes the progress steady.
+    tasks = [(name, run) for run in range(runs) for name in ladder.models]
+    tables = run_all(partial(_simulate_run, ladder.models, seed), tasks, executor, progress)
+    envelopes = {
+        name: {
+            side: Comparison.of(ladder.degrees[side], [run[side] for run in tables[first :: len(ladder.models)]])
+            for side in SIDES
+        }
+        for first, name in enumerate(ladder.models)
+        if runs
+    }
+    scores = {
+        name: {
+            side: Score(
+                ladder[side].gains.get(name, UNKNOWN),
+                *(_misfit(envelopes[name][side]) if runs and not ladder[side].too_few else ()),
+            )
+            for side in SIDES
+        }
+        for name in ladder.models
+    }
+    return ModelComparison(ladder, envelopes, scores, runs, seed)
+
+
+def _simulate_run(models: dict[str, Model], seed: int, task: tuple[str, int]) -> Tables:
+    name, run = task
+    return models[name].simulate_degrees(seed, run)
+
+
+def _misfit(envelope: Comparison) -> tuple[Interval, float]:
+    """The misfit with its bootstrap interval, and the largest that a simulation has against the others."""
+    runs = envelope.simulations
+    if len(runs) < RUNS_TO_JUDGE:
+        return Interval(envelope.misfit), math.nan
+    draws = np.random.default_rng(0).integers(len(runs), size=(_RESAMPLES, len(runs)))
+    spread = np.std([misfit(envelope.data, [runs[run] for run in draw]) for draw in draws], ddof=1)
+    width = math.sqrt(MODEL_CUTOFF) * float(spread)
+    by_chance = [misfit(run, runs[:place] + runs[place + 1 :]) for place, run in enumerate(runs[:_STAND_INS])]
+    interval = Interval(envelope.misfit, max(envelope.misfit - width, 0.0), envelope.misfit + width)
+    return interval, float(np.fmax.reduce(by_chance))

@@ -1,1 +1,0 @@
-"""How well a fitted model reproduces the degrees: envelopes, a test, the misfit, and the tails."""

@@ -1,0 +1,1 @@
+"""Models of growth. Each is fitted, scored and simulated through one protocol."""

@@ -1,0 +1,121 @@
+"""What a fit says of degree and of recency, with intervals that allow for bursts."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from pa_engine.models.ladder.cells import Trait, bin_ranges
+from pa_engine.models.ladder.likelihood import BinnedFit
+from pa_engine.models.ladder.weights import DEGREE_CENTRES, linear_weight
+from pa_engine.runtime.kernels import Floats
+from pa_engine.stats.block_variance import half_width
+from pa_engine.stats.estimate import UNKNOWN, Interval
+
+FEWEST_IN_BIN = 10
+"""A bin with fewer choices is left out of the curves."""
+
+_VAGUE = math.log(10)  # and so is one that is not known to within a factor of ten
+
+# Nodes in one bin differ by about 10% in degree, and the busier ones were active more recently. That moves a
+# fitted value a little, and tilts a recency curve by (10%)²·log 4 with each bin. The intervals include both,
+# or on a large network they would be narrower than the bins allow.
+_BINNING, _TILT = 0.03, 0.014
+
+
+@dataclass(frozen=True)
+class DegreeSlope:
+    """The lean toward popular nodes: the slope of log weight on log degree, averaged over the choices.
+
+    Attributes:
+        alone: With degree as the only factor.
+        with_recency: Among nodes that were active equally recently.
+        left: `with_recency / alone`. NaN unless `alone` is clearly positive.
+    """
+
+    alone: Interval = UNKNOWN
+    with_recency: Interval = UNKNOWN
+    left: Interval = UNKNOWN
+
+
+def attachment_curve(fit: BinnedFit, edges: int) -> pd.DataFrame:
+    """The weight of each bin of degrees `first` to `last`, on the scale of the `linear` model's.
+
+    The other columns are the bin's middle `degree`, its `choices`, and `weight`, `low` and `high`. In a
+    model with recency, degree 0 is left out: it cannot be told apart from never having had an edge.
+    """
+    bins, chosen = fit.weights.bins["degree"], fit.chosen[fit.weights.slices["degree",]]
+    counted = chosen * ((bins > 0) | ("own" not in fit.weights.bins))
+    curve = _curve(fit, "degree", counted / max(counted.sum(), 1), counted, _BINNING, edges)
+    curve.insert(2, "degree", DEGREE_CENTRES[bins[curve.index]])
+    curve["linear"] = linear_weight(curve["degree"].to_numpy(), fit.weights.delta)
+    curve[["weight", "low", "high"]] = curve[["weight", "low", "high"]].mul(curve["linear"], axis=0)
+    return curve.reset_index(drop=True)
+
+
+def recency_curve(fit: BinnedFit, trait: Trait, edges: int) -> pd.DataFrame:
+    """The weight of a node whose last edge lies `first` to `last` steps back, against an idle node's.
+
+    The idle bin, of weight 1, is the one in which nodes that have had such an edge spend the most time.
+    """
+    part = fit.weights.slices[trait,]
+    chosen = fit.chosen[part] * np.isfinite(bin_ranges(trait, fit.weights.bins[trait])[0])
+    idle = np.argmax(fit.exposed[part] * (chosen >= FEWEST_IN_BIN))
+    curve = _curve(fit, trait, np.eye(len(chosen))[idle], chosen, _TILT * (np.arange(len(chosen)) - idle), edges)
+    return curve.assign(idle=curve.index == idle).reset_index(drop=True)
+
+
+def lean_left(free: BinnedFit, recency: BinnedFit, edges: int) -> DegreeSlope:
+    """Compare the degree factor of two fits to the same choices."""
+    bins = free.weights.bins["degree"]
+    chosen = free.chosen[free.weights.slices["degree",]] * (bins > 0)
+    if np.count_nonzero(chosen >= FEWEST_IN_BIN) < 2:
+        return DegreeSlope()
+    logs = np.log(np.maximum(DEGREE_CENTRES[bins], 1))
+    centred = logs - np.average(logs, weights=chosen)
+    contrast = chosen * centred / (chosen @ centred**2)
+    linear = contrast @ np.log(linear_weight(DEGREE_CENTRES[bins], free.weights.delta))
+    (before,), (pulls_before,), (variance_before,) = _contrasts(free, "degree", contrast[None])
+    (after,), (pulls_after,), (variance_after,) = _contrasts(recency, "degree", contrast[None])
+    alone = Interval.around(linear + before, half_width(pulls_before, edges, variance_before))
+    with_recency = Interval.around(linear + after, half_width(pulls_after, edges, variance_after))
+    if alone.low <= alone.value / 2:
+        return DegreeSlope(alone, with_recency)
+    left = with_recency.value / alone.value
+    width = half_width(pulls_after - left * pulls_before, edges, variance_after) / alone.value
+    return DegreeSlope(alone, with_recency, Interval.around(left, math.hypot(width, _BINNING * left)))
+
+
+def _curve(
+    fit: BinnedFit, trait: Trait, reference: Floats, chosen: Floats, bias: ArrayLike, edges: int
+) -> pd.DataFrame:
+    """One factor against a weighted mean of its own logarithms, indexed by the bins' places."""
+    logs, pulls, variances = _contrasts(fit, trait, np.eye(len(chosen)) - reference)
+    widths = np.array([half_width(row, edges, v) for row, v in zip(pulls, variances, strict=True)])
+    # A bin that is held in only a block or two cannot show its own bursts, so it gets at least the usual.
+    if (telling := (chosen >= FEWEST_IN_BIN) & (variances > 0)).any():
+        errors = np.sqrt(np.maximum(variances, 0))
+        widths = np.maximum(widths, np.median(widths[telling] / errors[telling]) * errors)
+    widths = np.hypot(widths, bias)
+    shown = np.flatnonzero((chosen >= FEWEST_IN_BIN) & (widths < _VAGUE))
+    shown = shown if len(shown) > 1 else shown[:0]
+    first, last = bin_ranges(trait, fit.weights.bins[trait][shown])
+    columns = {
+        "first": first.astype(np.int64),
+        "last": np.minimum(last, edges).astype(np.int64),
+        "choices": chosen[shown].astype(np.int64),
+        "weight": np.exp(logs[shown]),
+        "low": np.exp(logs[shown] - widths[shown]),
+        "high": np.exp(logs[shown] + widths[shown]),
+    }
+    return pd.DataFrame(columns, index=shown)
+
+
+def _contrasts(fit: BinnedFit, trait: Trait, rows: Floats) -> tuple[Floats, Floats, Floats]:
+    """For each weighted sum of one factor's logarithms: its value, the blocks' pulls on it, its variance."""
+    contrasts = np.zeros((len(rows), len(fit.chosen)))
+    contrasts[:, fit.weights.slices[trait,]] = rows
+    influence = fit.covary(contrasts.T).T
+    return contrasts @ fit.weights.logs, influence @ fit.scores.T, (influence * contrasts).sum(axis=1)

@@ -1,0 +1,109 @@
+"""Simulate any binned model, along a given sequence of scenarios.
+
+The nodes' weights are the leaves of a tree of sums, so a draw or a change of cell takes a few steps.
+"""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from pa_engine.models.ladder.cells import (
+    AHEAD,
+    CELLS,
+    MOST_CHANGES,
+    advance,
+    cell_mask,
+    look_ahead,
+    new_states,
+    watched,
+)
+from pa_engine.models.ladder.weights import Weights
+from pa_engine.models.linear.parameters import CHOOSES, NEW_NODES, XI
+from pa_engine.network.kinds import SIDES, Side
+from pa_engine.runtime.kernels import Bytes, Floats, Ints, Longs, kernel
+
+_BRANCH_BITS = 4
+_BRANCHES = 1 << _BRANCH_BITS
+_CHOOSES = np.column_stack([CHOOSES[side] for side in SIDES])
+_STEPS_AT_ONCE = 1 << 15
+
+
+def grow(scenarios: Bytes, weights: Mapping[Side, Weights], random: np.random.Generator) -> dict[Side, Ints]:
+    """Every edge's recipient and sender. The first scenario must make the first edge from new nodes."""
+    nodes = sum(int(np.count_nonzero(scenarios == code)) * new for code, new in enumerate(NEW_NODES.tolist()))
+    tables, watch = np.empty((2, CELLS)), 0
+    for index, side in enumerate(SIDES):
+        masked = np.arange(CELLS) & cell_mask(weights[side].bins)
+        distinct = np.flatnonzero(masked == np.arange(CELLS))
+        tables[index, distinct] = weights[side].of(distinct)
+        tables[index] = tables[index, masked]
+        watch |= watched(weights[side].bins, index)
+    sizes = [nodes]
+    while sizes[-1] > 1 or len(sizes) == 1:
+        sizes.append(-(-sizes[-1] // _BRANCHES))
+    levels = np.cumsum([0, *sizes[1:], 1]) * _BRANCHES  # where each level of the tree starts, leaves first
+    sums, states = np.zeros((levels[-1], 2)), new_states(nodes, len(scenarios))
+    ends, count = {side: np.empty(len(scenarios), np.int32) for side in SIDES}, 0
+    for start in range(0, len(scenarios), _STEPS_AT_ONCE):
+        steps = np.array(scenarios[start : start + _STEPS_AT_ONCE])
+        uniforms = random.random((len(steps), 2))
+        count = _grow(steps, uniforms, start, count, tables, watch, levels[:-1], sums, *states, *ends.values())
+    return ends
+
+
+@kernel
+def _grow(
+    scenarios: Bytes,
+    uniforms: Floats,
+    start: int,
+    nodes: int,
+    tables: Floats,
+    watch: int,
+    levels: Longs,
+    sums: Floats,
+    cells: Ints,
+    tallies: Ints,
+    marks: Bytes,
+    targets: Ints,
+    sources: Ints,
+) -> int:
+    """Draw the edges from `start` on. Returns the number of nodes afterwards."""
+    soon = np.empty(AHEAD * MOST_CHANGES, np.int32)
+    changed, running, root = np.empty(MOST_CHANGES, np.int32), np.zeros(_BRANCHES), len(levels) - 1
+
+    def descend(side: int, level: int, parent: int, point: float, last: int) -> tuple[int, float]:
+        """The child under which `point` falls, and how far into it."""
+        first, child, below = np.uint64(levels[level] + parent * _BRANCHES), 0, 0.0
+        for branch in range(_BRANCHES - 1):
+            below += sums[first + np.uint64(branch), side]
+            running[branch + 1] = below
+            child += below <= point
+        return min(parent * _BRANCHES + child, last), point - running[np.uint64(child)]
+
+    of_recipients, of_senders = sums[-1, 0], sums[-1, 1]
+    for step in range(len(scenarios)):
+        edge, scenario = start + step, scenarios[step]
+        if edge % AHEAD == 0:
+            for node in soon[: look_ahead(edge, targets, sources, cells, marks, watch, soon)]:
+                running[1] += sums[np.uint32(node), 0] + sums[np.uint64(levels[1] + (node >> _BRANCH_BITS)), 0]
+        # Both sides descend together, so that neither waits for its own sums.
+        target, to_target = 0, uniforms[step, 0] * of_recipients
+        source, to_source = 0, uniforms[step, 1] * of_senders
+        for level in range(root - 1, -1, -1):
+            last = (nodes - 1) >> (_BRANCH_BITS * level)  # rounding must not lead past the last node
+            target, to_target = descend(0, level, target, to_target, max(last, 0))
+            source, to_source = descend(1, level, source, to_source, max(last, 0))
+        targets[edge] = target if _CHOOSES[scenario, 0] else nodes + (scenario == XI)
+        sources[edge] = source if _CHOOSES[scenario, 1] else nodes
+        for i in range(advance(edge, nodes, targets, sources, cells, tallies, marks, watch, changed)):
+            place = np.uint64(changed[i])
+            as_recipient = tables[0, np.uint32(cells[place, 0])] - sums[place, 0]
+            as_sender = tables[1, np.uint32(cells[place, 1])] - sums[place, 1]
+            of_recipients, of_senders = of_recipients + as_recipient, of_senders + as_sender
+            for level in range(root):
+                sums[np.uint64(levels[level]) + place, 0] += as_recipient
+                sums[np.uint64(levels[level]) + place, 1] += as_sender
+                place >>= np.uint64(_BRANCH_BITS)
+        nodes += NEW_NODES[scenario]
+    sums[-1, 0], sums[-1, 1] = of_recipients, of_senders
+    return nodes

@@ -1,0 +1,152 @@
+"""Fit any binned model to a list of moves, by penalised maximum likelihood.
+
+A pass over the moves gives each cell's exposure in each block. With the exposures held fixed, a block is a
+multinomial draw over the cells, and that likelihood touches the true one from below (Jensen's inequality).
+Newton steps climb it, and Anderson mixing of the last few rounds saves about half the passes.
+
+The algebra is sparse, or goes through `einsum`: BLAS would start threads, which fight those of the two sides.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.sparse.linalg import splu
+
+from pa_engine.models.ladder.rungs import Factor
+from pa_engine.models.ladder.transitions import CellTransitions
+from pa_engine.models.ladder.weights import Weights
+from pa_engine.runtime.kernels import Floats
+
+_SETTLED = 0.01  # in nats: a round that gains less has moved by about a tenth of a standard error
+_MOST_PASSES, _MOST_STEPS, _MEMORY, _LONGEST_STEP = 100, 20, 5, 4.0
+
+
+@dataclass(frozen=True, eq=False)
+class BinnedFit:
+    """Fitted weights, and what their intervals need. Arrays run along `weights.logs`.
+
+    Attributes:
+        chosen: How many choices each entry rests on.
+        exposed: The sum over choices of (nodes in the entry) / Z, which says where nodes spend their time.
+        covary: Multiplies columns by the covariance matrix that holds if the model is true.
+        scores: A row for each block: observed less expected choices.
+    """
+
+    weights: Weights
+    chosen: Floats
+    exposed: Floats
+    covary: Callable[[Floats], Floats]
+    scores: Floats
+
+
+def fit_weights(
+    moves: CellTransitions, factors: tuple[Factor, ...], delta: float, blocks: int, guess: Weights | None = None
+) -> BinnedFit:
+    """Fit the factors to the first `blocks` blocks, which must hold a choice. Later blocks have no effect.
+
+    Args:
+        delta: A positive offset, of the linear model that sparse bins fall back on.
+        guess: A similar model to start from.
+    """
+    last = [piece for piece in moves.pieces if piece.block < blocks][-1]
+    model = Weights.linear(factors, delta, moves.cells[1 : len(last.after)])
+    bound = _Bound(model, moves, blocks)
+    logs = model.logs if guess is None else model.like(guess).logs
+    rounds: list[tuple[Floats, Floats]] = []
+    least = np.inf
+    for _ in range(_MOST_PASSES):
+        bound.touch(logs)
+        better, gain = bound.climb(logs)
+        if gain < _SETTLED:
+            break
+        if gain > least:  # the mixing overshot
+            rounds = []
+        rounds, least = [*rounds[-_MEMORY:], (better, (better - logs) * bound.scale)], gain
+        logs = _mix(rounds)
+    return BinnedFit(
+        replace(model, logs=better),
+        bound.observed.sum(axis=0),
+        bound.exposures.sum(axis=0) @ bound.design,
+        bound.covariance(bound.expected(better)),
+        bound.observed - bound.expected(better) @ bound.design,
+    )
+
+
+def _mix(rounds: list[tuple[Floats, Floats]]) -> Floats:
+    """The blend of the rounds' results whose blended change is smallest."""
+    results, changes = (np.array(part) for part in zip(*rounds, strict=True))
+    blend = np.linalg.lstsq(np.diff(changes, axis=0).T, changes[-1], rcond=1e-6)[0]
+    jump = blend @ np.diff(results, axis=0)
+    mixed: Floats = results[-1] - jump / max(1.0, np.abs(jump).max())
+    return mixed
+
+
+class _Bound:
+    """The lower bound on the penalised log-likelihood, as a function of the factors' logarithms."""
+
+    def __init__(self, model: Weights, moves: CellTransitions, blocks: int) -> None:
+        entries = model.entries(moves.cells)
+        starts = np.arange(0, entries.size + 1, entries.shape[1])
+        shape = (len(entries), len(model.logs))
+        self.design: Any = csr_array((np.ones(entries.size), entries.ravel(), starts), shape=shape)
+        self.moves, self.base, self.prior = moves, model.base(moves.cells), model.prior()
+        chosen = moves.chosen(blocks)
+        self.choices, self.observed = chosen.sum(axis=1), chosen @ self.design
+        self.scale = np.sqrt(self.observed.sum(axis=0))
+        self.exposures = np.zeros_like(chosen)
+
+    def touch(self, logs: Floats) -> None:
+        """Make the bound exact at `logs`."""
+        self.exposures = self.moves.exposures(self._weights(logs), len(self.choices))
+
+    def expected(self, logs: Floats) -> Floats:
+        """The expected choices, by block and cell."""
+        weights = self._weights(logs)
+        expected: Floats = self.exposures * weights
+        expected *= (self.choices / self._totals(weights))[:, None]
+        return expected
+
+    def covariance(self, expected: Floats) -> Callable[[Floats], Floats]:
+        """The inverse of minus the second derivatives, `squares - meansᵀ·means`, by Woodbury's identity."""
+        means = expected @ self.design / np.sqrt(np.maximum(self.choices, 1))[:, None]
+        squares = self.design.T @ (self.design * expected.sum(axis=0)[:, None]) + self.prior
+        solve = splu(squares.tocsc(), "MMD_AT_PLUS_A", 0.0, options={"SymmetricMode": True}).solve
+        spread = np.array([solve(row) for row in means])
+        core = np.eye(len(means)) - np.einsum("ap,bp->ab", means, spread)
+
+        def covary(columns: Floats) -> Floats:
+            shared = np.linalg.solve(core, np.einsum("ap,p...->a...", spread, columns))
+            product: Floats = solve(columns) + np.einsum("ap,a...->p...", spread, shared)
+            return product
+
+        return covary
+
+    def climb(self, logs: Floats) -> tuple[Floats, float]:
+        """A point near the bound's maximum, and how much higher it is."""
+        first = height = self._height(logs)
+        for _ in range(_MOST_STEPS):
+            expected = self.expected(logs)
+            slope = self.observed.sum(axis=0) - expected.sum(axis=0) @ self.design - self.prior @ logs
+            step = self.covariance(expected)(slope)
+            longest = np.abs(step).max()
+            step /= max(1.0, longest / _LONGEST_STEP)
+            while (reached := self._height(logs + step)) < height and np.abs(step).max() > 1e-9:
+                step /= 2
+            logs, height = logs + step, reached
+            if longest < 1:
+                break
+        return logs, height - first
+
+    def _weights(self, logs: Floats) -> Floats:
+        weights: Floats = self.base * np.exp(self.design @ logs)
+        return weights
+
+    def _totals(self, weights: Floats) -> Floats:
+        return np.where(self.choices > 0, np.einsum("bc,c->b", self.exposures, weights), 1.0)
+
+    def _height(self, logs: Floats) -> float:
+        fit = self.observed.sum(axis=0) @ logs - self.choices @ np.log(self._totals(self._weights(logs)))
+        return float(fit - logs @ (self.prior @ logs) / 2)

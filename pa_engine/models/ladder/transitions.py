@@ -1,0 +1,211 @@
+"""One side's history as a list of moves between cells, and the passes over it that a likelihood needs.
+
+With a weight for each cell, a choice falls on a node with probability weight / Z, and the total Z changes
+only at a move. So one pass over the moves gives the exact likelihood and every cell's expected count.
+"""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pa_engine.models.history import history_of
+from pa_engine.models.ladder.cells import (
+    AHEAD,
+    CELLS,
+    MOST_CHANGES,
+    Trait,
+    advance,
+    cell_mask,
+    look_ahead,
+    new_states,
+    watched,
+)
+from pa_engine.network import Network
+from pa_engine.network.kinds import SIDES, Side
+from pa_engine.runtime.kernels import Bytes, Floats, Ints, Longs, kernel
+from pa_engine.stats.block_variance import BLOCKS
+
+Shorts = NDArray[np.uint16]
+
+TRAINING_BLOCKS = BLOCKS * 4 // 5
+"""A model that is to be scored sees only these first blocks of the history: 80% of the edges."""
+
+# The held-out blocks are cut finer, so that the gain's interval has `BLOCKS` sums too.
+_FINER = BLOCKS // (BLOCKS - TRAINING_BLOCKS)
+_STARTS = np.append(np.arange(TRAINING_BLOCKS) * _FINER, np.arange(BLOCKS + 1) + TRAINING_BLOCKS * _FINER)
+
+
+def piece_bounds(edges: int) -> list[int]:
+    """The first edges of the training blocks and then of the held-out pieces, and the end."""
+    return [edges * int(start) // (BLOCKS * _FINER) for start in _STARTS]
+
+
+@dataclass(frozen=True, eq=False)
+class Piece:
+    """The moves of a stretch of edges. Cells go by their place in `CellTransitions.cells`.
+
+    Attributes:
+        moves: A row for each move: the cell left and the cell entered. Place 0 stands for nowhere.
+        choices: How many choices follow each move, before the next.
+        before: With `after`, how many nodes each cell holds at the two ends of the stretch.
+        chosen: How many choices fell on each cell.
+    """
+
+    block: int
+    moves: Shorts
+    choices: Bytes
+    before: Ints
+    after: Ints
+    chosen: Ints
+
+
+@dataclass(frozen=True, eq=False)
+class CellTransitions:
+    """A whole history, for one side and some traits."""
+
+    cells: Ints
+    pieces: tuple[Piece, ...]
+
+    @classmethod
+    def of(cls, network: Network, side: Side, traits: Iterable[Trait]) -> "CellTransitions":
+        """Follow `network` once. The bins of all other traits are 0."""
+        traits, index = set(traits), SIDES.index(side)
+        view = np.array([index, cell_mask(traits), watched(traits, index)])
+        states, homes = new_states(network.nodes, network.edges), np.zeros(network.nodes, np.uint16)
+        places, seen = np.zeros(CELLS, np.uint16), np.zeros(1 << 16, np.int32)
+        held, known, pieces = np.zeros(1 << 16, np.int32), 1, []
+        history = (network.targets, network.sources, history_of(network).nodes)
+        bounds = piece_bounds(network.edges)
+        # Only the pages that get written take memory.
+        room = 1 + MOST_CHANGES * int(np.diff(bounds).max())
+        moves, choices = np.empty((room, 2), np.uint16), np.empty(room, np.uint8)
+        for first, (start, stop) in zip(_STARTS, pairwise(bounds), strict=False):
+            before, chosen = held[:known].copy(), np.zeros(1 << 16, np.int32)
+            size, known = _list_moves(
+                *history, start, stop, view, *states, homes, places, seen, known, held, chosen, moves, choices
+            )
+            kept: tuple[NDArray[Any], ...] = (moves[:size], choices[:size], before, held[:known], chosen[:known])
+            pieces.append(Piece(int(first) // _FINER, *(array.copy() for array in kept)))
+        return cls(seen[:known].copy(), tuple(pieces))
+
+    def chosen(self, blocks: int) -> Floats:
+        """By block and cell, how many choices fell there, in the first `blocks` blocks."""
+        counts = np.zeros((blocks, len(self.cells)))
+        for piece in self.pieces:
+            if piece.block < blocks:
+                counts[piece.block, : len(piece.chosen)] += piece.chosen
+        return counts
+
+    def exposures(self, weights: Floats, blocks: int) -> Floats:
+        """By block and cell, the sum over choices of (nodes in the cell) / Z.
+
+        Times the cell's weight, that is the number of choices which these weights expect there.
+        """
+        weights, sums = _nowhere_weightless(weights), np.zeros((blocks, len(self.cells)))
+        for piece in self.pieces:
+            if piece.block < blocks:
+                _expose(piece.moves, piece.choices, piece.before, piece.after, weights, sums[piece.block])
+        sums[:, 0] = 0
+        return np.maximum(sums, 0, out=sums)
+
+    def held_out_likelihood(self, weights: Floats) -> Floats:
+        """The log-likelihood of each held-out piece."""
+        logs, weights = np.log(weights), _nowhere_weightless(weights)
+        return np.array(
+            [
+                (piece.chosen * logs[: len(piece.chosen)]).sum()
+                - _log_totals(piece.moves, piece.choices, piece.before, weights)
+                for piece in self.pieces[TRAINING_BLOCKS:]
+            ]
+        )
+
+
+def _nowhere_weightless(weights: Floats) -> Floats:
+    return np.append(0.0, weights[1:])
+
+
+@kernel
+def _list_moves(
+    targets: Ints,
+    sources: Ints,
+    nodes: Ints,
+    start: int,
+    stop: int,
+    view: Longs,
+    cells: Ints,
+    tallies: Ints,
+    marks: Bytes,
+    homes: Shorts,
+    places: Shorts,
+    seen: Ints,
+    known: int,
+    held: Ints,
+    chosen: Ints,
+    moves: Shorts,
+    choices: Bytes,
+) -> tuple[int, int]:
+    """Returns the number of moves, and of the cells `seen` by now. `homes` holds each node's place."""
+    side, mask, watch = np.uint32(view[0]), view[1], view[2]
+    ends, changed = sources if side else targets, np.empty(MOST_CHANGES, np.int32)
+    moves[0, 0] = moves[0, 1] = choices[0] = 0
+    size = 1
+    soon = np.empty(AHEAD * MOST_CHANGES, np.int32)
+    for edge in range(start, stop):
+        if edge % AHEAD == 0:
+            look_ahead(edge, targets, sources, cells, marks, watch, soon)
+        if ends[edge] < nodes[edge]:
+            chosen[homes[np.uint32(ends[edge])]] += 1
+            if choices[size - 1] == 255:  # a move from nowhere to nowhere starts a new count
+                moves[size, 0] = moves[size, 1] = choices[size] = 0
+                size += 1
+            choices[size - 1] += 1
+        for i in range(advance(edge, nodes[edge], targets, sources, cells, tallies, marks, watch, changed)):
+            node = np.uint32(changed[i])
+            cell = np.uint32(cells[node, side] & mask)
+            if places[cell] == 0:
+                places[cell], seen[known] = known, cell
+                known += 1
+            left, entered = homes[node], places[cell]
+            homes[node] = entered
+            held[left] -= 1
+            held[entered] += 1
+            moves[size, 0], moves[size, 1], choices[size] = left, entered, 0
+            size += left != entered
+    return size, known
+
+
+@kernel
+def _total(held: Ints, weights: Floats) -> float:
+    total = 1e-300  # there is no node before the first edge, and 0 choices / 0 must be 0
+    for cell in range(len(held)):
+        total += held[cell] * weights[cell]
+    return total
+
+
+@kernel
+def _expose(moves: Shorts, choices: Bytes, before: Ints, after: Ints, weights: Floats, sums: Floats) -> None:
+    """`clock` sums 1/Z over the choices, so a stay in a cell adds its end's clock less its start's."""
+    total, clock = _total(before, weights), 0.0
+    for move in range(len(choices)):
+        left, entered = moves[move, 0], moves[move, 1]
+        total += weights[entered] - weights[left]
+        sums[left] += clock
+        sums[entered] -= clock
+        clock += choices[move] / total
+    for cell in range(len(after)):
+        sums[cell] += after[cell] * clock
+
+
+@kernel
+def _log_totals(moves: Shorts, choices: Bytes, before: Ints, weights: Floats) -> float:
+    total, logs = _total(before, weights), 0.0
+    for move in range(len(choices)):
+        total += weights[moves[move, 1]] - weights[moves[move, 0]]
+        if choices[move]:
+            logs += choices[move] * math.log(total)
+    return logs

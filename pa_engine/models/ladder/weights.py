@@ -1,0 +1,103 @@
+"""One side's weight for every cell: the linear model's, times a product of factors."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import block_diag, csr_array, eye_array
+
+from pa_engine.models.ladder.cells import DEGREE_FIRSTS, Trait, bins_of
+from pa_engine.models.ladder.rungs import Factor
+from pa_engine.runtime.kernels import Floats, Longs
+
+DEGREE_CENTRES = np.sqrt(DEGREE_FIRSTS * np.append(DEGREE_FIRSTS[1:] - 1, DEGREE_FIRSTS[-1]))
+
+# The prior's precisions, on the log scale. Each is worth about that many choices, so it matters only in
+# sparse bins: they follow their neighbours, and a two-way table's sparse entries stay near 1.
+_DEGREE_STEP, _CLOCK_STEP, _STEP_FROM_ZERO, _TABLE_ENTRY, _LEVEL = 10.0, 1.0, 0.1, 5.0, 1e-3
+
+
+def linear_weight(degrees: Floats, delta: float) -> Floats:
+    """`degree + δ`, or 1 where δ is infinite."""
+    return np.ones_like(degrees) if math.isinf(delta) else degrees + delta
+
+
+@dataclass(frozen=True, eq=False)
+class Weights:
+    """A binned model of one side.
+
+    Attributes:
+        delta: The offset of the linear model that the factors multiply.
+        bins: For each trait, the bins that the fit has seen. Any other bin counts as the nearest below it,
+            so a degree beyond all those seen has the weight of the largest.
+        logs: The logarithms of the factors' tables, flattened and end to end.
+    """
+
+    factors: tuple[Factor, ...]
+    delta: float
+    bins: dict[Trait, Longs]
+    logs: Floats
+
+    @classmethod
+    def linear(cls, factors: tuple[Factor, ...], delta: float, cells: NDArray[Any]) -> "Weights":
+        """The model whose factors are all 1, with the bins that occur in `cells`."""
+        bins = {trait: np.unique(bins_of(cells, trait)) for factor in factors for trait in factor}
+        size = sum(math.prod(len(bins[trait]) for trait in factor) for factor in factors)
+        return cls(factors, delta, bins, np.zeros(size))
+
+    @cached_property
+    def slices(self) -> dict[Factor, slice]:
+        """Where each factor lies in `logs`."""
+        stops = np.cumsum([math.prod(self._shape(factor)) for factor in self.factors]).tolist()
+        return dict(zip(self.factors, map(slice, [0, *stops], stops), strict=True))
+
+    def like(self, other: "Weights") -> "Weights":
+        """This model with the values of each factor that `other` has too."""
+        logs = self.logs.copy()
+        for factor in set(self.factors) & set(other.factors):
+            table = other.logs[other.slices[factor]].reshape(other._shape(factor))
+            rows = [other._places(trait, self.bins[trait]) for trait in factor]
+            logs[self.slices[factor]] = table[np.ix_(*rows)].ravel()
+        return replace(self, logs=logs)
+
+    def entries(self, cells: NDArray[Any]) -> Longs:
+        """By cell and factor, the place in `logs` that applies."""
+        places = {trait: self._places(trait, bins_of(cells, trait)) for trait in self.bins}
+        columns = [
+            part.start + np.ravel_multi_index([places[trait] for trait in factor], self._shape(factor))
+            for factor, part in self.slices.items()
+        ]
+        return np.column_stack(columns)
+
+    def base(self, cells: NDArray[Any]) -> Floats:
+        """Each cell's weight before the factors."""
+        seen = self.bins["degree"][self._places("degree", bins_of(cells, "degree"))]
+        return linear_weight(DEGREE_CENTRES[seen], self.delta)
+
+    def of(self, cells: NDArray[Any]) -> Floats:
+        """Each cell's weight."""
+        weights: Floats = self.base(cells) * np.exp(self.logs[self.entries(cells)].sum(axis=1))
+        return weights
+
+    def prior(self) -> csr_array:
+        """The precision matrix of the Gaussian prior on `logs`."""
+        parts = []
+        for factor in self.factors:
+            if len(factor) > 1:
+                parts.append(csr_array(_TABLE_ENTRY * eye_array(math.prod(self._shape(factor)))))
+                continue
+            identity = np.eye(len(self.bins[factor[0]]))
+            steps, lower = np.diff(identity, axis=0), self.bins[factor[0]][:-1]
+            by_degree = np.where(lower == 0, _STEP_FROM_ZERO, _DEGREE_STEP)
+            firmness = by_degree if factor == ("degree",) else _CLOCK_STEP
+            parts.append(csr_array((steps.T * firmness) @ steps + _LEVEL * identity))
+        return csr_array(block_diag(parts))
+
+    def _shape(self, factor: Factor) -> tuple[int, ...]:
+        return tuple(len(self.bins[trait]) for trait in factor)
+
+    def _places(self, trait: Trait, bins: Longs) -> Longs:
+        return np.maximum(np.searchsorted(self.bins[trait], bins, side="right") - 1, 0)

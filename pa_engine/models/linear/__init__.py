@@ -1,0 +1,1 @@
+"""The linear model: its parameters, its estimators and its simulators."""

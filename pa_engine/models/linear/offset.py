@@ -1,0 +1,247 @@
+"""The maximum-likelihood offset δ of one side, for each stretch of a history, with its interval.
+
+The likelihood is written in `share = δ / (δ + scale)`, with `scale` the stretch's mean degree. That maps
+δ's whole range onto [0, 1], ends included, so there is no search limit. A step that chooses degree d when
+the mean degree is m adds `log(d + (scale - d)·share) - log(m + (scale - m)·share)`.
+
+A sketch of about a hundred weighted points stands in for the steps while looking for the highest maximum
+and tracing the profile interval. Newton steps over the steps themselves then make the estimate exact.
+"""
+
+import math
+
+import numpy as np
+
+from pa_engine.runtime.kernels import Bytes, Floats, Ints, Longs, kernel, summing_kernel
+from pa_engine.stats.block_variance import BLOCKS, MODEL_CUTOFF, block_start, bursty_cutoff
+from pa_engine.stats.estimate import NO_DATA, OK, UNBOUNDED, ZERO
+
+_GRID = np.concatenate(([0.0], 1 / (1 + np.logspace(4, -4, 25)), [1.0]))
+_DEGREE_BINS = 8 * 32
+_BATCH, _SUM_BITS = 1 << 13, 44  # a batch of int32 degrees sums to less than 2⁴⁴
+_SKETCH_POINTS = _DEGREE_BINS + 1400  # 2³¹ edges in chunks that grow by 1/64 make under 1,400
+
+
+def fit_offsets(degrees: Ints, nodes: Ints, bounds: Longs) -> tuple[Floats, Bytes]:
+    """Fit each stretch `bounds[i]:bounds[i + 1]`.
+
+    Returns five rows (value, low, high, model_low, model_high) and each stretch's status.
+    """
+    values = np.full((5, len(bounds) - 1), np.nan)
+    statuses = np.full(len(bounds) - 1, NO_DATA, np.uint8)
+    _fit_stretches(degrees, nodes, bounds, values, statuses)
+    return values, statuses
+
+
+def rough_share(degrees: Ints, nodes: Ints, start: int, stop: int, scale: float) -> float:
+    """The sketch's best `share` for one stretch: the estimate to about three digits."""
+    points, weights = np.empty((2, _SKETCH_POINTS))
+    size = _sketch(degrees, nodes, start, stop, np.zeros((3, _DEGREE_BINS), np.int64), points, weights)
+    return _highest_maximum(points[:size], weights[:size], scale) if size else 0.5
+
+
+@kernel
+def mean_degree(nodes: Ints, start: int, stop: int) -> float:
+    """The `scale` of a stretch."""
+    middle = max((start + stop) // 2, 1)
+    return middle / float(nodes[middle])
+
+
+@kernel
+def score_term(degree: float, edges: float, nodes: float, scale: float, share: float) -> tuple[float, float]:
+    """One step's first derivative in `share`, and minus its second. Both are 0 where the end was new."""
+    node_slope, total_slope = scale - degree, scale * nodes - edges
+    node, total = degree + node_slope * share, edges + total_slope * share
+    inverse = 1 / (node * total) if degree >= 0 else 0.0
+    term = scale * (edges - degree * nodes) * inverse
+    return term, term * (node_slope * total + total_slope * node) * inverse
+
+
+@summing_kernel
+def score_blocks(degrees: Ints, nodes: Ints, start: int, stop: int, scale: float, share: float, sums: Floats) -> None:
+    """Fill `sums`' three rows with each block's score, information and sum of squared terms."""
+    blocks = sums.shape[1]
+    for block in range(blocks):
+        first, last = block_start(start, stop, block, blocks), block_start(start, stop, block + 1, blocks)
+        block_degrees, block_nodes = degrees[first:last], nodes[first:last]
+        score = information = squares = 0.0
+        for i in range(len(block_degrees)):
+            term, slope = score_term(float(block_degrees[i]), float(first + i), float(block_nodes[i]), scale, share)
+            score += term
+            information += slope
+            squares += term * term
+        sums[0, block], sums[1, block], sums[2, block] = score, information, squares
+
+
+@kernel
+def _fit_stretches(degrees: Ints, nodes: Ints, bounds: Longs, values: Floats, statuses: Bytes) -> None:
+    sketch, bins = np.empty((2, _SKETCH_POINTS)), np.zeros((3, _DEGREE_BINS), np.int64)
+    sums = np.empty((3, BLOCKS))
+    for stretch in range(len(bounds) - 1):
+        start, stop = max(bounds[stretch], 1), bounds[stretch + 1]
+        size = _sketch(degrees, nodes, start, stop, bins, sketch[0], sketch[1])
+        if size == 0:
+            continue
+        points, weights, scale = sketch[0, :size], sketch[1, :size], mean_degree(nodes, start, stop)
+        share = _highest_maximum(points, weights, scale)
+        share = _polish(degrees, nodes, start, stop, scale, share, points[0] > 0, sums)
+        squares = sums[2].sum()
+        if squares == 0:  # every choice was among equals, so every δ fits alike
+            continue
+        inside = 0 < share < 1
+        statuses[stretch] = OK if inside else (ZERO if share == 0 else UNBOUNDED)
+        values[0, stretch] = scale * share / (1 - share)
+        information = sums[1].sum() if inside else squares
+        # Tilting the sketch gives it the exact slope at the estimate.
+        tilt = (0.0 if inside else sums[0].sum()) - _sketch_score(points, weights, scale, share)
+        cutoff = bursty_cutoff(sums[0], stop - start, information)
+        for row in range(1, 5):
+            level, edge = cutoff if row < 3 else MODEL_CUTOFF, float(1 - row % 2)
+            limit = _profile_limit(points, weights, scale, share, tilt, information, level, edge)
+            values[row, stretch] = scale * limit / (1 - limit)
+        if inside:
+            # Bursts multiply δ, and a stretch that lacks the largest ones understates both δ and its spread. So the
+            # upper limit also grows on the log scale, up to twice what the profile gives.
+            delta, high, model_high = values[0, stretch], values[2, stretch], values[4, stretch]
+            on_log_scale = delta * (model_high / delta) ** math.sqrt(cutoff / MODEL_CUTOFF)
+            values[2, stretch] = min(max(high, on_log_scale), 2 * high)
+
+
+@kernel
+def _sketch(degrees: Ints, nodes: Ints, start: int, stop: int, bins: Longs, points: Floats, weights: Floats) -> int:
+    """Write the chosen degrees as points of positive weight, smallest first, then the mean degrees as
+    points of negative weight. Returns how many points there are."""
+    keys, packed, top = np.empty(_BATCH, np.uint8), bins[2], 0
+    for first in range(start, stop, _BATCH):
+        batch = degrees[first : min(first + _BATCH, stop)]
+        for i in range(len(batch)):
+            # A float's leading bits make eight bins an octave. Bin 0 takes the new ends.
+            keys[i] = (np.float32(batch[i] + 2).view(np.int32) >> 20) - (127 << 3)
+            top = max(top, int(keys[i]))
+        for i in range(len(batch)):  # one word holds a count over a sum
+            packed[keys[i]] += (1 << _SUM_BITS) + 1 + batch[i]
+        for key in range(top + 1):
+            bins[0, key] += packed[key] >> _SUM_BITS
+            bins[1, key] += packed[key] & ((1 << _SUM_BITS) - 1)
+            packed[key] = 0
+    size = 0
+    for key in range(top + 1):
+        if key > 0 and bins[0, key] > 0:
+            points[size], weights[size] = bins[1, key] / bins[0, key] - 1, bins[0, key]
+            size += 1
+        bins[0, key] = bins[1, key] = 0
+    while start < stop:
+        last = min(stop, start + max(1, start >> 6))
+        chunk_degrees, chunk_nodes = degrees[start:last], nodes[start:last]
+        steps = edge_sum = node_sum = 0
+        for i in range(len(chunk_degrees)):
+            chosen = int(chunk_degrees[i] >= 0)
+            steps += chosen
+            edge_sum += chosen * (start + i)
+            node_sum += chosen * chunk_nodes[i]
+        if steps > 0:
+            points[size], weights[size] = edge_sum / node_sum, -steps
+            size += 1
+        start = last
+    return size
+
+
+@summing_kernel
+def _sketch_score(points: Floats, weights: Floats, scale: float, share: float) -> float:
+    score = 0.0
+    for i in range(len(points)):
+        score += weights[i] * (scale - points[i]) / (points[i] + (scale - points[i]) * share)
+    return score
+
+
+@kernel
+def _sketch_gain(points: Floats, weights: Floats, scale: float, share: float, base: float) -> float:
+    """The log-likelihood at `share`, less that at `base`."""
+    gain = 0.0
+    for i in range(len(points)):
+        slope = scale - points[i]
+        gain += weights[i] * np.log((points[i] + slope * share) / (points[i] + slope * base))
+    return gain
+
+
+@kernel
+def _highest_maximum(points: Floats, weights: Floats, scale: float) -> float:
+    best, rising = -1.0, True
+    for i in range(len(_GRID) + 1):
+        was_rising, rising = rising, i < len(_GRID) and _sketch_score(points, weights, scale, _GRID[i]) > 0
+        if was_rising and not rising:
+            low, high = _GRID[max(i - 1, 0)], _GRID[min(i, len(_GRID) - 1)]
+            for _ in range(18):
+                middle = (low + high) / 2
+                climbing = _sketch_score(points, weights, scale, middle) > 0
+                low, high = (middle, high) if climbing else (low, middle)
+            peak = (low + high) / 2
+            if best < 0 or _sketch_gain(points, weights, scale, peak, best) > 0:
+                best = peak
+    return best
+
+
+@kernel
+def _polish(
+    degrees: Ints,
+    nodes: Ints,
+    start: int,
+    stop: int,
+    scale: float,
+    share: float,
+    may_be_zero: bool,
+    sums: Floats,
+) -> float:
+    """Climb from `share` to the exact maximum, and leave the block sums there in `sums`."""
+    low, high, may_be_one = 0.0, 1.0, True
+    for _ in range(200):
+        score_blocks(degrees, nodes, start, stop, scale, share, sums)
+        score, information, noise = sums[0].sum(), sums[1].sum(), 1e-11 * math.sqrt(sums[2].sum())
+        if noise == 0 or (share == 0 and score <= noise) or (share == 1 and score >= -noise):
+            break
+        if score > 0:
+            low, may_be_zero = share, False
+        else:
+            high, may_be_one = share, False
+        step = score / information if information > 0 else math.copysign(1.0, score)
+        if abs(step) < 1e-5 * min(share, 1 - share):
+            return share + step
+        share += step
+        if share < low + 1e-9 and may_be_zero:
+            share = 0.0
+        elif share > high - 1e-9 and may_be_one:
+            share = 1.0
+        elif not low < share < high:
+            share = (low + high) / 2
+    return share
+
+
+@kernel
+def _profile_limit(
+    points: Floats,
+    weights: Floats,
+    scale: float,
+    best: float,
+    tilt: float,
+    information: float,
+    cutoff: float,
+    edge: float,
+) -> float:
+    """The share between `best` and `edge` at which twice the log-likelihood has dropped by `cutoff`."""
+    if best == edge:
+        return edge
+    inner, outer, wanted, tried_edge = best, edge, math.sqrt(cutoff), False
+    share = best + math.copysign(wanted / math.sqrt(information), edge - best)
+    for _ in range(100):
+        if not min(inner, outer) < share < max(inner, outer):
+            share, tried_edge = (edge if outer == edge and not tried_edge else (inner + outer) / 2), True
+        drop = -2 * (_sketch_gain(points, weights, scale, share, best) + tilt * (share - best))
+        root = math.sqrt(max(drop, 0.0))
+        if share == edge and root <= wanted:
+            break
+        inner, outer = (share, outer) if root < wanted else (inner, share)
+        if abs(root - wanted) < 1e-3:
+            break
+        # The root of the drop is nearly straight in share, so Newton needs two or three steps.
+        share += (root - wanted) * root / (_sketch_score(points, weights, scale, share) + tilt)
+    return share

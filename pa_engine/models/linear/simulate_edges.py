@@ -1,0 +1,132 @@
+"""Simulate the model edge by edge."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from pa_engine.models.linear.parameters import CHOOSES, NEW_NODES, XI, Parameters
+from pa_engine.network import Network
+from pa_engine.network.kinds import SIDES, Side
+from pa_engine.runtime.kernels import Bytes, Floats, Ints, Mask, kernel
+from pa_engine.runtime.workers import for_each_side
+from pa_engine.settings import EDGES, SEED
+
+# Steps come in blocks that fit the processor's cache, each with a key of its own from the caller's generator.
+_BLOCK = 1 << 15
+
+
+def generator(seed: int | None, *stream: int) -> np.random.Generator:
+    """One of a seed's independent streams of random numbers. None takes a fresh seed."""
+    entropy = None if seed is None else SEED.check(seed)
+    return np.random.Generator(np.random.SFC64(np.random.SeedSequence(entropy, spawn_key=stream)))
+
+
+def simulate(parameters: Parameters, edges: int, seed: int | None = None) -> Network:
+    """Grow a network of `edges` edges from the edge 0 → 1.
+
+    Raises:
+        InputError: If `edges` is not a positive whole number.
+    """
+    return simulate_stretches([(parameters, edges)], seed)
+
+
+def simulate_stretches(stretches: Sequence[tuple[Parameters, int]], seed: int | None = None) -> Network:
+    """Grow one network through stretches, each with its own parameters and number of edges."""
+    total = EDGES.check(sum(EDGES.check(edges) for _, edges in stretches))
+    stops = np.cumsum([edges for _, edges in stretches]).tolist()
+    parts = [(p, slice(a, b)) for (p, _), a, b in zip(stretches, [1, *stops], stops, strict=False)]
+    scenarios, random = np.full(total, XI, np.uint8), generator(seed, 2)
+    for parameters, part in parts:
+        draw_scenarios(parameters, random, scenarios[part])
+
+    def draw_side(side: Side) -> Ints:
+        ends, nodes, stream = np.empty(total, np.int32), 2, generator(seed, SIDES.index(side))
+        ends[0] = side == "in"
+        for parameters, part in parts:
+            nodes = draw_ends(scenarios[part], side, parameters.delta(side), stream, ends[: part.stop], nodes)
+        return ends
+
+    ends = for_each_side(draw_side, SIDES, total)
+    return Network(ends["out"], ends["in"])
+
+
+def draw_scenarios(parameters: Parameters, random: np.random.Generator, scenarios: Bytes) -> None:
+    """Fill `scenarios` with independent draws."""
+    limits = np.cumsum(parameters.probabilities)
+    limits /= limits[-1]
+    for start in range(0, len(scenarios), _BLOCK):
+        block = scenarios[start : start + _BLOCK]
+        _pick(_key(random), limits, block)
+
+
+def draw_ends(scenarios: Bytes, side: Side, delta: float, random: np.random.Generator, ends: Ints, nodes: int) -> int:
+    """Fill the last `len(scenarios)` of one side's `ends`, after the earlier ones among `nodes` nodes.
+
+    Given the scenarios the two sides are independent. Returns the number of nodes afterwards.
+    """
+    blind = 1.0 if math.isinf(delta) else delta / (1 + delta)
+    first = len(ends) - len(scenarios)
+    for start in range(0, len(scenarios), _BLOCK):
+        block = scenarios[start : start + _BLOCK]
+        nodes = _draw_block(block, CHOOSES[side], side == "in", blind, _key(random), ends, first + start, nodes)
+    return nodes
+
+
+def _key(random: np.random.Generator) -> np.uint64:
+    return np.uint64(random.bit_generator.random_raw())
+
+
+@kernel
+def _uniform(key: np.uint64, place: int) -> float:
+    """Number `place` of the SplitMix64 stream (Steele, Lea and Flood, 2014) that starts at `key`, in [0, 1).
+
+    It needs no earlier number, so a block's loop draws eight at a time. Numpy's calls would take half of a run.
+    """
+    bits = key + np.uint64(place + 1) * np.uint64(0x9E3779B97F4A7C15)
+    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return float(np.int64((bits ^ (bits >> np.uint64(31))) >> np.uint64(11))) * 2.0**-53
+
+
+@kernel
+def _pick(key: np.uint64, limits: Floats, scenarios: Bytes) -> None:
+    a, b, c, d = limits[0], limits[1], limits[2], limits[3]
+    for i in range(len(scenarios)):
+        u = _uniform(key, i)
+        scenarios[i] = int(u >= a) + int(u >= b) + int(u >= c) + int(u >= d)
+
+
+@kernel
+def _draw_block(
+    scenarios: Bytes,
+    chooses: Mask,
+    recipient: bool,
+    blind: float,
+    key: np.uint64,
+    ends: Ints,
+    first: int,
+    nodes: int,
+) -> int:
+    """An earlier edge has weight `1 - blind` and a node weight `blind`; a drawn edge lends its end.
+
+    All positions are drawn before any is copied, so that the reads from far memory overlap.
+    """
+    size = len(scenarios)
+    counts, choosing, copies = np.empty(size, np.int32), np.empty(size, np.bool_), np.empty(size, np.uint32)
+    for i in range(size):
+        counts[i], choosing[i] = nodes, chooses[scenarios[i]]
+        nodes += NEW_NODES[scenarios[i]]
+    copying = 1 - blind
+    per_edge, per_node = 1 / copying if copying > 0 else 0.0, 1 / blind if blind > 1e-300 else 0.0
+    block = ends[first : first + size]
+    for i in range(size):
+        edge, count = float(first + i), float(counts[i])
+        point = _uniform(key, i) * (copying * edge + blind * count)
+        beyond = point - copying * edge
+        node = min(max(beyond, 0.0) * per_node, count - 1)
+        block[i] = np.int32(node) if choosing[i] else counts[i] + (recipient & (scenarios[i] == XI))
+        copies[i] = np.int32(min(point * per_edge, edge - 1) if choosing[i] & (beyond < 0) else edge)
+    for i in range(size):
+        block[i] = ends[copies[i]]
+    return nodes

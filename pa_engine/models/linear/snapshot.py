@@ -1,0 +1,126 @@
+"""The snapshot estimator: three scenarios and both offsets from the final degrees alone.
+
+Wan, Wang, Davis and Resnick (2017), section 4. It assumes ξ = ρ = 0 and steady arrivals, and cannot tell
+when they fail, so its δ is only the value that reproduces the degrees.
+"""
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+
+from pa_engine.models.fit import Fit
+from pa_engine.network import Network
+from pa_engine.network.kinds import SIDES, Side
+from pa_engine.runtime.kernels import Longs, kernel
+from pa_engine.stats.degrees import DegreeTable
+from pa_engine.stats.estimate import Estimate, Status
+
+SNAPSHOT_PARAMETERS = ("alpha", "beta", "gamma", "delta_in", "delta_out")
+
+# Outside this range rounding swamps the equations, and no data could tell δ from 0 or from ∞.
+_GRID = np.logspace(-8, 7, 31)
+_FIRST_GUESS = -1.0
+
+
+def fit_snapshot(network: Network) -> Fit:
+    """Estimate α, β, γ, δ_in and δ_out without the order of the edges.
+
+    The intervals need simulations: see `analyze`, or `envelope(network, estimator="snapshot")`.
+    """
+    return fit_degrees({side: DegreeTable.of(network.degrees(side)) for side in SIDES})
+
+
+def fit_degrees(tables: Mapping[Side, DegreeTable]) -> Fit:
+    """The snapshot estimates for these in- and out-degrees."""
+    nodes, edges = tables["in"].nodes, tables["in"].edges
+    if edges < 2:
+        return _without_values("no-data")
+    if nodes > edges:
+        return _without_values("no-solution")
+    arrivals = nodes / edges
+    # A node that arrives as a sender (α) has in-degree 0; one that arrives as a recipient (γ), out-degree 0.
+    first = {side: _arriving_bare(table, arrivals) for side, table in tables.items()}
+    total = first["in"] + first["out"]
+    if not 0 < total < math.inf:
+        return _without_values("no-solution")
+    alpha, gamma = arrivals * first["in"] / total, arrivals * first["out"] / total
+    estimates = {"alpha": Estimate(alpha), "beta": Estimate(1 - arrivals), "gamma": Estimate(gamma)}
+    for side, arriving_chosen in zip(SIDES, (gamma, alpha), strict=True):
+        table = tables[side]
+        delta = _root(table.degrees, table.counts, edges, arrivals, arriving_chosen)
+        status: Status = "zero" if delta == 0 else "unbounded" if math.isinf(delta) else "ok"
+        no_choices = arriving_chosen >= 1
+        estimates[f"delta_{side}"] = Estimate(status="no-data") if no_choices else Estimate(delta, status=status)
+    return Fit(estimates)
+
+
+def _without_values(status: Status) -> Fit:
+    return Fit(dict.fromkeys(SNAPSHOT_PARAMETERS, Estimate(status=status)))
+
+
+def _arriving_bare(table: DegreeTable, arrivals: float) -> float:
+    """The first guess at the probability that a step adds a node of degree 0."""
+    edges = table.edges
+    bare, beta = (table.counts[0] if table.degrees[0] == 0 else 0) / edges, 1 - arrivals
+    delta = _root(table.degrees, table.counts, edges, arrivals, _FIRST_GUESS)
+    lean = 1 / arrivals if math.isinf(delta) else delta / (1 + arrivals * delta)
+    # (bare + beta) / (1 - bare·lean) - beta, in a form that is exactly 0 when bare is.
+    return float(bare * (1 + beta * lean) / (1 - bare * lean))
+
+
+@kernel
+def _root(degrees: Longs, counts: Longs, edges: int, arrivals: float, arriving_chosen: float) -> float:
+    """Where `_equation` first falls through 0; 0 if it is never positive, and ∞ if it stays so."""
+    low = above = 0.0
+    for high in _GRID:
+        below = _equation(degrees, counts, edges, arrivals, arriving_chosen, high)
+        if above > 0 and below <= 0:
+            for _ in range(60):  # Ridders' method, in log δ
+                middle = math.sqrt(low * high)
+                value = _equation(degrees, counts, edges, arrivals, arriving_chosen, middle)
+                guess = middle * (middle / low) ** (value / math.sqrt(value * value - above * below))
+                at_guess = _equation(degrees, counts, edges, arrivals, arriving_chosen, guess)
+                settled = min(guess - low, high - guess) < 1e-11 * guess
+                for point, height in ((middle, value), (guess, at_guess)):
+                    if low < point < high:
+                        low, above, high, below = (
+                            (point, height, high, below) if height > 0 else (low, above, point, height)
+                        )
+                if settled or at_guess == 0:
+                    break
+            return float(guess)
+        low, above = high, below
+    return math.inf if above > 0 else 0.0
+
+
+@kernel
+def _equation(
+    degrees: Longs, counts: Longs, edges: int, arrivals: float, arriving_chosen: float, delta: float
+) -> float:
+    """The paper's likelihood equation for δ or, with `_FIRST_GUESS`, its moment equation."""
+    bare = counts[0] / edges if degrees[0] == 0 else 0.0
+    above, total, previous = 0, 0.0, degrees[-1]
+    for i in range(len(degrees) - 1, -1, -1):
+        above += counts[i]
+        degree, previous = previous, degrees[i - 1] if i > 0 else 0
+        total += above * _harmonic(max(previous, 1), degree, delta)
+    total /= edges  # Σ q_i / (i + δ) over i ≥ 1; the term of i = 0 is (arrivals - bare) / δ
+    spread = 1 + arrivals * delta
+    if arriving_chosen == _FIRST_GUESS:
+        repeats = 1 - arrivals + bare
+        return float(repeats / (1 - bare * delta / spread) - spread * (repeats - delta * total))
+    return float(total + (arrivals - bare - arriving_chosen) / delta - (1 - arriving_chosen) * arrivals / spread)
+
+
+@kernel
+def _harmonic(start: int, stop: int, delta: float) -> float:
+    """Σ 1 / (i + δ) over `start ≤ i < stop`: term by term, then by Euler and Maclaurin's formula."""
+    total = 0.0
+    while start < stop and (start < 200 or stop - start < 8):
+        total += 1 / (start + delta)
+        start += 1
+    if start < stop:
+        a, b = 1 / (start + delta), 1 / (stop + delta)
+        total += math.log1p((stop - start) * a) + (a - b) / 2 + (a**2 - b**2) / 12 - (a**4 - b**4) / 120
+    return total

@@ -1,0 +1,153 @@
+"""The command and the Python lines that make an analysis again."""
+
+import shlex
+from dataclasses import dataclass, replace
+from typing import Any
+
+from pa_engine.analysis.analysis import Analysis
+from pa_engine.analysis.configuration import Configuration, View
+from pa_engine.analysis.datasets import EXAMPLE, Dataset
+from pa_engine.io.options import SEPARATORS, ReadOptions
+from pa_engine.network import Network
+from pa_engine.settings import ladder_runs
+
+SIMULATION_FILE = "full-network.parquet"
+REPORT_FILE = "report.html"
+
+# Stated even at their defaults, so that a later change of a default cannot alter the result.
+_ALWAYS = ("threshold", "window", "runs", "seed")
+_REPORTED_VIEW = ("network", "overlay", "limit_law", "story", "checks")
+_NOT_FOR_MODELS = ("window", "runs", "since", "until")
+_COLUMN_OPTIONS = ("source", "target", "time", "weight")
+_FLAGS = {"since": "--from", "until": "--to"}
+_OPPOSITES = {"header": "--no-header", "day_first": "--month-first"}
+_SEPARATOR_NAMES = {mark: name for name, mark in SEPARATORS.items()}
+_IMPORT = "import pa_engine as pa\n"
+_WIDTH = 76
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """Two ways to the same result.
+
+    Attributes:
+        first: What to do beforehand; empty if nothing.
+        command: For a POSIX shell. Empty for a network that only its Python session has.
+    """
+
+    first: str
+    command: str
+    python: str
+
+
+def recipe(analysis: Analysis, source: Dataset | None, view: View, *, sweep: bool = False) -> Recipe:
+    """How to make the report of this view again. With names hidden, it holds no node's name."""
+    settings, part = _settings(analysis), analysis.part(view.network)
+    shown = {name: value for name, value in Configuration(view=view).differences().items() if name in _REPORTED_VIEW}
+    shown |= {"sweep": True} if sweep else {}
+    steps = [
+        _call("analysis = pa.analyze", "network", **settings),
+        f"print(analysis.{part.name}.{part.estimator}.summary)",
+        _call("pa.write_report", "analysis", repr(REPORT_FILE), **shown),
+    ]
+    return _recipe(analysis, source, "report", settings | shown | {"output": REPORT_FILE}, steps)
+
+
+def models_recipe(analysis: Analysis, source: Dataset, view: View) -> Recipe:
+    """How to compare the models again, which takes the whole history of the network in the charts."""
+    settings = {name: value for name, value in _settings(analysis).items() if name not in _NOT_FOR_MODELS}
+    part = analysis.part(view.network)
+    runs = ladder_runs(part.runs)
+    steps = [
+        _call("analysis = pa.analyze", "network", **settings, runs=0),
+        _call("models = pa.compare_models", f"analysis.{part.name}.network", runs=runs, seed=part.seed),
+        "print(models.summary)",
+    ]
+    return _recipe(analysis, source, "compare", settings | {"network": part.name, "runs": runs}, steps)
+
+
+def _recipe(analysis: Analysis, source: Dataset | None, verb: str, options: dict[str, Any], steps: list[str]) -> Recipe:
+    """The command `verb` and the Python `steps`, each after what it takes to get the network."""
+    if source is None:
+        return Recipe("Start from the same network.", "", "\n".join([_IMPORT, *steps]))
+    file, reading, first = source.name, {}, ""
+    if source.kind == "simulation":
+        file, first = SIMULATION_FILE, f"This network was simulated, so save it first, as {SIMULATION_FILE}."
+    elif source.kind == "file":
+        # Either would be taken for something other than a file's name.
+        file = f"./{file}" if file.startswith(("-", "~")) else file
+        reading, first = _reading(analysis), "Run this in the folder that has the file."
+    if source.kind == "example":
+        loading = _call("network = pa.example", repr(file.removeprefix(EXAMPLE)))
+    else:
+        loading = _call(f"network = pa.{'load' if source.public else 'read'}", repr(file), **reading)
+    command = _wrapped([f"pa-engine {verb} {_quoted(file)}", *_options(reading | options)], " ", " \\\n  ")
+    return Recipe(first, command, "\n".join([_IMPORT, loading, *steps]))
+
+
+def _settings(analysis: Analysis) -> dict[str, Any]:
+    stated = analysis.provenance["settings"]
+    return {name: stated[name] for name in (*_ALWAYS, *Configuration(settings=analysis.settings).differences())}
+
+
+def with_numbered_columns(options: ReadOptions, network: Network) -> ReadOptions:
+    """The same options with columns by number. A row of data that was taken for a header holds nodes' names."""
+    columns = network.reading.columns if network.reading is not None else ()
+    # A column's name comes before its number, so a number that names a column cannot stand in.
+    numbers = {name: number for number, name in enumerate(columns, 1) if str(number) not in columns}
+    given = {option: getattr(options, option) for option in _COLUMN_OPTIONS}
+    changes: dict[str, Any] = {option: numbers.get(column, column) for option, column in given.items()}
+    return replace(options, **changes)
+
+
+def _reading(analysis: Analysis) -> dict[str, Any]:
+    """The choices that the reader made, whether or not it was told to."""
+    record = analysis.original.reading
+    options = ReadOptions() if record is None else record.options
+    if analysis.settings.hide_names:
+        options = with_numbered_columns(options, analysis.original)
+    made = Configuration(options).differences()
+    if "separator" in made:
+        made["separator"] = _SEPARATOR_NAMES.get(made["separator"], made["separator"])
+    return made
+
+
+def _options(values: dict[str, Any]) -> list[str]:
+    options = []
+    for name, value in values.items():
+        flag = _FLAGS.get(name, f"--{name.replace('_', '-')}")
+        if isinstance(value, bool):
+            options.append(flag if value else _OPPOSITES[name])
+        else:
+            texts = map(str, value if isinstance(value, list) else [value])
+            options += [f"{flag}{'=' if text.startswith('-') else ' '}{_quoted(text)}" for text in texts]
+    return options
+
+
+def _quoted(text: str) -> str:
+    if text.isprintable():
+        return shlex.quote(text)
+    # A control character would not survive being shown and copied.
+    escaped = (
+        c if c.isprintable() and c not in "\\'!" else "".join(f"\\{b:03o}" for b in c.encode(errors="surrogateescape"))
+        for c in text
+    )
+    return f"$'{''.join(escaped)}'"
+
+
+def _call(function: str, /, *arguments: str, **keywords: Any) -> str:
+    items = [*arguments, *(f"{name}={value!r}" for name, value in keywords.items())]
+    if len(line := f"{function}({', '.join(items)})") <= _WIDTH + 4:
+        return line
+    return f"{function}(\n    " + _wrapped(items, ", ", ",\n    ") + ",\n)"
+
+
+def _wrapped(items: list[str], gap: str, line_break: str) -> str:
+    """Items in lines that break only between them."""
+    lines = [items[0]]
+    for item in items[1:]:
+        if len(lines[-1] + gap + item) <= _WIDTH - 4:
+            lines[-1] += gap + item
+        else:
+            lines.append(item)
+    return line_break.join(lines)

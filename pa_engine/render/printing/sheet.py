@@ -1,0 +1,104 @@
+"""A whole chart on a sheet: headline, legend, panels and guide."""
+
+import io
+import textwrap
+import threading
+from typing import Any
+
+import matplotlib.style
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
+
+from pa_engine.outline.charts.base import Chart
+from pa_engine.render import markup
+from pa_engine.render.printing.panels import Legend, draw_panels
+from pa_engine.render.printing.styles import Format, Style
+from pa_engine.render.printing.wording import caption, label
+
+# Matplotlib's settings and fonts belong to the whole process.
+_drawing = threading.Lock()
+
+_SCREEN_HEIGHT = 320
+_CHARACTER_WIDTH = 0.56  # in ems, with room to spare
+
+
+def render(chart: Chart, format: Format, style: Style) -> bytes:
+    """The chart as a file, with its caption as the file's description."""
+    unstamped = {"Date": None, "Creator": None} if format == "svg" else {"Software": None}
+    with _drawing, matplotlib.style.context(["default", _settings(style)]):
+        figure = _sheet(chart, style)
+        file = io.BytesIO()
+        figure.savefig(file, format=format, dpi=style.dpi, metadata={"Description": caption(chart), **unstamped})
+    return file.getvalue()
+
+
+def _settings(style: Style) -> dict[str, Any]:
+    ink = "black" if style.grey else "#1c2430"
+    return {
+        "text.parse_math": False,
+        "font.size": style.font,
+        "svg.hashsalt": "pa-engine",
+        "hatch.linewidth": 0.4,
+        "axes.axisbelow": True,
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "axes.edgecolor": ink if style.grey else "0.6",
+        **dict.fromkeys(("xtick.color", "ytick.color"), ink if style.grey else "0.6"),
+        **dict.fromkeys(("text.color", "axes.labelcolor", "xtick.labelcolor", "ytick.labelcolor"), ink),
+        **dict.fromkeys(("axes.linewidth", "xtick.major.width", "ytick.major.width"), 0.6),
+        **dict.fromkeys(("xtick.major.size", "ytick.major.size"), 2.5),
+    }
+
+
+def _sheet(chart: Chart, style: Style) -> Figure:
+    """The texts are measured first, and the sheet grows to hold them, so the panels keep their height."""
+    content = chart.figure.to_dict()
+    figure = Figure((style.width, style.height))
+    FigureCanvasAgg(figure)
+    entries = draw_panels(figure, content["data"], content["layout"], style)
+    margin, gap = 0.15 if style.headline else 0.02, style.font / 144
+    width, inches = style.width - 2 * margin, figure.dpi_scale_trans
+
+    def paragraph(text: str, size: float, **options: Any) -> Any:
+        lines = textwrap.fill(label(markup.text(text)), int(width * 72 / size / _CHARACTER_WIDTH))
+        return figure.text(margin, 0, lines, size=size, va="bottom", transform=inches, **options)
+
+    def height(artist: Any) -> float:
+        return float(artist.get_window_extent().height / figure.dpi + gap)
+
+    top = margin
+    if style.headline and chart.guide:
+        guide = paragraph(chart.guide, style.font * 0.85, color="0.35")
+        guide.set_y(top)
+        top += height(guide)
+    bottom = top
+    top += style.height * content["layout"].get("height", _SCREEN_HEIGHT) / _SCREEN_HEIGHT
+    panels_height = top - bottom
+    if entries:
+        legend = _legend(figure, entries, width)
+        legend.set_bbox_to_anchor((style.width / 2, top), inches)
+        top += height(legend)
+    if style.headline:
+        title = paragraph(chart.title, style.font * 1.25)
+        title.set_y(top + gap)
+        top += height(title)
+    top += margin
+    figure.set_size_inches(style.width, top)
+    place = (margin / style.width, bottom / top, width / style.width, panels_height / top)
+    figure.set_layout_engine(ConstrainedLayoutEngine(rect=place))
+    return figure
+
+
+def _legend(figure: Figure, entries: Legend, width: float) -> Any:
+    """In as many columns as fit."""
+    names, handles = zip(*entries, strict=True)
+    spacing = {"columnspacing": 1.2, "handletextpad": 0.5, "handlelength": 2.4, "borderpad": 0, "borderaxespad": 0}
+    for columns in range(len(entries), 0, -1):
+        legend = figure.legend(
+            handles, names, loc="lower center", ncols=columns, frameon=False, scatteryoffsets=[0.5], **spacing
+        )
+        if columns == 1 or legend.get_window_extent().width <= width * figure.dpi:
+            break
+        legend.remove()
+    return legend

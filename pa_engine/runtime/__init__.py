@@ -1,0 +1,1 @@
+"""What any computation needs: compiling kernels, threads, caches and memory."""

@@ -1,0 +1,90 @@
+"""Work on threads, or on any executor."""
+
+import os
+import warnings
+from collections import deque
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from functools import cache, partial
+from operator import call
+from typing import Any, TypeVar
+
+Progress = Callable[[int, int], None]
+"""Called with the work done and the work in all. It may raise, which stops the work."""
+
+TaskProgress = Callable[[str, int, int], None]
+"""The same, with what is being done before the two numbers. A total of 0 says that it is not known."""
+
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
+
+WORKERS = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+# Below this many edges, waking a thread costs more than it saves.
+_WORTH_A_THREAD = 30_000
+
+
+@cache
+def _pool() -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(WORKERS, thread_name_prefix="pa-engine")
+
+
+if hasattr(os, "register_at_fork"):  # a forked child has the pool but none of its threads
+    os.register_at_fork(after_in_child=_pool.cache_clear)
+
+
+def both(first: Callable[[], _Result], second: Callable[[], _Result], edges: int) -> tuple[_Result, _Result]:
+    """Two pieces of work on so many edges, at once where there is a free thread and enough to do."""
+    if edges < _WORTH_A_THREAD:
+        return first(), second()
+    other = _pool().submit(second)
+    return first(), second() if other.cancel() else other.result()
+
+
+def for_each_side(work: Callable[[_Item], _Result], sides: Sequence[_Item], edges: int) -> dict[_Item, _Result]:
+    """`work` for each of a network's one or two sides, by `both`."""
+    tasks = [partial(work, side) for side in sides]
+    return dict(zip(sides, both(tasks[0], tasks[1], edges) if len(tasks) == 2 else [tasks[0]()], strict=True))
+
+
+def run_all(
+    work: Callable[[_Item], _Result],
+    items: Sequence[_Item],
+    executor: Executor | None = None,
+    progress: Progress | None = None,
+) -> list[_Result]:
+    """`work` for each item, in the items' order.
+
+    Without an executor the process's one pool does it. Each caller then keeps only a few items in the
+    queue, so callers take turns, and one that stops leaves nothing behind. A Dask client serves as an executor
+    too, and gets `work` once, so large arrays belong in `work` and not in the items.
+    """
+    ahead = len(items) if executor is not None else WORKERS + 1
+    submit = _submitter(executor or _pool(), work)
+    pending: deque[Future[_Result]] = deque()
+    results: list[_Result] = []
+    try:
+        while len(results) < len(items):
+            queued = len(results) + len(pending)
+            pending.extend(submit(item) for item in items[queued : len(results) + ahead])
+            results.append(pending.popleft().result())
+            if progress is not None:
+                progress(len(results), len(items))
+    finally:
+        for future in pending:
+            future.cancel()
+    return results
+
+
+def _submitter(executor: Any, work: Callable[[_Item], _Result]) -> Callable[[_Item], Future[_Result]]:
+    if not hasattr(executor, "scatter"):
+        return partial(executor.submit, work)
+    # Dask gets `work` as a task. Unlike scattered data, the scheduler can hand that out again if a worker is lost.
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Sending large graph")
+        sent = executor.submit(partial(_same, work), pure=False)
+    return partial(executor.submit, call, sent, pure=False)
+
+
+def _same(value: _Item) -> _Item:
+    return value

@@ -1,1 +1,0 @@
-"""Networks from parameters: whole edge lists, degrees alone, and many runs at once."""

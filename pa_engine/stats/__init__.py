@@ -1,0 +1,1 @@
+"""Estimates, variances, rank envelopes and tails. Nothing here knows a model."""
