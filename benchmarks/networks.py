@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 import pa_engine as pa
-from pa_engine.io.edges import number_by_appearance
 from pa_engine.models.linear.simulate_edges import generator
+from pa_engine.network.numbering import number_by_appearance
 
 
 def parameters_at(beta):

@@ -31,10 +31,11 @@ class Range:
         return int(value)
 
 
-MAX_EDGES = 2**31 - 3  # edge numbers and degrees are int32
+MAX_EDGES = 2**30 - 1  # node numbers are int32, and an edge can bring two nodes
+_MAX_INT = 2**31 - 3  # a threshold or window may exceed the network, but kernels take it as an int32
 
-THRESHOLD = Range("threshold", 40, 2, MAX_EDGES, "An account that sends this many messages in a row is a broadcaster.")
-WINDOW = Range("window", 10_000, 10, MAX_EDGES, "How many edges each estimate over time rests on.")
+THRESHOLD = Range("threshold", 40, 2, _MAX_INT, "An account that sends this many messages in a row is a broadcaster.")
+WINDOW = Range("window", 10_000, 10, _MAX_INT, "How many edges each estimate over time rests on.")
 RUNS = Range("runs", 199, 0, 100_000, "How many networks to simulate from each fitted model.")
 LADDER_RUNS = replace(RUNS, default=20, help="How many networks to simulate from each model of the ladder.")
 SEED = Range("seed", 0, 0, 2**63 - 1, "The same seed gives the same simulations.")
@@ -53,13 +54,13 @@ _FEWEST_WINDOWS = 15
 
 
 def default_window(edges: int) -> int:
-    """The largest usual size, up to `WINDOW.default`, that gives at least 15 windows; else the smallest."""
+    """The largest usual size, up to `WINDOW.default`, that gives `_FEWEST_WINDOWS` windows; else the smallest."""
     fitting = [size for size in WINDOW_SIZES if size <= min(WINDOW.default, edges // _FEWEST_WINDOWS)]
     return max(fitting, default=WINDOW_SIZES[0])
 
 
 def ladder_runs(envelope_runs: int) -> int:
-    """The ladder's runs in an analysis whose envelopes have so many. It has several models to simulate."""
+    """How many networks to simulate for each rung: no more than for an envelope, and few, as the rungs are many."""
     return min(envelope_runs, LADDER_RUNS.default)
 
 
@@ -105,7 +106,7 @@ class Settings(Rule):
     Attributes:
         window: Edges in a window. None chooses by the network's size.
         runs: Networks to simulate for each envelope. With 0 nothing is simulated.
-        seed: Of the simulations.
+        seed: The seed of the simulations.
         since: With `until`, the period to score. Earlier edges still count toward the degrees.
         first_contacts: Keep only the first edge from each sender to each recipient.
         no_loops: Drop edges from a node to itself.

@@ -3,10 +3,15 @@
 from collections.abc import Sequence
 
 
-def quoted(text: object) -> str:
-    """The user's text for a message: in quotes, short, and free of control characters."""
+def quoted(text: object, marks: str = '""') -> str:
+    """The user's text for a message: between `marks`, at most 60 characters, and free of control characters."""
     shown = "".join(c if c.isprintable() else " " for c in str(text)[:61])
-    return f'"{shown[:59]}…"' if len(shown) > 60 else f'"{shown}"'
+    return f"{marks[0]}{shown[:59] + '…' if len(shown) > 60 else shown}{marks[1]}"
+
+
+def named(name: object) -> str:
+    """A name inside a sentence of prose, in typographic quotes."""
+    return quoted(name, "“”")
 
 
 def listed(items: Sequence[str], total: int | None = None) -> str:

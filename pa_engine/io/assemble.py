@@ -1,11 +1,7 @@
-"""From a table to edges: the one path that every format, frame and graph takes."""
+"""From a table to a network: the one path that every format, frame and graph takes."""
 
-import os
-from collections import deque
-from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -13,31 +9,33 @@ import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from pa_engine.io import mail, names, nodes, times
-from pa_engine.io.edges import EdgeList, Order, number_by_appearance
+from pa_engine.io import headings, mail, node_names, times
 from pa_engine.io.order import is_newest_first, order_by_time
 from pa_engine.io.reading import ReadAttempt
 from pa_engine.io.roles import Roles, find_roles
 from pa_engine.io.table import Batch, Table, matches, to_text
+from pa_engine.network.graph import Network, Order
+from pa_engine.network.numbering import number_by_appearance
 from pa_engine.runtime.kernels import Ints, Longs, Mask
+from pa_engine.runtime.workers import WORKERS, in_order
 from pa_engine.words import counted, listed, quoted
 
 _FEW_ROWS = 0.01
-_THREADS = min(os.cpu_count() or 1, 4)
+_BATCHES_AHEAD = 2 * min(WORKERS, 4)  # more would take memory and gain no time
 
 
 @dataclass
 class _Cells:
-    """The batches of every column in use, and where their rows stand in the file."""
+    """The batches of every column in use, and the line (or row, or message: `unit`) that each row came from."""
 
     unit: str
-    ends: list[list[nodes.Cells]]
+    ends: list[list[node_names.Cells]]
     time: list[Any] = field(default_factory=list)
     extras: dict[str, list[pa.Array]] = field(default_factory=dict)
     lines: list[range | Longs] = field(default_factory=list)
 
     def places(self, rows: Mask, most: int = 10) -> str:
-        """As in "lines 3, 17 and 20", for the first rows that the mask marks."""
+        """Where the first `most` marked rows stand, as in "lines 3, 17 and 20"."""
         bounds = np.cumsum([0, *map(len, self.lines)])
         found = np.flatnonzero(rows)
         batches = np.searchsorted(bounds, found[:most], side="right") - 1
@@ -49,24 +47,26 @@ class _Cells:
         return pa.concat_arrays(self.extras[role])
 
 
-def assemble(table: Table, context: ReadAttempt) -> EdgeList:
-    """The edges of a table in their order, with the record of every choice."""
-    roles = find_roles(table, context)
-    _check_directed(table.undirected, context)
-    cells = _gather(table, roles, context)
+def assemble(table: Table, attempt: ReadAttempt, sha256: Callable[[], str] | None = None) -> Network:
+    """The network in a table, with the record of every choice. `sha256` waits for the hash of its file."""
+    roles = find_roles(table, attempt)
+    _check_directed(table.undirected, attempt)
+    cells = _gather(table, roles, attempt)
     if "type" in cells.extras and matches(cells.extra("type"), "(?i)^(undirected|mutual)$").any():
-        _check_directed(f"the column {quoted(roles.extras['type'].name)}", context)
-    arrays, coded = _usable_edges(table, roles, cells, context)
-    order, ties = _put_in_order(arrays, coded.count, roles, context)
+        _check_directed(f"the column {quoted(roles.extras['type'].name)}", attempt)
+    arrays, coded = _usable_edges(table, roles, cells, attempt)
+    order, ties = _put_in_order(arrays, coded.count, roles, attempt)
     sources, targets, old = number_by_appearance(arrays.pop("source"), arrays.pop("target"), coded.count)
-    labels = nodes.with_labels(coded.labels(old), table.labels) if table.labels else coded.labels(old)
+    labels = node_names.with_labels(coded.labels(old), table.labels) if table.labels else coded.labels(old)
     if len(sources) >= 20 and not _any_on_both_sides(sources, targets, len(old)):
         sentence = "No node both sends and receives. Check the columns: the model has one kind of node."
-        context.chose("Nodes", sentence, note=True)
+        attempt.chose("Nodes", sentence, note=True)
     if table.header is None and order == "unknown":
-        _check_first_row(table, len(sources), len(old), context)
-    rows = arrays.get(names.ROW_BEFORE_SHUFFLE) if ties == "shuffled" else None
-    return EdgeList(sources, targets, labels, arrays.get("time"), order, ties, rows, context.reading())
+        _check_first_row(table, len(sources), len(old), attempt)
+    rows = arrays.get(headings.ROW_BEFORE_SHUFFLE) if ties == "shuffled" else None
+    return Network(
+        sources, targets, labels, arrays.get("time"), order, ties, rows, attempt.reading(sha256() if sha256 else None)
+    )
 
 
 def _any_on_both_sides(sources: Ints, targets: Ints, node_count: int) -> bool:
@@ -78,24 +78,24 @@ def _any_on_both_sides(sources: Ints, targets: Ints, node_count: int) -> bool:
     return False
 
 
-def _check_directed(mark: str | None, context: ReadAttempt) -> None:
-    if mark and not context.options.as_directed:
-        raise context.ask(
+def _check_directed(mark: str | None, attempt: ReadAttempt) -> None:
+    if mark and not attempt.options.as_directed:
+        raise attempt.ask(
             "as_directed",
             (True,),
             f"{mark} marks this network as undirected, and the model is directed. "
             "To read each edge as pointing from its first node to its second, use --as-directed.",
         )
     if mark:
-        context.chose("Direction", "The network is undirected. Each edge points as it is written.", note=True)
+        attempt.chose("Direction", "The network is undirected. Each edge points as it is written.", note=True)
 
 
-def _check_first_row(table: Table, edges: int, node_count: int, context: ReadAttempt) -> None:
+def _check_first_row(table: Table, edges: int, node_count: int, attempt: ReadAttempt) -> None:
     """Ask about a first row that gives the counts of nodes and edges, and looks like an edge."""
     first = table.sample[0]
     counts = first[0] in map(str, range(node_count - 2, node_count + 1)) and first[1] == str(edges - 1)
-    if counts and edges > 10 and context.options.header is None:
-        raise context.ask(
+    if counts and edges > 10 and attempt.options.header is None:
+        raise attempt.ask(
             "header",
             (True, False),
             f"the first row, {first[0]} and {first[1]}, could be the counts of nodes and edges, or an edge. "
@@ -103,36 +103,24 @@ def _check_first_row(table: Table, edges: int, node_count: int, context: ReadAtt
         )
 
 
-def _gather(table: Table, roles: Roles, context: ReadAttempt) -> _Cells:
+def _gather(table: Table, roles: Roles, attempt: ReadAttempt) -> _Cells:
     """Read the columns in use, a batch on each thread, and keep them in little memory."""
     wanted = [column.number for column in roles.columns]
 
     def convert(read: Callable[[], Batch]) -> tuple[Batch, Any]:
         batch = read()
         of = dict(zip(wanted, batch.columns, strict=True))
-        ends = [nodes.compact(of[c.number], context) for c in (roles.source, roles.target, *roles.copies)]
-        time = times.compact([of[column.number] for column in roles.time], context) if roles.time else None
+        ends = [node_names.compact(of[c.number], attempt) for c in (roles.source, roles.target, *roles.copies)]
+        time = times.compact([of[column.number] for column in roles.time], attempt) if roles.time else None
         extras = {role: to_text(of[column.number]) for role, column in roles.extras.items()}
         return replace(batch, columns=[]), (ends, time, extras)
 
-    def converted() -> Iterator[tuple[Batch, Any]]:
-        with ThreadPoolExecutor(_THREADS) as pool:
-            pending: deque[Future[tuple[Batch, Any]]] = deque()
-            rows = 0
-            for read in chain(table.batches(wanted), [None]):
-                if read:
-                    pending.append(pool.submit(convert, read))
-                while len(pending) > (2 * _THREADS if read else 0):
-                    batch, parts = pending.popleft().result()
-                    rows += len(batch.lines) + len(batch.ignored)
-                    context.limits.check_edges(context.name, rows)
-                    yield batch, parts
-
     cells, rows = _Cells(table.unit, [[] for _ in range(2 + len(roles.copies))]), 0
     ignored, first_ignored = 0, list[str]()
-    for batch, (ends, time, extras) in converted():
+    for batch, (ends, time, extras) in in_order(convert, table.batches(wanted), _BATCHES_AHEAD):
         rows += len(batch.lines)
         ignored += len(batch.ignored)
+        attempt.limits.check_edges(attempt.name, rows + ignored)
         first_ignored = [*first_ignored, *(f"{line:,}" for line in batch.ignored[:10])][:10]
         cells.lines.append(batch.lines)
         cells.time.append(time)
@@ -142,44 +130,44 @@ def _gather(table: Table, roles: Roles, context: ReadAttempt) -> _Cells:
             cells.extras.setdefault(role, []).append(part)
     if ignored:
         where = f"{table.unit}{'s' * (ignored > 1)} {listed(first_ignored, ignored)}"
-        context.chose("Lines ignored", f"Left out as comments or repeated headers: {where}.", note=True)
+        attempt.chose("Lines ignored", f"Left out as comments or repeated headers: {where}.", note=True)
     if table.promised not in (None, rows):
-        raise context.error(f"promises {table.promised:,} entries but has {rows:,}. It may be cut off.")
+        raise attempt.error(f"promises {table.promised:,} entries but has {rows:,}. It may be cut off.")
     if rows == 0:
-        raise context.error("holds no edges.")
+        raise attempt.error("holds no edges.")
     return cells
 
 
 def _usable_edges(
-    table: Table, roles: Roles, cells: _Cells, context: ReadAttempt
-) -> tuple[dict[str, NDArray[Any]], nodes.Coded]:
-    """One array for each role, with an entry for each edge, and the names behind the codes of the ends."""
-    coded = nodes.encode(cells.ends)
+    table: Table, roles: Roles, cells: _Cells, attempt: ReadAttempt
+) -> tuple[dict[str, NDArray[Any]], node_names.Coded]:
+    """The edges without the faulty rows, as an array for each role, and the names that the ends' codes stand for."""
+    coded = node_names.encode(cells.ends)
     pa.default_memory_pool().release_unused()  # numpy takes over, and cannot use what Arrow holds back
     if not table.labels:
         saved = table.unit == "line" and (table.header or [])[:2] == ["source", "target"]
-        coded = nodes.merge_spellings(coded, context, saved=saved)
+        coded = node_names.merge_spellings(coded, attempt, saved=saved)
     rows = None
     if roles.mail:
         ids = cells.extra("message") if "message" in cells.extras else None
-        coded, rows, silent, no_sender = mail.one_edge_each(coded, ids, context)
+        coded, rows, unaddressed, no_sender = mail.one_edge_each(coded, ids, attempt)
         faults = {"an empty sender": no_sender}
     else:
         faults = {"an empty sender or recipient": coded.blank(coded.columns[0]) | coded.blank(coded.columns[1])}
-        silent = np.zeros(len(coded.columns[0]), bool)
+        unaddressed = np.zeros(len(coded.columns[0]), bool)
     counts = [role for role in cells.extras if role not in ("type", "message")]
-    arrays: dict[str, NDArray[Any]] = {role: _counts(role, roles, cells, context) for role in counts}
+    arrays: dict[str, NDArray[Any]] = {role: _counts(role, roles, cells, attempt) for role in counts}
     if "weight" in arrays:
         faults["an empty weight"] = arrays["weight"] < 0
     if roles.time:
-        read = times.read_times(cells.time, roles.time[0].name, context)
+        read = times.read_times(cells.time, roles.time[0].name, attempt)
         pa.default_memory_pool().release_unused()
         arrays["time"], faults["an empty time"] = read.values, read.empty
-        if read.unread is not None and (unread := read.unread & ~silent).any():
+        if read.unread is not None and (unread := read.unread & ~unaddressed).any():
             faults["an unreadable time"] = unread
-            if not context.options.skip_bad_rows:
-                raise _unreadable(read, unread, roles.time[0].name, cells, context)
-    skipped = _skip(faults, silent, cells, context)
+            if not attempt.options.skip_bad_rows:
+                raise _unreadable(read, unread, roles.time[0].name, cells, attempt)
+    skipped = _skip(faults, unaddressed, cells, attempt)
     ends = {"source": coded.columns[0], "target": coded.columns[1]}
     if rows is not None:
         arrays, skipped = {role: array[rows] for role, array in arrays.items()}, skipped[rows]
@@ -189,17 +177,17 @@ def _usable_edges(
     arrays |= ends
     if "weight" in arrays or skipped.any():
         repeats = np.where(skipped, 0, arrays.pop("weight", 1))
-        context.limits.check_edges(context.name, repeats.sum(dtype=float))
+        attempt.limits.check_edges(attempt.name, repeats.sum(dtype=float))
         arrays = {role: np.repeat(array, repeats) for role, array in arrays.items()}
     if len(arrays["source"]) == 0:
-        raise context.error("no row has all that an edge needs. Check the columns, or choose others.")
+        raise attempt.error("no row has all that an edge needs. Check the columns, or choose others.")
     return arrays, replace(coded, columns=[])
 
 
-def _unreadable(read: times.Times, rows: Mask, column: str, cells: _Cells, context: ReadAttempt) -> Exception:
+def _unreadable(read: times.Times, rows: Mask, column: str, cells: _Cells, attempt: ReadAttempt) -> Exception:
     value = "" if read.text is None else read.text[int(rows.argmax())].as_py()
     kind, most = "date" if read.values.dtype.kind == "M" else "number", rows.mean() > 0.5
-    return context.ask(
+    return attempt.ask(
         "date_format" if most else "skip_bad_rows",
         () if most else (True,),
         f"{quoted(value)} in column {quoted(column)} is not a {kind}. Fix the row, give the pattern with "
@@ -209,14 +197,14 @@ def _unreadable(read: times.Times, rows: Mask, column: str, cells: _Cells, conte
     )
 
 
-def _counts(role: str, roles: Roles, cells: _Cells, context: ReadAttempt) -> Longs:
+def _counts(role: str, roles: Roles, cells: _Cells, attempt: ReadAttempt) -> Longs:
     """A column of whole numbers from 0 up, with -1 for an empty cell."""
     text = cells.extra(role)
     values = np.asarray(pd.to_numeric(text.to_pandas(), errors="coerce"), float)
     empty = matches(text, "^$")
     wrong = ~empty & ~((values >= 0) & (values < 2**53) & (values == np.floor(values)))
     if wrong.any():
-        raise context.error(
+        raise attempt.error(
             f"{quoted(text[int(wrong.argmax())].as_py())} in column {quoted(roles.extras[role].name)} "
             "is not a count. It must be a whole number, 0 or more.",
             cells.places(wrong, most=1),
@@ -224,62 +212,62 @@ def _counts(role: str, roles: Roles, cells: _Cells, context: ReadAttempt) -> Lon
     return np.where(empty, -1, values).astype(np.int64)
 
 
-def _skip(faults: dict[str, Mask], silent: Mask, cells: _Cells, context: ReadAttempt) -> Mask:
-    """The rows to leave out. Mail without a recipient (`silent`) is no fault of the file."""
-    skipped, causes = silent.copy(), []
+def _skip(faults: dict[str, Mask], unaddressed: Mask, cells: _Cells, attempt: ReadAttempt) -> Mask:
+    """The rows to leave out. `unaddressed` marks mail without a recipient, which does not count as a fault."""
+    skipped, causes = unaddressed.copy(), []
     for cause, rows in faults.items():
         if (rows := rows & ~skipped).any():
             causes.append(f"{counted(int(rows.sum()), 'row')} with {cause} ({cells.places(rows)})")
             skipped |= rows
-    context.skipped_rows = int(np.count_nonzero(skipped))
-    faulty = context.skipped_rows - int(np.count_nonzero(silent))
-    if faulty > _FEW_ROWS * len(skipped) and not context.options.skip_bad_rows:
-        raise context.ask(
+    attempt.skipped_rows = int(np.count_nonzero(skipped))
+    faulty = attempt.skipped_rows - int(np.count_nonzero(unaddressed))
+    if faulty > _FEW_ROWS * len(skipped) and not attempt.options.skip_bad_rows:
+        raise attempt.ask(
             "skip_bad_rows",
             (True,),
             f"has {listed(causes)}, which is over {_FEW_ROWS:.0%} of its {len(skipped):,} rows. "
             "Fix them, choose other columns, or leave them out with --skip-bad-rows.",
         )
-    if silent.any():
-        causes.append(f"{counted(int(silent.sum()), 'message')} with no recipient ({cells.places(silent)})")
-    context.chose("Rows skipped", f"Skipped {listed(causes)}." if causes else "None.", note=bool(causes))
+    if unaddressed.any():
+        causes.append(f"{counted(int(unaddressed.sum()), 'message')} with no recipient ({cells.places(unaddressed)})")
+    attempt.chose("Rows skipped", f"Skipped {listed(causes)}." if causes else "None.", note=bool(causes))
     return skipped
 
 
-def _put_in_order(arrays: dict[str, NDArray[Any]], codes: int, roles: Roles, context: ReadAttempt) -> tuple[Order, Any]:
+def _put_in_order(arrays: dict[str, NDArray[Any]], codes: int, roles: Roles, attempt: ReadAttempt) -> tuple[Order, Any]:
     """Reorder the arrays in place. Returns where the order comes from, and what became of the ties."""
-    options, saved = context.options, arrays.pop(names.EDGE_ORDER, None)
+    options, saved = attempt.options, arrays.pop(headings.EDGE_ORDER, None)
     cause = "There is no time column." if options.order is None else "As asked."
     unasked = saved is None and options.order is None and options.ties is None
     if "time" in arrays and unasked and _constant(arrays["time"]) and not _constant(arrays["source"]):
         cause = f"Every edge has the same time in {quoted(roles.time[0].name)}."
-        context.notes.append(f"{cause} That gives no order.")
+        attempt.notes.append(f"{cause} That gives no order.")
         del arrays["time"]
     if "time" not in arrays:
         if options.order == "file":
-            context.chose("Order", "The order of the rows, as asked.")
+            attempt.chose("Order", "The order of the rows, as asked.")
             return "file", "kept"
         hint = "If the rows are in the order in which the edges came, say so with --order file."
-        context.chose("Order", f"Unknown. {cause} {hint}", order="unknown")
+        attempt.chose("Order", f"Unknown. {cause} {hint}", order="unknown")
         return "unknown", "kept"
 
-    order: Order = "file" if roles.time[0].key == names.STEP and options.order != "time" else "time"
-    was = "shuffled" if names.ROW_BEFORE_SHUFFLE in arrays else "kept"
+    order: Order = "file" if roles.time[0].key == headings.STEP and options.order != "time" else "time"
+    was = "shuffled" if headings.ROW_BEFORE_SHUFFLE in arrays else "kept"
     rows: Any = None if saved is None or options.ties not in (None, was) else np.argsort(saved, kind="stable")
     if rows is not None and (np.diff(arrays["time"][rows]).astype(float) >= 0).all():
-        ties, how, why = was, f"Within a time, by {quoted(names.EDGE_ORDER)}.", "As when it was saved."
+        ties, how, why = was, f"Within a time, by {quoted(headings.EDGE_ORDER)}.", "As when it was saved."
     else:
         ends = arrays["source"], arrays["target"]
         rows, ties, how, why, newest_first = order_by_time(*ends, arrays["time"], codes, options.ties)
         del ends
-        arrays.pop(names.ROW_BEFORE_SHUFFLE, None)
+        arrays.pop(headings.ROW_BEFORE_SHUFFLE, None)
     for role in arrays:
         arrays[role] = np.ascontiguousarray(arrays[role][rows])
-    if ties == "shuffled" and names.ROW_BEFORE_SHUFFLE not in arrays:
-        arrays[names.ROW_BEFORE_SHUFFLE] = len(rows) - 1 - rows if newest_first else rows
-    context.chose("Order", f"By {quoted(roles.time[0].name)}. {how}", order=order)
+    if ties == "shuffled" and headings.ROW_BEFORE_SHUFFLE not in arrays:
+        arrays[headings.ROW_BEFORE_SHUFFLE] = len(rows) - 1 - rows if newest_first else rows
+    attempt.chose("Order", f"By {quoted(roles.time[0].name)}. {how}", order=order)
     done = "keep the file's order" if ties == "kept" else "are shuffled, with a fixed seed"
-    context.chose("Ties", f"Edges of one time {done}. {why}", ties=ties)
+    attempt.chose("Ties", f"Edges of one time {done}. {why}", ties=ties)
     return order, ties
 
 

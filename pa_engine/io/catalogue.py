@@ -2,7 +2,6 @@
 
 import os
 import tomllib
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
@@ -12,18 +11,17 @@ from typing import IO, Any
 from urllib.parse import urljoin, urlsplit
 
 from pa_engine.errors import InputError
-from pa_engine.io.edges import EdgeList
-from pa_engine.io.formats import read_edges
+from pa_engine.io.formats import read_file
 from pa_engine.io.limits import Limits, TooLarge
 from pa_engine.io.options import ReadOptions
+from pa_engine.io.reading import ReadAttempt
 from pa_engine.io.write import whole_or_nothing
+from pa_engine.network import Network
 from pa_engine.runtime.resources import DATA_FOLDER
+from pa_engine.runtime.workers import Progress
 from pa_engine.words import quoted
 
-Progress = Callable[[int, int], None]
-
 _TIMEOUT_SECONDS = 30
-_MOST_REDIRECTS = 5
 _LOCKS: dict[str, Lock] = {}
 
 
@@ -72,8 +70,8 @@ def is_kept(name: str) -> bool:
     return entry is not None and (cache_folder() / entry.file_name).is_file()
 
 
-def fetch_edges(name: str, progress: Progress | None, limits: Limits) -> EdgeList:
-    """A catalogue network's edges. A download is kept only once its counts are found right."""
+def fetch(name: str, progress: Progress | None, limits: Limits) -> Network:
+    """A network of the catalogue. A download is kept only once its counts are found right."""
     entry = entries().get(name)
     if entry is None:
         raise InputError(f"The catalogue has no network {quoted(name)}. It has {', '.join(entries())}.")
@@ -98,21 +96,20 @@ class _Unusable(InputError):
     """A file is not the network that the catalogue lists."""
 
 
-def _checked(file: Path | IO[bytes], entry: Entry, limits: Limits) -> EdgeList:
+def _checked(file: Path | IO[bytes], entry: Entry, limits: Limits) -> Network:
     start = f"The download from {entry.url} is not as expected, and was not kept."
     try:
-        edges = read_edges(file, entry.name, ReadOptions(), limits)
+        network = read_file(file, ReadAttempt(entry.name, ReadOptions(), limits))
     except TooLarge:
         raise
     except InputError as error:
         raise _Unusable(f"{start} {error}") from None
-    counts = len(edges.sources), 0 if edges.labels is None else len(edges.labels)
-    if counts != (entry.edges, entry.nodes):
+    if (network.edges, network.nodes) != (entry.edges, entry.nodes):
         raise _Unusable(
-            f"{start} It has {counts[0]:,} edges and {counts[1]:,} nodes, "
+            f"{start} It has {network.edges:,} edges and {network.nodes:,} nodes, "
             f"but {entry.name} has {entry.edges:,} and {entry.nodes:,}."
         )
-    return edges
+    return network
 
 
 def _download(entry: Entry, stream: IO[bytes], progress: Progress | None, limits: Limits) -> None:
@@ -124,37 +121,25 @@ def _download(entry: Entry, stream: IO[bytes], progress: Progress | None, limits
             "Try again later, or fetch that address yourself and open the file."
         )
 
-    url, cause = entry.url, "the server cannot be reached, or this machine is offline"
+    def check_redirect(response: requests.Response, **_: Any) -> None:
+        old, new = urlsplit(entry.url), urlsplit(urljoin(response.url, response.headers.get("Location", "")))
+        if response.is_redirect and (new.netloc != old.netloc or new.scheme not in (old.scheme, "https")):
+            raise failure("it redirects to another site, which is not followed")
+
+    cause, hooks = "the server cannot be reached, or this machine is offline", {"response": check_redirect}
+    plain = {"Accept-Encoding": "identity"}
     try:
-        for _ in range(_MOST_REDIRECTS):
-            plain = {"Accept-Encoding": "identity"}
-            with requests.get(
-                url, headers=plain, stream=True, allow_redirects=False, timeout=_TIMEOUT_SECONDS
-            ) as response:
-                cause = "the download broke off"
-                if response.is_redirect:
-                    url = urljoin(url, response.headers["Location"])
-                    if not _same_site(entry.url, url):
-                        raise failure("it redirects to another site, which is not followed")
-                    continue
-                if response.status_code != 200:
-                    raise failure(f"the server answered with status {response.status_code}")
-                length = response.headers.get("Content-Length", "")
-                total = int(length) if length.isdecimal() else 0
-                for chunk in response.iter_content(2**16):
-                    limits.check_upload(entry.name, max(total, stream.tell() + len(chunk)))
-                    stream.write(chunk)
-                    if progress:
-                        progress(stream.tell(), total and max(total, stream.tell()))
-                return
+        with requests.get(entry.url, headers=plain, hooks=hooks, stream=True, timeout=_TIMEOUT_SECONDS) as response:
+            if response.status_code != 200:
+                raise failure(f"the server answered with status {response.status_code}")
+            cause, length = "the download broke off", response.headers.get("Content-Length", "")
+            total = int(length) if length.isdecimal() else 0
+            for chunk in response.iter_content(2**16):
+                limits.check_upload(entry.name, max(total, stream.tell() + len(chunk)))
+                stream.write(chunk)
+                if progress:
+                    progress(stream.tell(), total and max(total, stream.tell()))
     except InputError:
         raise
     except (requests.RequestException, ValueError) as error:  # the latter for a garbled redirect
-        raise failure(cause) from error
-    raise failure("it redirects too often")
-
-
-def _same_site(listed: str, url: str) -> bool:
-    """Whether an address has the listed one's host and port, and is no less secure."""
-    old, new = urlsplit(listed), urlsplit(url)
-    return new.netloc == old.netloc and new.scheme in (old.scheme, "https")
+        raise failure("it redirects too often" if isinstance(error, requests.TooManyRedirects) else cause) from error

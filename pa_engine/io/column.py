@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import pyarrow as pa
 
-from pa_engine.io import names
+from pa_engine.io import headings
 from pa_engine.io.table import NOT_A_VALUE, kind_of_column
 from pa_engine.io.times import MIDNIGHT, epoch_unit, numbers_in
 from pa_engine.runtime.kernels import Floats
@@ -24,7 +24,7 @@ class Column:
 
     @cached_property
     def key(self) -> str:
-        return names.key((self.title or "").partition(" (")[0])  # "Time (s)" is a time
+        return headings.key((self.title or "").partition(" (")[0])  # "Time (s)" is a time
 
     @cached_property
     def kind(self) -> str:

@@ -64,16 +64,16 @@ def iso_dates(text: pa.Array) -> Dates | None:
     return None
 
 
-def dates_by_pattern(text: pa.Array, pattern: str, context: ReadAttempt) -> Dates:
+def dates_by_pattern(text: pa.Array, pattern: str, attempt: ReadAttempt) -> Dates:
     """The dates under a `strptime` pattern; NaT where it does not fit."""
     coded = text.dictionary_encode()
     try:
         return np.asarray(_parsed(coded.dictionary, [pattern])[coded.indices.to_numpy()])
     except Exception as error:
-        raise context.error(f"{quoted(pattern)} is not a date pattern. One is %d.%m.%Y %H:%M.") from error
+        raise attempt.error(f"{quoted(pattern)} is not a date pattern. One is %d.%m.%Y %H:%M.") from error
 
 
-def any_dates(text: pa.Array, context: ReadAttempt) -> Dates:
+def any_dates(text: pa.Array, attempt: ReadAttempt) -> Dates:
     """The dates in any usual form, NaT for the rest. Asks if day-first and month-first order them apart."""
     for form, replacement in _REORDERING.items():
         if matches(text[:: len(text) // 200 + 1], form).any():
@@ -84,29 +84,29 @@ def any_dates(text: pa.Array, context: ReadAttempt) -> Dates:
     clear = _parsed(tidy, _CLEAR_DAYS, unless=r"^\d\d? \d\d? \d+$")
     unclear = {first: _parsed(tidy, patterns, known=clear) for first, patterns in _UNCLEAR_DAYS.items()}
     if all(np.array_equal(clear, days, equal_nan=True) for days in unclear.values()):
-        context.chose("Date format", "Dates that read only one way.")
+        attempt.chose("Date format", "Dates that read only one way.")
         return np.asarray(clear[day_of] + since_midnight)
 
-    day_first = context.options.day_first
+    day_first = attempt.options.day_first
     if day_first is None:
         unread = {first: np.isnat(days).sum() for first, days in unclear.items()}
         day_first = bool(unread[True] < unread[False])
         if unread[True] == unread[False]:
             readings = {first: days[day_of] + since_midnight for first, days in unclear.items()}
-            day_first = _either_way(readings, text, context)
-        _check_year_last(tidy, day_of, unclear[day_first], text, context)
-    context.chose("Date format", f"Dates with the {'day' if day_first else 'month'} first.", day_first=day_first)
+            day_first = _either_way(readings, text, attempt)
+        _check_year_last(tidy, day_of, unclear[day_first], text, attempt)
+    attempt.chose("Date format", f"Dates with the {'day' if day_first else 'month'} first.", day_first=day_first)
     return np.asarray(unclear[day_first][day_of] + since_midnight)
 
 
-def _either_way(readings: dict[bool, Dates], text: pa.Array, context: ReadAttempt) -> bool:
+def _either_way(readings: dict[bool, Dates], text: pa.Array, attempt: ReadAttempt) -> bool:
     """Whether to put the day first, in dates that read both ways."""
     one, other = readings[True].view(np.int64), readings[False].view(np.int64)
     if (one == other).all():
         return True
     example = quoted(text[int(np.argmax(one != other))].as_py())
     if not np.array_equal(np.argsort(one, kind="stable"), np.argsort(other, kind="stable")):
-        raise context.ask(
+        raise attempt.ask(
             "day_first",
             (True, False),
             f"dates such as {example} read both day-first and month-first, and the order of the edges "
@@ -114,14 +114,14 @@ def _either_way(readings: dict[bool, Dates], text: pa.Array, context: ReadAttemp
         )
     read = ~np.isnat(readings[True]) & ~np.isnat(readings[False])
     day_first = "." in example[:7] or not read.any() or bool(np.ptp(one[read]) < np.ptp(other[read]))
-    context.notes.append(
+    attempt.notes.append(
         f"Dates such as {example} read both ways, in the same order. They are shown with the "
         f"{'day' if day_first else 'month'} first; --{'month' if day_first else 'day'}-first changes that."
     )
     return day_first
 
 
-def _check_year_last(tidy: pa.Array, day_of: Any, days: Dates, text: pa.Array, context: ReadAttempt) -> None:
+def _check_year_last(tidy: pa.Array, day_of: Any, days: Dates, text: pa.Array, attempt: ReadAttempt) -> None:
     """Ask about dates such as 24-01-31 if the rows are in order only with the year first."""
     if not matches(tidy, r"^(\d\d \d\d \d\d)?$").all():
         return
@@ -132,7 +132,7 @@ def _check_year_last(tidy: pa.Array, day_of: Any, days: Dates, text: pa.Array, c
     in_order = [bool((steps >= 0).all() or (steps <= 0).all()) for steps in changes]
     spans = [np.ptp(dates[~np.isnat(dates)].view(np.int64)) for dates in (year_first, days)]
     if not in_order[1] and (in_order[0] or spans[0] < spans[1]):
-        raise context.ask(
+        raise attempt.ask(
             "date_format",
             ("%y-%m-%d", "%y/%m/%d", "%d-%m-%y", "%d/%m/%y"),
             f"dates such as {quoted(text[0].as_py())} may start or end with the year. "

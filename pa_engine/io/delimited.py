@@ -1,4 +1,8 @@
-"""Delimited text. Blocks with comments or unusual quotes go through the csv module, the rest a quicker way."""
+"""Delimited text, read in blocks of lines.
+
+A block of plain integers goes through a kernel, and one of rows of equal width through Arrow: see `fast_columns`.
+Any other block is split line by line, which is slower and handles comments, odd quotes and ragged rows.
+"""
 
 import csv
 import re
@@ -13,8 +17,8 @@ import numpy as np
 import pyarrow as pa
 
 from pa_engine.errors import InputError
-from pa_engine.io import names
-from pa_engine.io.fast_columns import found, integer_columns, ragged_columns, regular_columns
+from pa_engine.io import headings
+from pa_engine.io.fast_columns import has_match, integer_columns, regular_columns
 from pa_engine.io.layout import MARKS, PLAIN_COMMENT, Layout, Row, find_layout
 from pa_engine.io.limits import LINE_BYTES
 from pa_engine.io.options import SEPARATORS
@@ -30,22 +34,22 @@ _KONECT = re.compile(r"%\s*(asym|sym|bip)\b(\s+[\w-]+)?\s*$")
 _UNDIRECTED = re.compile(r"[#%]\s*undirected\b", re.IGNORECASE)
 
 
-def read_delimited(text: Iterator[bytes], context: ReadAttempt) -> Table:
+def read_delimited(text: Iterator[bytes], attempt: ReadAttempt) -> Table:
     """The table in these blocks of lines."""
     text = _whole_records(text)
     head = b"".join(islice(text, 2))  # the first block can be short
     lines = head.decode().split("\n")
-    separator = context.options.separator or _separator(lines, context)
-    rows = list(islice(split_rows(lines, 1, separator, context), SAMPLE_ROWS))
-    layout = find_layout(rows, context, lambda line: _cells(line, separator, context))
+    separator = attempt.options.separator or _separator(lines, attempt)
+    rows = list(islice(split_rows(lines, 1, separator, attempt), SAMPLE_ROWS))
+    layout = find_layout(rows, attempt, lambda line: _cells(line, separator, attempt))
     name = next((f"{name}s" for name, known in SEPARATORS.items() if known == separator), quoted(separator))
-    context.chose("Separator", f"{name.capitalize()}.", separator=separator)
+    attempt.chose("Separator", f"{name.capitalize()}.", separator=separator)
     body = head.split(b"\n", layout.first_line - 1)[-1]
-    table = rows_under(layout, chain([body], text), separator, context)
-    return _with_marks(table, layout.comments, context)
+    table = rows_under(layout, chain([body], text), separator, attempt)
+    return _with_marks(table, layout.comments, attempt)
 
 
-def rows_under(layout: Layout, text: Iterator[bytes], separator: str, context: ReadAttempt) -> Table:
+def rows_under(layout: Layout, text: Iterator[bytes], separator: str, attempt: ReadAttempt) -> Table:
     """The table whose rows are these blocks, which start at the layout's first line."""
 
     def batches(wanted: list[int]) -> Iterator[Callable[[], Batch]]:
@@ -53,13 +57,13 @@ def rows_under(layout: Layout, text: Iterator[bytes], separator: str, context: R
         for block in text:
             count = count_lines(block)
             if not block.isspace():
-                yield partial(_parse, block, range(line, line + count), wanted, separator, layout, context)
+                yield partial(_parse, block, range(line, line + count), wanted, separator, layout, attempt)
             line += count
 
     return Table(layout.header, layout.sample, batches, spaced=separator == " ")
 
 
-def split_rows(lines: list[str], first: int, separator: str, context: ReadAttempt) -> Iterator[Row]:
+def split_rows(lines: list[str], first: int, separator: str, attempt: ReadAttempt) -> Iterator[Row]:
     """The rows that are not empty. A quoted cell can span lines."""
     index = 0
     while index < len(lines):
@@ -68,7 +72,7 @@ def split_rows(lines: list[str], first: int, separator: str, context: ReadAttemp
         if '"' not in line or PLAIN_COMMENT.match(marked):
             cells, used = line.split(None if separator == " " else separator), 1
         else:
-            cells, used = _quoted_row(lines, index, separator, context, number)
+            cells, used = _quoted_row(lines, index, separator, attempt, number)
         index += used
         cells = [cell.strip() for cell in cells]
         if any(cells) and not ("---" in line and not line.strip(_RULE)):
@@ -76,7 +80,7 @@ def split_rows(lines: list[str], first: int, separator: str, context: ReadAttemp
 
 
 def _quoted_row(
-    lines: list[str], index: int, separator: str, context: ReadAttempt, number: int
+    lines: list[str], index: int, separator: str, attempt: ReadAttempt, number: int
 ) -> tuple[list[str], int]:
     """The cells of the row that starts at `index`, and how many lines it takes."""
     line = lines[index].replace("\t", " ").strip() if separator == " " else lines[index]
@@ -90,17 +94,17 @@ def _quoted_row(
         return next(parse([tidy]), []), 1
     if separator == "\t" or line.count('"') % 2 == 0:  # the quotes are part of the text
         return line.split(None if separator == " " else separator), 1
-    raise context.error("a quote opens and never closes. Close or remove it.", f"line {number:,}")
+    raise attempt.error("a quote opens and never closes. Close or remove it.", f"line {number:,}")
 
 
-def _cells(line: str, separator: str, context: ReadAttempt) -> list[str]:
+def _cells(line: str, separator: str, attempt: ReadAttempt) -> list[str]:
     with suppress(InputError):
-        for row in split_rows([line], 1, separator, context):
+        for row in split_rows([line], 1, separator, attempt):
             return row.cells
     return []
 
 
-def _separator(lines: list[str], context: ReadAttempt) -> str:
+def _separator(lines: list[str], attempt: ReadAttempt) -> str:
     """The separator that gives a known header, or else the most rows of one width."""
     lines = list(islice((line for line in lines if line.strip() and not PLAIN_COMMENT.match(line)), 200))
     lines = [line[:10_000] for line in lines]
@@ -109,13 +113,13 @@ def _separator(lines: list[str], context: ReadAttempt) -> str:
     tables: dict[str, list[list[str]]] = {separator: [] for separator in present}
     for separator, rows in tables.items():
         with suppress(InputError):
-            rows.extend(row.cells for row in split_rows(lines, 1, separator, context))
+            rows.extend(row.cells for row in split_rows(lines, 1, separator, attempt))
 
     def merit(separator: str) -> tuple[bool, bool, float]:
         first, later = tables[separator][:10], tables[separator][len(tables[separator]) // 2 :]
         widths = Counter(len(cells) for cells in later if len(cells) > 1)
         divides = widths.total() > 0.6 * len(later)
-        headers = [cells for cells in first if len(cells) > 1 and names.names_both_ends(cells)]
+        headers = [cells for cells in first if len(cells) > 1 and headings.names_both_ends(cells)]
         if separator == " ":
             headers = [c for c in headers if len(c) in widths and not re.search("[,;|]", "".join(c))]
             if not (divides and ((headers and "\t" not in tables) or _only_spaces_fit(later, tables))):
@@ -142,16 +146,16 @@ def _only_spaces_fit(rows: list[list[str]], tables: dict[str, list[list[str]]]) 
     return mixed and all(kind_of(cell) == "number" for cells in rows for cell in cells)
 
 
-def _with_marks(table: Table, comments: list[str], context: ReadAttempt) -> Table:
+def _with_marks(table: Table, comments: list[str], attempt: ReadAttempt) -> Table:
     """Apply what the comments of KONECT and SNAP say."""
     mark = next(filter(None, map(_KONECT.match, comments)), None)
     if mark is None:
-        context.chose("Format", "Delimited text.")
+        attempt.chose("Format", "Delimited text.")
         undirected = next(filter(_UNDIRECTED.match, comments), None)
         return replace(table, undirected=undirected and f"the comment {quoted(undirected)}")
     if mark[1] == "bip":
-        raise bipartite(context, quoted(mark[0]))
-    context.chose("Format", "KONECT's edge list.")
+        raise bipartite(attempt, quoted(mark[0]))
+    attempt.chose("Format", "KONECT's edge list.")
     if table.header is None:
         width = len(table.sample[0])
         header = ["source", "target", "weight", "time", *[""] * width][:width]
@@ -159,9 +163,9 @@ def _with_marks(table: Table, comments: list[str], context: ReadAttempt) -> Tabl
     return replace(table, undirected=quoted(mark[0]) if mark[1] == "sym" else None)
 
 
-def bipartite(context: ReadAttempt, mark: str) -> InputError:
+def bipartite(attempt: ReadAttempt, mark: str) -> InputError:
     """The refusal of a network with two kinds of node."""
-    return context.error(
+    return attempt.error(
         f"{mark} marks this network as bipartite. The model is of a directed network with one kind of node."
     )
 
@@ -187,16 +191,16 @@ def _whole_records(text: Iterator[bytes]) -> Iterator[bytes]:
 
 
 def _parse(
-    block: bytes, lines: range, wanted: list[int], separator: str, layout: Layout, context: ReadAttempt
+    block: bytes, lines: range, wanted: list[int], separator: str, layout: Layout, attempt: ReadAttempt
 ) -> Batch:
     batch = integer_columns(block, lines, wanted, separator)
     if batch is None and not _has_other_lines(block, layout):
-        batch = regular_columns(block, lines, wanted, separator) or ragged_columns(block, lines, wanted, separator)
+        batch = regular_columns(block, lines, wanted, separator)
     if batch is not None:
         return batch
     cells: list[list[str]] = [[] for _ in wanted]
     numbers, ignored, width = [], [], max(wanted) + 1
-    for row in split_rows(block.decode().split("\n"), lines.start, separator, context):
+    for row in split_rows(block.decode().split("\n"), lines.start, separator, attempt):
         if row.cells == layout.header_row or (row.marked and layout.shape.is_comment(row)):
             ignored.append(row.line)
             continue
@@ -207,7 +211,7 @@ def _parse(
     for values in cells[:2]:
         for number, cell in zip(numbers, values, strict=True):
             if "\n" in cell and separator in cell and "@" not in cell:
-                raise context.error("a quote opens and swallows the next lines. Close it.", f"line {number:,}")
+                raise attempt.error("a quote opens and swallows the next lines. Close it.", f"line {number:,}")
     return Batch([pa.array(values, pa.string()) for values in cells], np.array(numbers, np.int64), ignored)
 
 
@@ -217,5 +221,5 @@ def _has_other_lines(block: bytes, layout: Layout) -> bool:
     if layout.header_row and all(letter in block for letter in "".join(layout.header_row[:2]).encode()[:20]):
         tests.append("".join(r"\W*" + re.sub(r"[^A-Za-z0-9]+", ".+", cell) for cell in layout.header_row[:2]))
     with suppress(pa.ArrowInvalid):
-        return bool(tests) and found(block, f"(?m)^(?:{'|'.join(tests)})")
+        return bool(tests) and has_match(block, f"(?m)^(?:{'|'.join(tests)})")
     return True

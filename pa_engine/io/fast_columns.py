@@ -1,4 +1,4 @@
-"""Quick ways to cut a block of lines into columns. Each returns None for a block that it cannot vouch for."""
+"""Quick ways to cut a block of lines into columns. Each returns None for a block that is not of its form."""
 
 import numpy as np
 import pyarrow as pa
@@ -24,7 +24,7 @@ def regular_columns(block: bytes, lines: range, wanted: list[int], separator: st
     spaced, code = separator == " ", f"\\x{ord(separator):02x}"
     if spaced and b"\t" in block:
         return None
-    if b'"' in block and not found(block, f'^(?:(?:"(?:[^"\\n]|"")*"|[^"{code}\\n]*)[{code}\\n])*$'):
+    if b'"' in block and not has_match(block, f'^(?:(?:"(?:[^"\\n]|"")*"|[^"{code}\\n]*)[{code}\\n])*$'):
         return None
     fields = [f"f{column}" for column in (range(max(wanted) + 1) if spaced else wanted)]
     reading = {"use_threads": False, "block_size": len(block) + 1, "autogenerate_column_names": True}
@@ -44,25 +44,7 @@ def regular_columns(block: bytes, lines: range, wanted: list[int], separator: st
     return Batch([table[f"f{column}"].chunk(0) for column in wanted], lines)
 
 
-def ragged_columns(block: bytes, lines: range, wanted: list[int], separator: str) -> Batch | None:
-    """The wanted columns of a block without quotes, whatever the widths of its rows."""
-    if b'"' in block:
-        return None
-    texts = pc.split_pattern(pa.array([block[:-1]], pa.string()), "\n").values
-    texts = pc.ascii_trim(texts, " \t" if separator == " " else " ")
-    filled = np.flatnonzero(pc.binary_length(texts))
-    texts, most = texts.take(filled), max(wanted) + 1
-    if separator == " ":
-        rows = pc.ascii_split_whitespace(texts, max_splits=most)
-    else:
-        rows = pc.split_pattern(texts, separator, max_splits=most)
-    starts = rows.offsets.to_numpy()
-    places = [pa.array(starts[:-1] + column, mask=np.diff(starts) <= column) for column in wanted]
-    columns = [rows.values.take(place).fill_null("") for place in places]
-    return None if _has_empty(columns[0]) else Batch(columns, filled + lines.start)
-
-
-def found(block: bytes, pattern: str) -> bool:
+def has_match(block: bytes, pattern: str) -> bool:
     """Whether the block holds a match of this RE2 pattern."""
     return bool(pc.match_substring_regex(pa.scalar(block, pa.string()), pattern).as_py())
 

@@ -1,23 +1,32 @@
-"""Networks from files and from the catalogue, and back to files."""
+"""The way in and the way out: `read`, `load` and `save`."""
 
 import os
-from typing import IO, Any
+from pathlib import Path
+from typing import IO, Any, TypeAlias
 
-from pa_engine.io.catalogue import Progress, fetch_edges
-from pa_engine.io.formats import read_edges
-from pa_engine.io.limits import Limits
+from pa_engine.errors import InputError
+from pa_engine.io import catalogue, in_memory
+from pa_engine.io.assemble import assemble
+from pa_engine.io.formats import read_file
+from pa_engine.io.limits import Limits, TooLarge
 from pa_engine.io.options import ReadOptions
-from pa_engine.io.unpack import File
-from pa_engine.io.write import write_edges
+from pa_engine.io.reading import ReadAttempt
+from pa_engine.io.unpack import name_of
+from pa_engine.io.write import FORMAT_OF_SUFFIX, whole_or_nothing, write_network
 from pa_engine.network import Network
 from pa_engine.runtime.memory import MANY_EDGES, release_freed_memory
+from pa_engine.runtime.workers import Progress
+
+NetworkLike: TypeAlias = Any
+"""Whatever `read` takes. Some of it has no type that can be named without importing Polars or igraph."""
 
 
-def read(file: File, *, name: str | None = None, limits: Limits | None = None, **options: Any) -> Network:
-    """Read an edge list in any known format. `network.reading` tells every choice that was made.
+def read(file: NetworkLike, *, name: str | None = None, limits: Limits | None = None, **options: Any) -> Network:
+    """Read a network from a file, a table, a list of edges or a graph. `network.reading` tells every choice made.
 
     Args:
-        file: A path, or an open file in binary or text mode, which is read from its start.
+        file: A path or an open file, which is read from its start; a pandas, Polars or Arrow table; an array or
+            list of pairs, or of triples with a time; a NetworkX or igraph graph; or a `Network`, which is returned.
         name: What messages call the file. By default, its own name.
         limits: By default, what this machine's memory holds.
         **options: The fields of `ReadOptions`, such as `order="file"` for rows in order without times.
@@ -26,10 +35,25 @@ def read(file: File, *, name: str | None = None, limits: Limits | None = None, *
         NeedsChoice: The file can be read once an option is set.
         InputError: It cannot be read, or is past a limit.
     """
-    edges = read_edges(file, name, ReadOptions(**options), limits or Limits.for_this_machine())
-    if len(edges.sources) > MANY_EDGES:
+    if isinstance(file, Network):
+        if options:
+            raise InputError(f"A Network has been read already, so {', '.join(options)} cannot be set for it.")
+        return file
+    # A frame with a column called "read" has that attribute too.
+    is_file = isinstance(file, str | os.PathLike) or (hasattr(file, "read") and not hasattr(type(file), "columns"))
+    name = name or (name_of(file) if is_file else in_memory.describe(file))
+    attempt = ReadAttempt(name, ReadOptions(**options), limits or Limits.for_this_machine())
+    try:
+        network = read_file(file, attempt) if is_file else assemble(in_memory.table_in(file, attempt), attempt)
+    except MemoryError:
+        raise TooLarge(f"{name} does not fit in memory. Use a part of it.") from None
+    if network.edges > MANY_EDGES:
         release_freed_memory()
-    return Network(**vars(edges))
+    return network
+
+
+as_network = read
+"""`read`, under the name that fits a function's first line: `network = as_network(data)`."""
 
 
 def load(name: str, *, progress: Progress | None = None, limits: Limits | None = None) -> Network:
@@ -40,7 +64,7 @@ def load(name: str, *, progress: Progress | None = None, limits: Limits | None =
     Raises:
         InputError: The name is not in the catalogue, or the download failed or has the wrong counts.
     """
-    return Network(**vars(fetch_edges(name, progress, limits or Limits.for_this_machine())))
+    return catalogue.fetch(name, progress, limits or Limits.for_this_machine())
 
 
 def save(network: Network, file: str | os.PathLike[str] | IO[bytes], *, format: str | None = None) -> None:
@@ -49,4 +73,15 @@ def save(network: Network, file: str | os.PathLike[str] | IO[bytes], *, format: 
     `format` is "csv", "csv.gz" or "parquet". By default the file's name decides, and without a name it is
     CSV. A path is replaced only once the new file is complete.
     """
-    write_edges(network, file, format)
+    is_path = isinstance(file, str | os.PathLike)
+    path = Path(file if isinstance(file, str | os.PathLike) else str(getattr(file, "name", "")))
+    format = format or FORMAT_OF_SUFFIX.get(path.suffix.lower(), path.suffix.lower() if is_path else "csv")
+    if format not in FORMAT_OF_SUFFIX.values():
+        raise InputError(f'A network is saved as .csv, .csv.gz or .parquet, not as "{format}".')
+    if not isinstance(file, str | os.PathLike):
+        return write_network(network, file, format)
+    try:
+        with whole_or_nothing(path.expanduser()) as stream:
+            return write_network(network, stream, format)
+    except OSError as error:
+        raise InputError(f"{path.name} cannot be written: {str(error.strerror or error).lower()}.") from None

@@ -3,19 +3,17 @@
 import hashlib
 import re
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 from threading import Event
 
-from pa_engine.io import graph_text, graph_xml, mail, tabular
+from pa_engine.io import graph_text, graph_xml, mail, parquet, workbook
 from pa_engine.io.assemble import assemble
 from pa_engine.io.delimited import read_delimited
-from pa_engine.io.edges import EdgeList
-from pa_engine.io.limits import MB, Limits, TooLarge
-from pa_engine.io.options import ReadOptions
+from pa_engine.io.limits import MB
 from pa_engine.io.reading import ReadAttempt
 from pa_engine.io.table import Table
 from pa_engine.io.text import blocks, is_wide
-from pa_engine.io.unpack import ByteSource, File, name_of, source_of, unpack
+from pa_engine.io.unpack import ByteSource, File, source_of, unpack
+from pa_engine.network import Network
 
 _NOT_READ = {
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\0|MM\0\*": "a picture",
@@ -32,52 +30,47 @@ _PAJEK = re.compile(rb"(\s*%[^\n]*\n)*\s*\*(vertices\s+\d|network\b|arcs\s)", re
 _XML = re.compile(rb"\s*<(\?xml|!--|!doctype|graphml|gexf|html|svg|(\w+)>\s*<)", re.IGNORECASE)
 
 
-def read_edges(file: File, name: str | None, options: ReadOptions, limits: Limits) -> EdgeList:
-    """The edges in a file of any known format."""
-    context = ReadAttempt(name or name_of(file), options, limits)
-    source, failed = source_of(file, context), Event()
+def read_file(file: File, attempt: ReadAttempt) -> Network:
+    """The network in a file of any known format. The file is hashed on another thread meanwhile."""
+    source, stop = source_of(file, attempt), Event()
     with ThreadPoolExecutor(1) as pool:
-        sha256 = pool.submit(_sha256, source, failed)
+        sha256 = pool.submit(_sha256, source, stop)
         try:
-            edges = assemble(_table(unpack(source, context), context), context)
-        except BaseException as error:
-            failed.set()
-            if isinstance(error, MemoryError):
-                raise TooLarge(f"{context.name} does not fit in memory. Use a part of it.") from None
-            raise
-    return replace(edges, reading=replace(context.reading(), sha256=sha256.result()))
+            return assemble(_table(unpack(source, attempt), attempt), attempt, sha256.result)
+        finally:
+            stop.set()
 
 
-def _sha256(source: ByteSource, failed: Event) -> str:
+def _sha256(source: ByteSource, stop: Event) -> str:
     digest = hashlib.sha256()
     with source.open() as stream:
-        while not failed.is_set() and (chunk := stream.read(4 * MB)):
+        while not stop.is_set() and (chunk := stream.read(4 * MB)):
             digest.update(chunk)
     return digest.hexdigest()
 
 
-def _table(source: ByteSource, context: ReadAttempt) -> Table:
+def _table(source: ByteSource, attempt: ReadAttempt) -> Table:
     head = source.head
     if re.match(rb"PAR1[\x00-\x08\x0e-\x1f]", head):
-        return tabular.read_parquet(source, context)
+        return parquet.read_parquet(source, attempt)
     if head.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        return tabular.read_workbook(source, context)
+        return workbook.read_workbook(source, attempt)
     start = (head.replace(b"\0", b"") if is_wide(head) else head).lstrip(b"\xef\xbb\xbf\xff\xfe")
     start = start.replace(b"\r", b"\n").replace(b"\n\n", b"\n")
     what = next((what for magic, what in _NOT_READ.items() if re.match(magic, head, re.DOTALL)), None)
-    if what is None and b"\0" in start and context.options.encoding is None:
+    if what is None and b"\0" in start and attempt.options.encoding is None:
         what = "binary data"
     if what:
-        raise context.error(f"is {what}, not an edge list in a known format. Save the edges as CSV, one on each row.")
+        raise attempt.error(f"is {what}, not an edge list in a known format. Save the edges as CSV, one on each row.")
     if _XML.match(start):
-        return graph_xml.read_xml(source, context)
+        return graph_xml.read_xml(source, attempt)
     if re.match(mail.MESSAGE_START, start) and re.match(rb"From \S+ [^\n]*\d:\d\d", start):
-        return mail.read_mbox(source, context)
-    text = blocks(source, context)
+        return mail.read_mbox(source, attempt)
+    text = blocks(source, attempt)
     if re.match(rb"%%?matrixmarket", start, re.IGNORECASE):
-        return graph_text.read_matrix_market(text, context)
+        return graph_text.read_matrix_market(text, attempt)
     if _GML.match(start):
-        return graph_text.read_gml(text, context)
+        return graph_text.read_gml(text, attempt)
     if _PAJEK.match(start):
-        return graph_text.read_pajek(text, context)
-    return read_delimited(text, context)
+        return graph_text.read_pajek(text, attempt)
+    return read_delimited(text, attempt)

@@ -22,9 +22,9 @@ from pa_engine.words import quoted
 _GML_TOKEN = re.compile(r'(\w++)\s++("[^"]*"|[^\s\[\]"]+)|(\w++)\s*+\[|(\])|#.*|(\w+|\S)')
 
 
-def read_gml(text: Iterator[bytes], context: ReadAttempt) -> Table:
+def read_gml(text: Iterator[bytes], attempt: ReadAttempt) -> Table:
     """The edges of a GML file, repeats included whether or not it declares them."""
-    edges, graph = Edges(context), dict[str, str]()
+    edges, graph = Edges(attempt), dict[str, str]()
     fields: dict[str, str] = {}
     stack: list[tuple[str, dict[str, str]]] = []
     for part in _gml_parts(text):
@@ -35,7 +35,7 @@ def read_gml(text: Iterator[bytes], context: ReadAttempt) -> Table:
                 stack.append((opened, fields))
                 fields = graph if opened == "graph" else {}
                 if len(stack) > NESTING:
-                    raise context.error(f"its lists are nested deeper than the limit of {NESTING} levels.")
+                    raise attempt.error(f"its lists are nested deeper than the limit of {NESTING} levels.")
             elif closed and stack:
                 name, outer = stack.pop()
                 if name == "edge":
@@ -44,12 +44,12 @@ def read_gml(text: Iterator[bytes], context: ReadAttempt) -> Table:
                     edges.labels[fields.get("id", "")] = fields.get("label") or fields.get("name", "")
                 fields = outer
             elif closed or stray:
-                raise context.error(f"this GML file is cut off or damaged at {quoted(closed or stray)}.")
+                raise attempt.error(f"this GML file is cut off or damaged at {quoted(closed or stray)}.")
     if stack:
-        raise context.error("this GML file is cut off: a list is never closed.")
+        raise attempt.error("this GML file is cut off: a list is never closed.")
     if graph.get("directed") != "1":
         edges.undirected = 'the lack of "directed 1"'
-    context.chose("Format", "GML.")
+    attempt.chose("Format", "GML.")
     return edges.table()
 
 
@@ -65,7 +65,7 @@ def _gml_parts(text: Iterator[bytes]) -> Iterator[str]:
     yield rest.decode()
 
 
-def read_pajek(text: Iterator[bytes], context: ReadAttempt) -> Table:
+def read_pajek(text: Iterator[bytes], attempt: ReadAttempt) -> Table:
     """The arcs of a Pajek file. An interval such as [5-9] after an arc gives the time at which it came."""
     labels: dict[str, str] = {}
     rows: list[list[str]] = []
@@ -78,11 +78,11 @@ def read_pajek(text: Iterator[bytes], context: ReadAttempt) -> Table:
             section, row = cells[0].lower(), 0
             networks += section == "*vertices"
             if section == "*vertices" and len(cells) > 2 and cells[2].isdecimal():
-                raise bipartite(context, quoted(line.strip()))
+                raise bipartite(attempt, quoted(line.strip()))
             if section in ("*partition", "*vector", "*permutation", "*cluster"):
                 break
             if networks > 1:
-                raise context.error("holds several networks. Save one of them as a .net file.")
+                raise attempt.error("holds several networks. Save one of them as a .net file.")
             continue
         if section in ("*arcs", "*edges"):
             time = re.search(r"\[(\d+)", line) if "[" in line else None
@@ -98,50 +98,50 @@ def read_pajek(text: Iterator[bytes], context: ReadAttempt) -> Table:
             rows += ([str(row), str(c), value, ""] for c, value in enumerate(cells, 1) if value.strip("0."))
         if section.startswith("*edges"):
             undirected = 'its "*Edges" section'
-        if len(rows) > context.limits.edges:
-            context.limits.check_edges(context.name, len(rows))
-    context.chose("Format", "Pajek.")
+        if len(rows) > attempt.limits.edges:
+            attempt.limits.check_edges(attempt.name, len(rows))
+    attempt.chose("Format", "Pajek.")
     columns = [[row[column] for row in rows] for column in range(4)]
     header = ["source", "target", "weight", "time"][: 4 if any(columns[3]) else 3]
     details = {"labels": labels or {"": ""}, "undirected": undirected}
     return table_of(header, columns[: len(header)], unit="edge", ends_first=True, **details)
 
 
-def read_matrix_market(text: Iterator[bytes], context: ReadAttempt) -> Table:
+def read_matrix_market(text: Iterator[bytes], attempt: ReadAttempt) -> Table:
     """An edge from row to column for each entry. The values are weights."""
     head = next(text)
     lines = head.decode().split("\n")
     banner = lines[0].lower().split()
-    entries = (row for row in split_rows(lines, 1, " ", context) if not row.marked)
+    entries = (row for row in split_rows(lines, 1, " ", attempt) if not row.marked)
     size, rows = next(entries, None), islice(entries, SAMPLE_ROWS)
     dense = "array" in banner
     if size is None or len(size.cells) != 3 - dense or not all(cell.isdecimal() for cell in size.cells):
-        raise context.error("this Matrix Market file lacks the line that gives its size.")
+        raise attempt.error("this Matrix Market file lacks the line that gives its size.")
     if size.cells[0] != size.cells[1]:
-        raise bipartite(context, f"its shape, {size.cells[0]} by {size.cells[1]},")
-    context.chose("Format", "Matrix Market.")
+        raise bipartite(attempt, f"its shape, {size.cells[0]} by {size.cells[1]},")
+    attempt.chose("Format", "Matrix Market.")
     symmetry = next((word for word in banner if "symmetric" in word or word == "hermitian"), None)
     text = chain([head.split(b"\n", size.line)[-1]], text)
     if dense:
-        table = _dense(text, int(size.cells[0]), symmetry, context)
+        table = _dense(text, int(size.cells[0]), symmetry, attempt)
     else:
         sample = [[*row.cells, "", ""][: 2 if "pattern" in banner else 3] for row in rows]
         header = ["source", "target", "weight"][: 2 if "pattern" in banner else 3]
         layout = Layout(header, sample, size.line + 1, Shape(["number"] * len(header)), None, [])
-        table = replace(rows_under(layout, text, " ", context), promised=int(size.cells[2]))
+        table = replace(rows_under(layout, text, " ", attempt), promised=int(size.cells[2]))
     return replace(table, ends_first=True, undirected=symmetry and quoted(symmetry))
 
 
-def _dense(text: Iterator[bytes], size: int, symmetry: str | None, context: ReadAttempt) -> Table:
+def _dense(text: Iterator[bytes], size: int, symmetry: str | None, attempt: ReadAttempt) -> Table:
     """A matrix written out column by column; a symmetric one has only its lower triangle."""
-    context.limits.check_unpacked(context.name, 16 * size * size)
+    attempt.limits.check_unpacked(attempt.name, 16 * size * size)
     below = np.triu_indices(size, symmetry == "skew-symmetric") if symmetry else np.indices((size, size))
     columns, rows = (indices.ravel() + 1 for indices in below)
     try:
         values = np.concatenate([np.array(block.split(), float) for block in text])
     except ValueError:
-        raise context.error("this Matrix Market file has a value that is not a number.") from None
+        raise attempt.error("this Matrix Market file has a value that is not a number.") from None
     if len(values) != len(rows):
-        raise context.error(f"promises {len(rows):,} entries but has {len(values):,}. It may be cut off.")
+        raise attempt.error(f"promises {len(rows):,} entries but has {len(values):,}. It may be cut off.")
     entries = [array[values != 0] for array in (rows, columns, values)]
     return table_of(["source", "target", "weight"], entries, unit="edge")

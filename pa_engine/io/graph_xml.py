@@ -17,8 +17,8 @@ _GEXF_FIELDS = ("start", "startopen", "timestamp", "weight", "label", "kind")
 class Edges:
     """Edges with whatever attributes each has, gathered as columns."""
 
-    def __init__(self, context: ReadAttempt) -> None:
-        self.context = context
+    def __init__(self, attempt: ReadAttempt) -> None:
+        self.attempt = attempt
         self.columns: dict[str, list[str | None]] = {"source": [], "target": []}
         self.count = 0
         self.labels: dict[str, str] = {}
@@ -29,12 +29,12 @@ class Edges:
         if not edge.keys() <= self.columns.keys():
             self.columns |= {name: [None] * self.count for name in edge if name not in self.columns}
             if len(self.columns) > COLUMNS // 100:
-                raise self.context.error(f"its edges have more than the limit of {COLUMNS // 100} attributes.")
+                raise self.attempt.error(f"its edges have more than the limit of {COLUMNS // 100} attributes.")
         for name, column in self.columns.items():
             column.append(edge.get(name))
         self.count += 1
-        if self.count > self.context.limits.edges:
-            self.context.limits.check_edges(self.context.name, self.count)
+        if self.count > self.attempt.limits.edges:
+            self.attempt.limits.check_edges(self.attempt.name, self.count)
 
     def table(self) -> Table:
         """The edges so far. Ids are exact, so there is always a label to say so."""
@@ -51,8 +51,8 @@ class Edges:
 class _Handler:
     """The elements of both formats, which share `graph`, `node` and `edge`."""
 
-    def __init__(self, parser: Any, context: ReadAttempt) -> None:
-        self.parser, self.context, self.edges = parser, context, Edges(context)
+    def __init__(self, parser: Any, attempt: ReadAttempt) -> None:
+        self.parser, self.attempt, self.edges = parser, attempt, Edges(attempt)
         self.root, self.depth, self.default = "", 0, "undirected"
         self.titles: dict[tuple[str, str], str] = {}
         self.defaults: dict[str, str] = {}
@@ -64,7 +64,7 @@ class _Handler:
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         self.depth += 1
         if self.depth > NESTING:
-            raise self.context.error(f"its XML is nested deeper than the limit of {NESTING} levels.")
+            raise self.attempt.error(f"its XML is nested deeper than the limit of {NESTING} levels.")
         get = attributes.get
         if tag == "edge":
             self.edge = {"source": get("source", ""), "target": get("target", ""), **self.defaults}
@@ -96,7 +96,7 @@ class _Handler:
         elif tag == "default":
             self._collect(self.field)
         elif tag == "hyperedge":
-            raise self.context.error("has hyperedges, but an edge must have one sender and one recipient.")
+            raise self.attempt.error("has hyperedges, but an edge must have one sender and one recipient.")
 
     def end(self, tag: str) -> None:
         self.depth -= 1
@@ -129,14 +129,14 @@ class _Handler:
             self.edge[f"{name} (attribute)" if name in ("source", "target") else name] = value
 
 
-def read_xml(source: ByteSource, context: ReadAttempt) -> Table:
+def read_xml(source: ByteSource, attempt: ReadAttempt) -> Table:
     """The edges of a GraphML or GEXF file. Entities are refused, never expanded."""
 
     def refuse_entity(name: str, *_: Any) -> None:
-        raise context.error(f"declares the XML entity {quoted(name)}. Entities are not expanded: remove it.")
+        raise attempt.error(f"declares the XML entity {quoted(name)}. Entities are not expanded: remove it.")
 
-    parser = expat.ParserCreate(context.options.encoding)
-    handler = _Handler(parser, context)
+    parser = expat.ParserCreate(attempt.options.encoding)
+    handler = _Handler(parser, attempt)
     parser.buffer_text = True
     parser.StartElementHandler, parser.EndElementHandler = handler.start, handler.end
     parser.EntityDeclHandler = parser.SkippedEntityHandler = refuse_entity
@@ -146,23 +146,23 @@ def read_xml(source: ByteSource, context: ReadAttempt) -> Table:
             while chunk:
                 untagged = 0 if b"<" in chunk else untagged + len(chunk)
                 if untagged > LINE_BYTES:
-                    raise context.error(f"an XML value is longer than the limit of {megabytes(LINE_BYTES)}.")
+                    raise attempt.error(f"an XML value is longer than the limit of {megabytes(LINE_BYTES)}.")
                 parser.Parse(chunk, False)
                 if handler.root not in ("", "graphml", "gexf"):
-                    raise context.error("is a web page or other XML, and neither GraphML nor GEXF.")
+                    raise attempt.error("is a web page or other XML, and neither GraphML nor GEXF.")
                 chunk = stream.read(MB)
         parser.Parse(b"", True)
     except expat.ExpatError as error:
         if handler.root not in ("graphml", "gexf"):
-            raise context.error("is a web page or other XML, and neither GraphML nor GEXF.") from None
+            raise attempt.error("is a web page or other XML, and neither GraphML nor GEXF.") from None
         cause = f"the XML is cut off or damaged ({expat.ErrorString(error.code)}). Save it again."
-        raise context.error(cause, f"line {error.lineno:,}") from None
+        raise attempt.error(cause, f"line {error.lineno:,}") from None
     except InputError:
         raise
     except (LookupError, ValueError):
-        raise context.error("is in an encoding that is not read for XML. Save it as UTF-8.") from None
+        raise attempt.error("is in an encoding that is not read for XML. Save it as UTF-8.") from None
     edges = handler.edges
     if handler.root == "gexf" and "start" in edges.columns and "time" not in edges.columns:
         edges.columns = {"time" if name == "start" else name: c for name, c in edges.columns.items()}
-    context.chose("Format", "GEXF." if handler.root == "gexf" else "GraphML.")
+    attempt.chose("Format", "GEXF." if handler.root == "gexf" else "GraphML.")
     return edges.table()

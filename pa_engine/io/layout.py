@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import zip_longest
 from typing import NamedTuple
 
-from pa_engine.io import names
+from pa_engine.io import headings
 from pa_engine.io.limits import COLUMNS
 from pa_engine.io.reading import ReadAttempt
 from pa_engine.io.table import kind_of, kind_of_column
@@ -66,19 +66,19 @@ class Layout:
     comments: list[str]
 
 
-def find_layout(rows: list[Row], context: ReadAttempt, split: Callable[[str], list[str]]) -> Layout:
+def find_layout(rows: list[Row], attempt: ReadAttempt, split: Callable[[str], list[str]]) -> Layout:
     """Tell the titles, comments and header among the first rows. `split` cuts a comment into cells."""
     if any(len(row.cells) > COLUMNS for row in rows):
-        raise context.error(f"has more than the limit of {COLUMNS:,} columns. Put each edge on its own row.")
+        raise attempt.error(f"has more than the limit of {COLUMNS:,} columns. Put each edge on its own row.")
     plain = [row for row in rows if not PLAIN_COMMENT.match(row.marked)]
     if not plain:
-        raise context.error("holds only comments, and no edges." if rows else "is empty.")
+        raise attempt.error("holds only comments, and no edges." if rows else "is empty.")
     unmarked = [row for row in plain if not row.marked]
     usual = unmarked if len(unmarked) > max(len(plain) / 2, 1) else plain
     later = [row.cells for row in usual if sum(map(bool, row.cells)) > 1]
     later = later[len(later) // 2 :]
     if not later:
-        raise context.ask(
+        raise attempt.ask(
             "separator",
             "\t;|, :",
             "has only one column, but an edge needs a sender and a recipient. "
@@ -87,26 +87,26 @@ def find_layout(rows: list[Row], context: ReadAttempt, split: Callable[[str], li
     width = Counter(map(len, later)).most_common(1)[0][0]
     shape = Shape([kind_of_column(cells) for cells in list(zip_longest(*later, fillvalue=""))[:width]])
     body = [row for row in plain if not shape.is_comment(row)] or plain
-    start, header = _start(body, shape, min(map(len, later)), context)
+    start, header = _start(body, shape, min(map(len, later)), attempt)
     # Files that were joined repeat their header. Where its words are nodes too, such a row is an edge.
     header_row = header.cells if header else None
     if header_row and _recurs(header_row, [row.cells for row in body[start:] if row.cells != header_row]):
         header_row = None
     data = [row for row in body[start:] if row.cells != header_row]
     if not data:
-        raise context.error("has a header but no rows under it.")
+        raise attempt.error("has a header but no rows under it.")
     above = [row for row in rows if row.line < data[0].line and row is not header]
     comments = [row.marked.strip() for row in above if row.marked]
-    if context.options.header is not False and not (header and names.names_both_ends(header.cells)):
+    if attempt.options.header is not False and not (header and headings.names_both_ends(header.cells)):
         header = _commented_header(above, width, split) or header
-    if context.options.header and header is None:
+    if attempt.options.header and header is None:
         header, data = data[0], data[1:]
         if not data:
-            raise context.error("has a header but no rows under it.")
+            raise attempt.error("has a header but no rows under it.")
     if ignored := sum(header is None or row.line != header.line for row in above):
-        context.chose("Lines ignored", f"{counted(ignored, 'line')} of titles or comments above the table.")
+        attempt.chose("Lines ignored", f"{counted(ignored, 'line')} of titles or comments above the table.")
     sentence = f"Line {header.line:,} names the columns." if header else "None: the first row is an edge."
-    context.chose("Header", sentence, header=header is not None)
+    attempt.chose("Header", sentence, header=header is not None)
 
     titles = header and _with_row_names([header.cells[0].lstrip("#% "), *header.cells[1:]], data)
     width = max(len(titles or ()), *(len(row.cells) for row in data))
@@ -115,12 +115,12 @@ def find_layout(rows: list[Row], context: ReadAttempt, split: Callable[[str], li
     return Layout(titles, sample, data[0].line, shape, header_row, comments)
 
 
-def _start(rows: list[Row], shape: Shape, narrowest: int, context: ReadAttempt) -> tuple[int, Row | None]:
+def _start(rows: list[Row], shape: Shape, narrowest: int, attempt: ReadAttempt) -> tuple[int, Row | None]:
     """The index of the first edge, and the header."""
     start, header = 0, None
     for index, row in enumerate(rows[:_LONGEST_TITLE]):
         cells, clashes = row.cells, shape.clashes(row.cells)
-        if index > start and not names.names_both_ends(cells):
+        if index > start and not headings.names_both_ends(cells):
             continue
         below = [other.cells for other in rows[index + 1 :] if other.cells != cells]
         if len(cells) >= narrowest - 2 and _is_named_header(cells, below, any(clashes), late=index > start):
@@ -133,11 +133,11 @@ def _start(rows: list[Row], shape: Shape, narrowest: int, context: ReadAttempt) 
             start += 1
         elif _is_default_header(cells, below) or (all(clashes) and len(clashes) > 2 * _recurs(cells, below)):
             start, header = index + 1, row if narrowest - 1 <= len(cells) <= len(shape.kinds) else None
-    if context.options.header is False:
+    if attempt.options.header is False:
         return (rows.index(header) if header else start), None
-    if header is None and context.options.header is None and set(shape.kinds) <= {"text", ""}:
+    if header is None and attempt.options.header is None and set(shape.kinds) <= {"text", ""}:
         cells, *below = (row.cells for row in rows[start:])
-        if _is_text_header(cells, below, context):
+        if _is_text_header(cells, below, attempt):
             return start + 1, rows[start]
     return start, header
 
@@ -150,15 +150,15 @@ def _recurs(cells: list[str], below: list[list[str]]) -> bool:
 
 def _is_named_header(cells: list[str], below: list[list[str]], clashes: bool, *, late: bool) -> bool:
     """Whether a row names both ends, and is neither a title nor an edge. A `late` one follows other rows."""
-    sources, targets = names.named_ends(cells)
+    sources, targets = headings.named_ends(cells)
     if not (sources and targets and below):
         return bool(sources and targets)
     sentence = len(cells) > max(map(len, below)) and bool({"from", "to"} & set(cells)) and sources[0] > 0
-    source, target = names.key(cells[sources[0]]), names.key(cells[targets[0]])
-    plainly = source in names.SOURCES and target in names.TARGETS and len(source + target) > 2
+    source, target = headings.key(cells[sources[0]]), headings.key(cells[targets[0]])
+    plainly = source in headings.SOURCES and target in headings.TARGETS and len(source + target) > 2
     if sentence or (plainly and not late):
         return not sentence
-    if any(kind_of(cell) in _TYPED for cell in cells) or names.names_both_ends(below[0]):
+    if any(kind_of(cell) in _TYPED for cell in cells) or headings.names_both_ends(below[0]):
         return False
     return clashes or (not _recurs(cells, below) and (plainly or not late))
 
@@ -186,18 +186,18 @@ def _declares_size(cells: list[str], below: list[list[str]], narrowest: int) -> 
     return as_matrix and cells[2] == str(len(below)) and 20 < len(below) < 1000
 
 
-def _is_text_header(cells: list[str], below: list[list[str]], context: ReadAttempt) -> bool:
+def _is_text_header(cells: list[str], below: list[list[str]], attempt: ReadAttempt) -> bool:
     """Whether the first row is a header, in a table that holds nothing but words."""
     if not below or _recurs(cells, below):
         return False
-    known = names.SOURCES | names.TARGETS | names.TIMES | names.WEIGHTS
-    if any(len(cell) > 3 and names.key(cell) in known for cell in cells) or (
-        all(map(names.is_generic, cells[:2])) and not any(names.is_generic(row[0]) for row in below)
+    known = headings.SOURCES | headings.TARGETS | headings.TIMES | headings.WEIGHTS
+    if any(len(cell) > 3 and headings.key(cell) in known for cell in cells) or (
+        all(map(headings.is_generic, cells[:2])) and not any(headings.is_generic(row[0]) for row in below)
     ):
         return True
     seen = Counter(cell for row in below for cell in row[:2])
     if len(below) >= 20 and all(any(seen[cell] > 1 for cell in row[:2]) for row in below):
-        raise context.ask(
+        raise attempt.ask(
             "header",
             (True, False),
             f"the first row, {quoted(cells[0])} and {quoted(cells[1])}, could be column names or an edge. "
@@ -210,7 +210,7 @@ def _commented_header(above: list[Row], width: int, split: Callable[[str], list[
     for row in reversed([row for row in above if row.marked][-_LONGEST_TITLE:]):
         text = re.sub(r"^\s*[#%]+ *([\w ]+: *)?", "", row.marked)
         for cells in (split(text), re.split(r"[\s,;]+", text.strip())):
-            if len(cells) == width and names.names_both_ends(cells):
+            if len(cells) == width and headings.names_both_ends(cells):
                 return Row(row.line, cells)
     return None
 

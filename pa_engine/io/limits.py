@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pa_engine.errors import InputError
+from pa_engine.settings import MAX_EDGES
 
 MB = 2**20
 LINE_BYTES = 16 * MB
 NESTING = 100
 COLUMNS = 10_000
 
-_MOST_EDGES = 2**30 - 1  # node numbers are int32, and an edge can bring two nodes
 _BYTES_AN_EDGE = 100  # the peak of reading and analysing
 _CONTAINER_FILES = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
@@ -54,7 +54,7 @@ class Limits:
         return cls(
             _setting("PA_ENGINE_MAX_UPLOAD_MB", MB) or upload_bytes,
             _setting("PA_ENGINE_MAX_UNPACKED_MB", MB) or unpacked_bytes,
-            min(_setting("PA_ENGINE_MAX_EDGES", 1) or edges, _MOST_EDGES),
+            min(_setting("PA_ENGINE_MAX_EDGES", 1) or edges, MAX_EDGES),
         )
 
     def check_upload(self, name: str, size: int) -> None:

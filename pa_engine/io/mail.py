@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pa_engine.io.limits import LINE_BYTES, MB, megabytes
-from pa_engine.io.nodes import Coded
+from pa_engine.io.node_names import Coded
 from pa_engine.io.reading import ReadAttempt
 from pa_engine.io.table import Table, matches, table_of
 from pa_engine.io.unpack import ByteSource
@@ -29,22 +29,22 @@ _ADDRESS = r"[^\s<>,;:\"()\[\]{}@]{1,200}@[^\s<>,;:\"'()\[\]{}]{1,200}"
 _NOBODY = re.compile(r"(?i)undisclosed[- ]recipients.*|[^@]*:\s*;|nan|\[\]")
 
 
-def read_mbox(source: ByteSource, context: ReadAttempt) -> Table:
+def read_mbox(source: ByteSource, attempt: ReadAttempt) -> Table:
     """A row for each message. The file is streamed, and bodies are passed over."""
     rows = []
     with source.open() as stream:
-        for head in _heads(stream, context):
+        for head in _heads(stream, attempt):
             text, row = head.decode(errors="replace"), dict.fromkeys(_FIELDS, "")
             for name, value in _FIELD.findall(text):
                 row[name.title()] += f"{row[name.title()] and ','}{value}".replace("\n", "")
             row["Date"] = _utc(row["Date"]) or _utc(text.partition("\n")[0].split(None, 2)[-1])
             rows.append(tuple(row.values()))
-            context.limits.check_edges(context.name, len(rows))
-    context.chose("Format", f"A mailbox (mbox) of {counted(len(rows), 'message')}.")
+            attempt.limits.check_edges(attempt.name, len(rows))
+    attempt.chose("Format", f"A mailbox (mbox) of {counted(len(rows), 'message')}.")
     return table_of(_FIELDS, list(zip(*rows, strict=True)), unit="message")
 
 
-def _heads(stream: IO[bytes], context: ReadAttempt) -> Iterator[bytes]:
+def _heads(stream: IO[bytes], attempt: ReadAttempt) -> Iterator[bytes]:
     """Each message's envelope line and header."""
     start, rest = re.compile(rb"\n(?=From \S+ [^\n]*\d:\d\d)" + MESSAGE_START), b"\n"
     while True:
@@ -57,7 +57,7 @@ def _heads(stream: IO[bytes], context: ReadAttempt) -> Iterator[bytes]:
             return
         rest = rest[found.start() if found else max(done, len(rest) - 4096) :]
         if len(rest) > LINE_BYTES:
-            raise context.error(f"a message's header is longer than the limit of {megabytes(LINE_BYTES)}.")
+            raise attempt.error(f"a message's header is longer than the limit of {megabytes(LINE_BYTES)}.")
 
 
 def _utc(text: str) -> str:
@@ -84,7 +84,7 @@ def addresses(cell: str) -> list[str]:
     return found
 
 
-def one_edge_each(coded: Coded, ids: pa.Array | None, context: ReadAttempt) -> tuple[Coded, Longs, Mask, Mask]:
+def one_edge_each(coded: Coded, ids: pa.Array | None, attempt: ReadAttempt) -> tuple[Coded, Longs, Mask, Mask]:
     """An edge from each message's sender to each of its recipients, once.
 
     `coded` has the senders' column and then the recipients' columns. Returns the edges, the row of each,
@@ -103,7 +103,7 @@ def one_edge_each(coded: Coded, ids: pa.Array | None, context: ReadAttempt) -> t
 
     senders, recipients = coded.columns[0], np.column_stack(coded.columns[1:])
     counts = sizes[recipients]
-    context.limits.check_edges(context.name, counts.sum())
+    attempt.limits.check_edges(attempt.name, counts.sum())
     rows = np.repeat(np.arange(len(senders)), counts.sum(axis=1))
     shifts = firsts[recipients].ravel() - (np.cumsum(counts) - counts.ravel())
     targets = person[np.repeat(shifts, counts.ravel()) + np.arange(len(rows))]
@@ -119,6 +119,6 @@ def one_edge_each(coded: Coded, ids: pa.Array | None, context: ReadAttempt) -> t
         rows, sources, targets = rows[~again], sources[~again], targets[~again]
         if again.any():
             sentence += f" Left out: {counted(int(again.sum()), 'repeat')} of a message to the same address."
-    context.chose("Nodes", sentence)
+    attempt.chose("Nodes", sentence)
     edges = Coded([sources, targets], len(people.dictionary), people.dictionary)
     return edges, rows, counts.sum(axis=1) == 0, sizes[senders] == 0

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pa_engine.io.edges import Ties
+from pa_engine.network.graph import Ties
 from pa_engine.runtime.kernels import Ints, Longs, kernel
 
 _SHUFFLE_SEED = 0

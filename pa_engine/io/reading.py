@@ -108,12 +108,13 @@ class ReadAttempt:
         """The error to raise when `option` would settle the matter."""
         return NeedsChoice(str(self.error(message, place)), option, candidates, self.preview)
 
-    def reading(self) -> Reading:
-        """The finished record, without the hash."""
+    def reading(self, sha256: str | None) -> Reading:
+        """The finished record."""
         preview = pd.DataFrame() if self.preview is None else self.preview
         labels = sorted(self.sentences, key=_LABELS.index)
         return Reading(
             name=self.name,
+            sha256=sha256,
             skipped_rows=self.skipped_rows,
             preview=preview,
             columns=tuple(preview.columns),

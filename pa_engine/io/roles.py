@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from pa_engine.io import names
+from pa_engine.io import headings
 from pa_engine.io.column import Column
 from pa_engine.io.options import NO_TIME
 from pa_engine.io.reading import ReadAttempt
@@ -35,56 +35,56 @@ class Roles:
         return [self.source, self.target, *self.time, *self.copies, *self.extras.values()]
 
 
-def find_roles(table: Table, context: ReadAttempt) -> Roles:
+def find_roles(table: Table, attempt: ReadAttempt) -> Roles:
     """Give the columns their roles: by the options, else by their names, else by what they hold."""
     if not table.sample:
-        raise context.error("holds no edges.")
-    shown = names.shown_names(table.header, len(table.sample[0]))
+        raise attempt.error("holds no edges.")
+    shown = headings.shown_names(table.header, len(table.sample[0]))
     preview = [[cell[:_PREVIEW_LETTERS] for cell in row] for row in table.sample[:_PREVIEW_ROWS]]
-    context.preview = pd.DataFrame(preview, columns=shown, dtype=str)
+    attempt.preview = pd.DataFrame(preview, columns=shown, dtype=str)
     columns = [
         Column(number, shown[number], table.header[number] if table.header else None, cells)
         for number, cells in enumerate(zip(*table.sample, strict=True))
     ]
     if len(columns) < 2:
-        raise context.error("has only one column, but an edge needs a sender and a recipient.")
-    options = context.options
+        raise attempt.error("has only one column, but an edge needs a sender and a recipient.")
+    options = attempt.options
     untimed = str(options.time or "").lower() == NO_TIME and options.time not in shown
     source, target, time, weight = (
-        None if option == "time" and untimed else _asked_for(option, columns, context)
+        None if option == "time" and untimed else _asked_for(option, columns, attempt)
         for option in ("source", "target", "time", "weight")
     )
     given = [column for column in (source, target, time, weight) if column]
     if len({column.number for column in given}) < len(given):
-        raise context.ask("target", shown, "one column has two roles. Give each role a column of its own.")
+        raise attempt.ask("target", shown, "one column has two roles. Give each role a column of its own.")
     free = [column for column in columns if column not in given]
-    source, target, named = _ends(source, target, free, table, context)
+    source, target, named = _ends(source, target, free, table, attempt)
     free = [column for column in free if column not in (source, target)]
     if time is None and not untimed and options.order in (None, "time"):
-        time = find_time(free, (source, target), named, context)
+        time = find_time(free, (source, target), named, attempt)
     if time is None and options.order == "time":
-        raise context.ask("time", [c.name for c in free], "has no column of times. Name one with --time.")
+        raise attempt.ask("time", [c.name for c in free], "has no column of times. Name one with --time.")
     parts = time_parts(time, free) if time and options.order in (None, "time") else []
     if options.order == "file" and not untimed:
-        parts = [column for column in ([time] if time else free) if column.key == names.STEP][:1]
+        parts = [column for column in ([time] if time else free) if column.key == headings.STEP][:1]
 
-    copies = [column for column in free if column.key in names.COPIES and column.kind in ("text", "")]
+    copies = [column for column in free if column.key in headings.COPIES and column.kind in ("text", "")]
     mail = _is_mail(source, target, copies) and not table.labels
     extras = {"weight": weight} if weight else {}
     for column in free:
         if column.key in ("type", "edgetype", "direction") and column.all_match("(un)?directed|mutual"):
             extras["type"] = column
-        elif mail and column.key in names.MESSAGE_IDS:
+        elif mail and column.key in headings.MESSAGE_IDS:
             extras["message"] = column
-        elif parts and column.title in (names.EDGE_ORDER, names.ROW_BEFORE_SHUFFLE) and column.whole:
+        elif parts and column.title in (headings.EDGE_ORDER, headings.ROW_BEFORE_SHUFFLE) and column.whole:
             extras[column.name] = column
     roles = Roles(source, target, parts, copies if mail else [], extras, mail)
-    _record(roles, columns, context)
+    _record(roles, columns, attempt)
     return roles
 
 
-def _asked_for(option: str, columns: list[Column], context: ReadAttempt) -> Column | None:
-    wanted = getattr(context.options, option)
+def _asked_for(option: str, columns: list[Column], attempt: ReadAttempt) -> Column | None:
+    wanted = getattr(attempt.options, option)
     if wanted is None:
         return None
     text = str(wanted).strip()
@@ -94,13 +94,13 @@ def _asked_for(option: str, columns: list[Column], context: ReadAttempt) -> Colu
         or [column for column in columns if column.name.lower() == text.lower()]
     )
     if len(found) != 1:
-        raise _which(option, columns, f"has no column {quoted(text)}", context)
+        raise _which(option, columns, f"has no column {quoted(text)}", attempt)
     return found[0]
 
 
-def _which(option: str, columns: list[Column], cause: str, context: ReadAttempt, hint: str = "") -> Exception:
+def _which(option: str, columns: list[Column], cause: str, attempt: ReadAttempt, hint: str = "") -> Exception:
     choices = listed([quoted(column.name) for column in columns])
-    return context.ask(
+    return attempt.ask(
         option,
         [column.name for column in columns],
         f"{cause}. Choose among {choices} with {hint or f'--{option}'}, by name or number.",
@@ -108,46 +108,46 @@ def _which(option: str, columns: list[Column], cause: str, context: ReadAttempt,
 
 
 def _ends(
-    source: Column | None, target: Column | None, free: list[Column], table: Table, context: ReadAttempt
+    source: Column | None, target: Column | None, free: list[Column], table: Table, attempt: ReadAttempt
 ) -> tuple[Column, Column, bool]:
     """The two ends, and whether the header means anything."""
-    ends, by_name = [source, target], ([0], [1]) if table.ends_first else names.named_ends(table.header or [])
+    ends, by_name = [source, target], ([0], [1]) if table.ends_first else headings.named_ends(table.header or [])
     for side, option in enumerate(("source", "target")):
         found = [column for column in free if column.number in by_name[side]]
         found = [column for column in found if column.kind != "date"] or found
         if ends[side] is None and len(found) > 1:
-            raise _which(option, found, f"several columns could be the {option}", context)
+            raise _which(option, found, f"several columns could be the {option}", attempt)
         ends[side] = ends[side] or next(iter(found), None)
     source, target = ends
     if source and target:
-        if table.header and not table.ends_first and context.options.source is None:
-            _check_uncut(free, (source, target), table.spaced, context)
-        if context.options.source is None and context.options.target is None and not table.ends_first:
-            _check_related(free, source, target, context)
+        if table.header and not table.ends_first and attempt.options.source is None:
+            _check_uncut(free, (source, target), table.spaced, attempt)
+        if attempt.options.source is None and attempt.options.target is None and not table.ends_first:
+            _check_related(free, source, target, attempt)
         return source, target, table.header is not None
     others = [column for column in free if column not in ends and any(column.cells)]
-    rest = [c for c in others if c.kind not in ("date", "clock") and c.key not in names.TIMES | names.WEIGHTS]
-    rest = [column for column in rest if column.key != names.STEP]
+    rest = [c for c in others if c.kind not in ("date", "clock") and c.key not in headings.TIMES | headings.WEIGHTS]
+    rest = [column for column in rest if column.key != headings.STEP]
     if any(column.kind == "clock" for column in others):
         rest = [column for column in rest if not column.all_match(AFTER_CLOCK)]
-    if len(rest) > ends.count(None) and rest[0].title is not None and names.is_index(rest[0].title):
+    if len(rest) > ends.count(None) and rest[0].title is not None and headings.is_index(rest[0].title):
         rest = rest[1:] if rest[0].distinct == 1 else rest
     hint = "--source and --target"
     if len(rest) < ends.count(None):
         everything = [column for column in (source, target) if column] + free
-        raise _which("source", list(dict.fromkeys(everything)), "has no two columns of nodes", context, hint)
+        raise _which("source", list(dict.fromkeys(everything)), "has no two columns of nodes", attempt, hint)
     if known := source or target:
         rest = [column for column in rest if column.overlap(known)] or rest
         if len(rest) > 1:
             option = "target" if source else "source"
-            raise _which(option, rest, f"several columns could be the {option}", context)
+            raise _which(option, rest, f"several columns could be the {option}", attempt)
         return source or rest[0], target or rest[0], table.header is not None
-    _refuse_matrix(table, free, context)
+    _refuse_matrix(table, free, attempt)
     if len(rest) == 2 and any(one.epoch and other.kind == "text" for one, other in (rest, rest[::-1])):
-        raise _which("source", others, "seems to have a time and only one column of nodes", context, hint)
+        raise _which("source", others, "seems to have a time and only one column of nodes", attempt, hint)
     if len(rest) > 2 and (doubt := _doubt(rest, table)):
-        raise _which("source", others, doubt, context, hint + " (and --time)")
-    _check_unmarked(rest[0], rest[1], context)
+        raise _which("source", others, doubt, attempt, hint + " (and --time)")
+    _check_unmarked(rest[0], rest[1], attempt)
     return rest[0], rest[1], False
 
 
@@ -175,49 +175,49 @@ def _doubt(columns: list[Column], table: Table) -> str | None:
     return None
 
 
-def _check_related(columns: list[Column], source: Column, target: Column, context: ReadAttempt) -> None:
+def _check_related(columns: list[Column], source: Column, target: Column, attempt: ReadAttempt) -> None:
     """Ask if a name may mislead, as "source" does in tweets, where it is the app that sent them."""
-    if [source.key, target.key] in names.PAIRS or len(source.cells) < 10 or source.overlap(target):
+    if [source.key, target.key] in headings.PAIRS or len(source.cells) < 10 or source.overlap(target):
         return
-    others = [column for column in columns if column not in (source, target) and not names.is_index(column.name)]
+    others = [column for column in columns if column not in (source, target) and not headings.is_index(column.name)]
     if any(column.overlap(end) > 0.2 for column in others for end in (source, target)):
         cause = f"{quoted(source.name)} and {quoted(target.name)} share no value, but other columns do"
-        raise _which("source", columns, cause, context, "--source and --target")
+        raise _which("source", columns, cause, attempt, "--source and --target")
 
 
-def _check_unmarked(source: Column, target: Column, context: ReadAttempt) -> None:
+def _check_unmarked(source: Column, target: Column, attempt: ReadAttempt) -> None:
     """Refuse rows such as (1, 2), whose marks would make two nodes of each."""
     senders, recipients = ({_MARKS.sub("", cell) for cell in end.cells} for end in (source, target))
     if not source.overlap(target) and len(senders & recipients) > 1:
-        raise context.error(
+        raise attempt.error(
             f"has names such as {quoted(source.cells[0])} and {quoted(target.cells[0])}, with brackets or other "
             "marks. Remove those or, if they belong to the names, choose the columns with --source and --target."
         )
 
 
-def _check_uncut(columns: list[Column], ends: tuple[Column, Column], spaced: bool, context: ReadAttempt) -> None:
+def _check_uncut(columns: list[Column], ends: tuple[Column, Column], spaced: bool, attempt: ReadAttempt) -> None:
     """Rows that outgrow a header which ends with a name may hold the separator inside a name."""
     beyond = next((column for column in columns if column.title == "" and column.number > 0), None)
     if beyond is None or beyond.number != max(end.number for end in ends) + 1 or ends[1].kind != "text":
         return
     if spaced and any(cell[:1].isalpha() for cell in beyond.cells):
-        raise context.error(
+        raise attempt.error(
             "some rows have more cells than the header, so names may have been cut at their spaces. "
             "Put such names in quotes, or divide the columns with commas or tabs."
         )
     if any(map(beyond.overlap, ends)):
         sentence = "Some rows have a node beyond the header's columns. If a name holds the separator, quote it."
-        context.chose("Columns unused", sentence, note=True)
+        attempt.chose("Columns unused", sentence, note=True)
 
 
-def _refuse_matrix(table: Table, columns: list[Column], context: ReadAttempt) -> None:
+def _refuse_matrix(table: Table, columns: list[Column], attempt: ReadAttempt) -> None:
     rows = len(table.sample)
     square = len(columns) - rows in (0, 1) or len(columns) > rows == SAMPLE_ROWS
     if rows < 3 or not square or any(column.kind not in ("number", "") for column in columns[1:]):
         return
     labelled = table.header is not None and tuple(table.header[-rows:]) == columns[0].cells
     if labelled or np.mean([cell in ("0", "0.0", "") for row in table.sample for cell in row[-rows:]]) > 0.4:
-        raise context.error(
+        raise attempt.error(
             "looks like an adjacency matrix. Save it with one edge on each row, or as Matrix Market. "
             "If it is an edge list, name its columns with --source and --target."
         )
@@ -234,7 +234,7 @@ def _is_mail(source: Column, target: Column, copies: list[Column]) -> bool:
     return target.key in ("to", "recipient", "recipients") and (lists or bool(copies))
 
 
-def _record(roles: Roles, columns: list[Column], context: ReadAttempt) -> None:
+def _record(roles: Roles, columns: list[Column], attempt: ReadAttempt) -> None:
     weight = roles.extras.get("weight")
     used = {
         "sender": [roles.source],
@@ -243,7 +243,7 @@ def _record(roles: Roles, columns: list[Column], context: ReadAttempt) -> None:
         "number of edges": [weight] if weight else [],
     }
     sentence = "; ".join(f"{role}: {listed([quoted(c.name) for c in of])}" for role, of in used.items() if of)
-    context.chose(
+    attempt.chose(
         "Columns used",
         f"S{sentence[1:]}.",
         source=roles.source.name,
@@ -252,11 +252,11 @@ def _record(roles: Roles, columns: list[Column], context: ReadAttempt) -> None:
         weight=weight and weight.name,
     )
     unused = [column for column in columns if column not in roles.columns]
-    context.chose("Columns unused", f"{listed([quoted(column.name) for column in unused]) or 'None'}.")
+    attempt.chose("Columns unused", f"{listed([quoted(column.name) for column in unused]) or 'None'}.")
     for column in [] if weight else unused:
-        weighs = column.key in names.WEIGHTS or (column.title is None and column.number == 2)
+        weighs = column.key in headings.WEIGHTS or (column.title is None and column.number == 2)
         if weighs and column.kind == "number" and (column.values != 1).any():
-            context.chose(
+            attempt.chose(
                 "Columns unused",
                 f"{quoted(column.name)} is not used as a weight: each row is one edge. "
                 f"To count a row that many times, use --weight {column.number + 1}.",

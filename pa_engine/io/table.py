@@ -104,7 +104,9 @@ def to_arrow(values: Any) -> pa.Array:
         array = array.combine_chunks()
     if isinstance(array.type, pa.ExtensionType) or pa.types.is_nested(array.type):
         return pa.array(map(cell_text, values.to_pylist() if array is values else values), pa.string())
-    return array.dictionary_decode() if pa.types.is_dictionary(array.type) else array
+    if pa.types.is_dictionary(array.type):
+        return to_arrow(array.dictionary).take(array.indices)
+    return array.cast(pa.large_string()) if pa.types.is_string_view(array.type) else array  # Polars's text
 
 
 def cell_text(value: Any) -> str:

@@ -23,16 +23,16 @@ def is_wide(head: bytes) -> bool:
     return bool(re.match(rb"\xff\xfe|\xfe\xff|([\t-~]\0){4}|(\0[\t-~]){4}", head))
 
 
-def blocks(source: ByteSource, context: ReadAttempt) -> Iterator[bytes]:
+def blocks(source: ByteSource, attempt: ReadAttempt) -> Iterator[bytes]:
     """The text in UTF-8, in blocks that end with a line. Every line ends with a line feed alone."""
-    encoding, decoder, rest = context.options.encoding, None, b""
+    encoding, decoder, rest = attempt.options.encoding, None, b""
     with source.open() as stream:
         while chunk := stream.read(BLOCK_BYTES) + stream.readline(1024):
             if decoder is None and (encoding or not chunk.isascii() or b"\0" in chunk):
                 chunk += stream.read(4)  # the first letter outside ASCII may lie across the cut
-                encoding = encoding or _encoding(chunk, context)
+                encoding = encoding or _encoding(chunk, attempt)
                 decoder = codecs.getincrementaldecoder(encoding)()
-            rest += chunk if decoder is None else _decoded(decoder, chunk, context)
+            rest += chunk if decoder is None else _decoded(decoder, chunk, attempt)
             # A last carriage return waits, since its line feed may follow.
             cut = rest.rfind(b"\n") + 1
             cut = max(cut, rest.rfind(b"\r", cut, -1) + 1)
@@ -41,13 +41,13 @@ def blocks(source: ByteSource, context: ReadAttempt) -> Iterator[bytes]:
             rest = rest[cut:]
             if len(rest) > LINE_BYTES:
                 limit = megabytes(LINE_BYTES)
-                raise context.error(f"a line is longer than the limit of {limit}. Give each edge its own.")
+                raise attempt.error(f"a line is longer than the limit of {limit}. Give each edge its own.")
     if decoder is not None:
-        rest += _decoded(decoder, b"", context)
+        rest += _decoded(decoder, b"", attempt)
     if rest := rest.rstrip(b"\r\x1a"):
         yield rest + b"\n"
     name = _NAMES.get(encoding or "utf_8", "UTF-16" if encoding in _WIDE else encoding)
-    context.chose("Encoding", f"{name}.", encoding=encoding or "utf_8")
+    attempt.chose("Encoding", f"{name}.", encoding=encoding or "utf_8")
 
 
 def count_lines(block: bytes) -> int:
@@ -75,7 +75,7 @@ def _line_ends(data: Bytes) -> tuple[int, int]:
     return int(feeds), int(returns)
 
 
-def _encoding(chunk: bytes, context: ReadAttempt) -> str:
+def _encoding(chunk: bytes, attempt: ReadAttempt) -> str:
     """The encoding, told from the first bytes that are not plain ASCII."""
     from charset_normalizer import from_bytes
 
@@ -89,23 +89,23 @@ def _encoding(chunk: bytes, context: ReadAttempt) -> str:
     found = from_bytes(sample, cp_isolation=allowed, threshold=100, preemptive_behaviour=False)
     fitting = [name for match in found for name in match.could_be_from_charset]
     if not fitting:
-        raise _not_decoded(context)
+        raise _not_decoded(attempt)
     return "utf_8" if "utf_8" in fitting else fitting[0]
 
 
-def _decoded(decoder: codecs.IncrementalDecoder, chunk: bytes, context: ReadAttempt) -> bytes:
+def _decoded(decoder: codecs.IncrementalDecoder, chunk: bytes, attempt: ReadAttempt) -> bytes:
     try:
         data = decoder.decode(chunk, final=not chunk).replace("\ufeff", "").encode()
     except UnicodeError:
-        raise _not_decoded(context) from None
+        raise _not_decoded(attempt) from None
     if b"\0" in data:
-        raise _not_decoded(context)
+        raise _not_decoded(attempt)
     return data
 
 
-def _not_decoded(context: ReadAttempt) -> Exception:
-    tried = context.options.encoding or "one of UTF-8, UTF-16 and Windows-1252"
-    return context.ask(
+def _not_decoded(attempt: ReadAttempt) -> Exception:
+    tried = attempt.options.encoding or "one of UTF-8, UTF-16 and Windows-1252"
+    return attempt.ask(
         "encoding",
         ("utf_8", "utf_16", "cp1252", "cp1250", "cp1251", "latin_1", "mac_roman", "shift_jis", "gb18030"),
         f"is not all text in {tried}. Save it as UTF-8, or name its encoding with --encoding.",

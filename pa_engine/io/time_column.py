@@ -3,7 +3,7 @@
 import re
 from itertools import takewhile
 
-from pa_engine.io import names
+from pa_engine.io import headings
 from pa_engine.io.column import Column
 from pa_engine.io.options import NO_TIME
 from pa_engine.io.reading import ReadAttempt
@@ -12,18 +12,18 @@ from pa_engine.words import listed, quoted
 AFTER_CLOCK = r"[ap]m|[-+]\d\d:?\d\d|utc|gmt|z|[ecmp][sd]t|ces?t"
 
 
-def find_time(free: list[Column], ends: tuple[Column, Column], named: bool, context: ReadAttempt) -> Column | None:
+def find_time(free: list[Column], ends: tuple[Column, Column], named: bool, attempt: ReadAttempt) -> Column | None:
     """The time: by its name, else a column of dates, else (where names say nothing) by its numbers."""
-    filled = [column for column in free if column.kind and column.key not in names.WEIGHTS]
-    exact = [column for column in filled if column.key in names.TIMES]
-    worded = [column for column in filled if names.words(column.title or "") & names.TIME_WORDS]
-    numbers = [] if named else [c for c in filled if c.kind == "number" and not names.is_id(c.title)]
+    filled = [column for column in free if column.kind and column.key not in headings.WEIGHTS]
+    exact = [column for column in filled if column.key in headings.TIMES]
+    worded = [column for column in filled if headings.words(column.title or "") & headings.TIME_WORDS]
+    numbers = [] if named else [c for c in filled if c.kind == "number" and not headings.is_id(c.title)]
     nameless = [c for c in numbers if c.number > ends[1].number and not re.search("[a-z]{2}", c.key)]
     found = (
         [column for column in exact if column.kind == "date" or column.epoch]
         or [column for column in exact if column.kind != "clock" and column.key not in ("t", "year")]
         or [column for column in worded if column.kind == "date" or column.epoch]
-        or [column for column in filled if column.key == names.STEP and column.kind == "number"]
+        or [column for column in filled if column.key == headings.STEP and column.kind == "number"]
         or [column for column in exact if column.kind == "number"]
         or [column for column in filled if column.kind == "date"]
         or [column for column in worded if column.years]
@@ -37,17 +37,17 @@ def find_time(free: list[Column], ends: tuple[Column, Column], named: bool, cont
     doubtful = [c for c in nameless if c.years or (abs(c.rising - 0.5) > 0.4 and len(set(c.cells)) >= 10)]
     if len(found) > 1 or (doubtful and not found):
         cause = "several columns could be the time" if found else "a column could be a time or a weight"
-        raise context.ask(
+        raise attempt.ask(
             "time",
             [*(column.name for column in found or doubtful), NO_TIME],
             f"{cause}: {listed([quoted(column.name) for column in found or doubtful])}. "
             f"Choose with --time, by name or number, or use --time {NO_TIME}.",
         )
-    if found and found[0].title and found[0] not in exact + worded and found[0].key != names.STEP:
-        context.notes.append(f"{quoted(found[0].name)} is taken for the time of each edge.")
+    if found and found[0].title and found[0] not in exact + worded and found[0].key != headings.STEP:
+        attempt.notes.append(f"{quoted(found[0].name)} is taken for the time of each edge.")
     for column in [] if found else filled:
-        if column in worded or column.epoch or column.key in names.PERIODS:
-            context.notes.append(f"If {quoted(column.name)} says when each edge came, choose it with --time.")
+        if column in worded or column.epoch or column.key in headings.PERIODS:
+            attempt.notes.append(f"If {quoted(column.name)} says when each edge came, choose it with --time.")
     return found[0] if found else None
 
 
@@ -59,7 +59,7 @@ def time_parts(time: Column, free: list[Column]) -> list[Column]:
     if len(parts) < 3 and (time.kind != "date" or time.has_clock):
         return parts
     clocks = [c for c in free if c.kind == "clock" and "duration" not in c.key]
-    clocks = [c for c in clocks if c.key in {*names.TIMES, "hour"} or c.number == parts[-1].number + 1]
+    clocks = [c for c in clocks if c.key in {*headings.TIMES, "hour"} or c.number == parts[-1].number + 1]
     parts += clocks[:1]
     for column in free if clocks else ():
         if column.number == parts[-1].number + 1 and column.all_match(AFTER_CLOCK):

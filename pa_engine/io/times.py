@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from pa_engine.io import names
+from pa_engine.io import headings
 from pa_engine.io.dates import Dates, any_dates, dates_by_pattern, iso_dates
 from pa_engine.io.reading import ReadAttempt
 from pa_engine.io.table import NOT_A_VALUE, kind_of, matches, to_text, whole_numbers
@@ -52,7 +52,7 @@ def epoch_unit(values: NDArray[Any]) -> str | None:
     return None
 
 
-def compact(parts: list[pa.Array], context: ReadAttempt) -> NDArray[Any] | pa.Array:
+def compact(parts: list[pa.Array], attempt: ReadAttempt) -> NDArray[Any] | pa.Array:
     """A batch of times: as numbers or dates where that needs no look at the other batches, else as text."""
     cells = parts[0]
     if len(parts) > 1:
@@ -64,7 +64,7 @@ def compact(parts: list[pa.Array], context: ReadAttempt) -> NDArray[Any] | pa.Ar
         return cells.to_numpy(zero_copy_only=False)
     if pa.types.is_duration(cells.type):
         return cells.to_numpy(zero_copy_only=False) / np.timedelta64(1, "s")
-    if "%" in (context.options.date_format or ""):
+    if "%" in (attempt.options.date_format or ""):
         return to_text(cells)
     if (numbers := whole_numbers(cells)) is not None:
         return numbers
@@ -75,41 +75,41 @@ def compact(parts: list[pa.Array], context: ReadAttempt) -> NDArray[Any] | pa.Ar
     return text if dates is None else dates
 
 
-def read_times(batches: list[Any], column: str, context: ReadAttempt) -> Times:
+def read_times(batches: list[Any], column: str, attempt: ReadAttempt) -> Times:
     """Join the batches of a column, which are used up."""
     filled = [batch for batch in batches if len(batch)]
     batches.clear()
     kinds = {batch.dtype.kind if isinstance(batch, np.ndarray) else "text" for batch in filled}
     if kinds == {"M"}:
         dates = np.concatenate(filled)
-        context.chose("Date format", "ISO 8601 dates; in UTC where no offset is given.")
+        attempt.chose("Date format", "ISO 8601 dates; in UTC where no offset is given.")
         return Times(_coarsest(dates), np.isnat(dates))
     if kinds <= {"i", "f"}:
         numbers = np.concatenate(filled)
         filled.clear()
-        return _from_numbers(Times(numbers, ~np.isfinite(numbers)), column, context)
+        return _from_numbers(Times(numbers, ~np.isfinite(numbers)), column, attempt)
 
     text = pa.concat_arrays([to_text(pa.array(b)) if isinstance(b, np.ndarray) else b for b in filled])
     empty = np.asarray(pc.binary_length(text)) <= max(map(len, NOT_A_VALUE))
     empty[empty] = pc.is_in(pc.ascii_lower(text.filter(empty)), pa.array(sorted(NOT_A_VALUE)))
     sample = text.take(np.flatnonzero(~empty)[:: len(text) // 200 + 1])
     looks = [kind_of(cell) for cell in sample.to_pylist()]
-    pattern = context.options.date_format or ""
+    pattern = attempt.options.date_format or ""
     if "%" in pattern:
-        context.chose("Date format", f"Dates in the pattern {quoted(pattern)}.")
-        dates = dates_by_pattern(text, pattern, context)
+        attempt.chose("Date format", f"Dates in the pattern {quoted(pattern)}.")
+        dates = dates_by_pattern(text, pattern, attempt)
     elif looks.count("number") > len(looks) / 2:
         numbers, unread = numbers_in(pc.if_else(empty, sample[looks.index("number")], text))
-        return _from_numbers(Times(numbers, empty, unread, text), column, context)
+        return _from_numbers(Times(numbers, empty, unread, text), column, attempt)
     elif looks.count("clock") > len(looks) / 2:
-        raise context.ask(
+        raise attempt.ask(
             "time",
-            () if context.preview is None else context.preview.columns,
+            () if attempt.preview is None else attempt.preview.columns,
             f"{quoted(column)} holds times of day without a date. Choose a column of dates with --time or, "
             "if the rows are in order, use --order file.",
         )
     else:
-        dates = any_dates(text, context)
+        dates = any_dates(text, attempt)
     return Times(_coarsest(dates), empty, np.isnat(dates) & ~empty, text)
 
 
@@ -140,29 +140,29 @@ def numbers_in(text: pa.Array) -> tuple[NDArray[Any], Mask]:
     return numbers, unread | ~np.isfinite(numbers)
 
 
-def _from_numbers(times: Times, column: str, context: ReadAttempt) -> Times:
+def _from_numbers(times: Times, column: str, attempt: ReadAttempt) -> Times:
     """Turn the numbers into dates if they are dates."""
     numbers, absent = times.values, times.empty if times.unread is None else times.empty | times.unread
     if absent.any():
         numbers = np.where(absent, 0 if absent.all() else numbers[np.argmin(absent)], numbers)
     if numbers.dtype.kind == "f" and np.abs(numbers).max() < 2**63 and (numbers == np.floor(numbers)).all():
         numbers = numbers.astype(np.int64)
-    form = context.options.date_format
-    if form in (None, "iso") and names.key(column) != names.STEP:
-        if (dates := _compact_dates(numbers, context)) is not None:
+    form = attempt.options.date_format
+    if form in (None, "iso") and headings.key(column) != headings.STEP:
+        if (dates := _compact_dates(numbers, attempt)) is not None:
             return Times(_coarsest(dates), times.empty, times.unread, times.text)
-        form = _number_format(numbers, column, context)
+        form = _number_format(numbers, column, attempt)
     if form in (None, "iso", "number"):
-        context.chose("Date format", "Plain numbers, not dates.", date_format="number")
+        attempt.chose("Date format", "Plain numbers, not dates.", date_format="number")
         return Times(numbers, times.empty, times.unread, times.text)
     if form == "excel":
-        context.chose("Date format", "Excel's day numbers.", date_format=form)
+        attempt.chose("Date format", "Excel's day numbers.", date_format=form)
         numbers, unit = np.rint((numbers - _EXCEL_1970) * 86_400e3), "ms"
     else:
         unit = str(form).removeprefix("epoch_")
-        context.chose("Date format", f"{_UNIT_NAMES[unit]} since 1970, in UTC.", date_format=form)
+        attempt.chose("Date format", f"{_UNIT_NAMES[unit]} since 1970, in UTC.", date_format=form)
     if max(-float(numbers.min()) * 4.1, float(numbers.max())) > min(_LAST_SECOND * _A_SECOND[unit], 2**63 - 1):
-        raise context.ask(
+        raise attempt.ask(
             "date_format",
             ("number",),
             f"some values in {quoted(column)} lie outside the years 1 to 9999. Mend them, or use --date-format number.",
@@ -173,12 +173,12 @@ def _from_numbers(times: Times, column: str, context: ReadAttempt) -> Times:
     return Times(_coarsest(numbers.view(f"datetime64[{unit}]")), times.empty, times.unread, times.text)
 
 
-def _number_format(numbers: NDArray[Any], column: str, context: ReadAttempt) -> str:
+def _number_format(numbers: NDArray[Any], column: str, attempt: ReadAttempt) -> str:
     lowest, highest = float(numbers.min()), float(numbers.max())
     if lowest >= _EPOCH_RANGE[0] and highest > 100 * lowest:
         seconds = numbers / 1000.0 ** np.floor(np.log10(numbers / _EPOCH_RANGE[0]) / 3)
         if ((seconds > 6e8) & (seconds < _EPOCH_RANGE[1])).all():
-            raise context.ask(
+            raise attempt.ask(
                 "date_format",
                 ("number",),
                 f"{quoted(column)} mixes units, such as seconds and milliseconds: {lowest:.0f} and "
@@ -186,30 +186,30 @@ def _number_format(numbers: NDArray[Any], column: str, context: ReadAttempt) -> 
             )
     if unit := epoch_unit(numbers):
         if early := int(np.count_nonzero(numbers < _EPOCH_RANGE[0] * _A_SECOND[unit])):
-            context.notes.append(
+            attempt.notes.append(
                 f"{quoted(column)} has {counted(early, 'time')} before 1973, far from the rest, such as "
                 f"{lowest:.0f}. Those edges come first. If their times are unknown, empty those cells."
             )
         return f"epoch_{unit}"
-    dated = names.words(column) & {"date", "datetime", "sent", "created"} or numbers.dtype.kind == "f"
+    dated = headings.words(column) & {"date", "datetime", "sent", "created"} or numbers.dtype.kind == "f"
     return "excel" if dated and lowest > 20_000 and highest < 60_000 else "number"
 
 
-def _compact_dates(numbers: NDArray[Any], context: ReadAttempt) -> Dates | None:
+def _compact_dates(numbers: NDArray[Any], attempt: ReadAttempt) -> Dates | None:
     """The dates, if the numbers are all of the form 20240131, 20240131235959 or 31012024."""
     if numbers.dtype.kind != "i":
         return None
     lowest, highest = str(numbers.min()), str(numbers.max())
     if len(lowest) == len(highest) in _COMPACT and lowest >= "1500" and highest < "2101":
         pattern = _COMPACT[len(lowest)]
-        dates = dates_by_pattern(to_text(pa.array(numbers)), pattern, context)
+        dates = dates_by_pattern(to_text(pa.array(numbers)), pattern, attempt)
         if not np.isnat(dates).any():
-            context.chose("Date format", f"Dates in the pattern {quoted(pattern)}.", date_format=pattern)
+            attempt.chose("Date format", f"Dates in the pattern {quoted(pattern)}.", date_format=pattern)
             return dates
     if len(lowest) >= 7 and len(highest) <= 8 and (np.abs(numbers % 10_000 - 2000) <= 50).all():
         digits = pc.utf8_lpad(to_text(pa.array(numbers)), 8, "0")
         if matches(digits, r"^((0[1-9]|1[012])[0-3][0-9]|[0-3][0-9](0[1-9]|1[012]))").all():
-            dates = any_dates(pc.replace_substring_regex(digits, r"^(..)(..)", r"\1/\2/"), context)
+            dates = any_dates(pc.replace_substring_regex(digits, r"^(..)(..)", r"\1/\2/"), attempt)
             return None if np.isnat(dates).any() else dates
     return None
 

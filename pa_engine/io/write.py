@@ -1,7 +1,6 @@
 """Files out: a network that reads back the same, and tables that are safe to open in a spreadsheet."""
 
 import gzip
-import os
 import re
 import uuid
 from collections.abc import Iterator
@@ -15,71 +14,47 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from pa_engine.errors import InputError
-from pa_engine.io import names
-from pa_engine.io.edges import EdgeList
-from pa_engine.io.nodes import FORMULA, NUMBER
+from pa_engine.io import headings
+from pa_engine.io.node_names import FORMULA, NUMBER
 from pa_engine.io.order import order_by_time
 from pa_engine.io.table import matches
+from pa_engine.network import Network
 
-FORMATS = ("csv", "csv.gz", "parquet")
+FORMAT_OF_SUFFIX = {"": "csv", ".csv": "csv", ".txt": "csv", ".gz": "csv.gz", ".parquet": "parquet", ".pq": "parquet"}
 
 _ROWS_AT_ONCE = 2**20
 
 
-def edge_columns(edges: EdgeList) -> dict[str, Any]:
+def edge_columns(network: Network) -> dict[str, Any]:
     """The columns source, target, and time or step. Edges in no known order have neither."""
-    ends = {"source": edges.sources, "target": edges.targets}
-    labels = edges.labels
+    ends = {"source": network.sources, "target": network.targets}
+    labels = network.labels
     columns: dict[str, Any] = {
         name: nodes.astype(np.int64) if labels is None else labels.array.take(nodes) for name, nodes in ends.items()
     }
-    if edges.order != "unknown":
-        times = np.arange(len(edges.sources)) if edges.times is None else edges.times
-        columns["time" if edges.order == "time" else names.STEP] = times
+    if network.order != "unknown":
+        times = np.arange(network.edges) if network.times is None else network.times
+        columns["time" if network.order == "time" else headings.STEP] = times
     return columns
 
 
-def order_columns(edges: EdgeList, *, always: bool = False) -> dict[str, Any]:
-    """The columns that give a reader the ties back. `always` is for rows that will not stay in order."""
-    times, count = edges.times, len(edges.sources)
-    if times is None or edges.order == "unknown" or count == 0:
+def order_columns(network: Network, *, always: bool = False) -> dict[str, Any]:
+    """Extra columns that record the order within each time, where reading the rows back would not restore it.
+
+    `always` adds them wherever times are tied, for a container that does not keep its rows in order.
+    """
+    times, count = network.times, network.edges
+    if times is None or network.order == "unknown" or count == 0:
         return {}
-    if edges.ties == "shuffled":
-        rows = np.arange(count) if edges.rows is None else edges.rows
-        return {names.EDGE_ORDER: np.arange(count), names.ROW_BEFORE_SHUFFLE: rows}
+    if network.ties == "shuffled":
+        rows = np.arange(count) if network.rows is None else network.rows
+        return {headings.EDGE_ORDER: np.arange(count), headings.ROW_BEFORE_SHUFFLE: rows}
     if not (times[1:] == times[:-1]).any():
         return {}
-    nodes = int(max(edges.sources.max(), edges.targets.max())) + 1
     lost = always or times[0] == times[-1]
-    if lost or order_by_time(edges.sources, edges.targets, times, nodes, None).ties == "shuffled":
-        return {names.EDGE_ORDER: np.arange(count)}
+    if lost or order_by_time(network.sources, network.targets, times, network.nodes, None).ties == "shuffled":
+        return {headings.EDGE_ORDER: np.arange(count)}
     return {}
-
-
-def write_edges(edges: EdgeList, file: str | os.PathLike[str] | IO[bytes], format: str | None) -> None:
-    """Write the edges as CSV, gzipped CSV or Parquet. Without `format`, the file's name decides."""
-    is_path = isinstance(file, str | os.PathLike)
-    name = Path(os.fspath(file) if isinstance(file, str | os.PathLike) else str(getattr(file, "name", ""))).name
-    suffix = Path(name.lower()).suffix
-    by_name = {
-        ".gz": "csv.gz",
-        ".parquet": "parquet",
-        ".pq": "parquet",
-        ".csv": "csv",
-        ".txt": "csv",
-        "": "csv",
-    }
-    format = format or by_name.get(suffix, suffix if is_path else "csv")
-    if format not in FORMATS:
-        raise InputError(f'A network is saved as .csv, .csv.gz or .parquet, not as "{format}".')
-    if not isinstance(file, str | os.PathLike):
-        return _write(edges, file, format)
-    try:
-        with whole_or_nothing(Path(file).expanduser()) as stream:
-            return _write(edges, stream, format)
-    except OSError as error:
-        raise InputError(f"{name} cannot be written: {str(error.strerror or error).lower()}.") from None
 
 
 @contextmanager
@@ -106,13 +81,15 @@ def table_csv(frame: pd.DataFrame) -> bytes:
     safe = frame.copy()
     for column, kind in enumerate(frame.dtypes):
         if kind.kind not in "biufmM":
-            safe.isetitem(column, frame.iloc[:, column].astype(object).map(_inert).to_numpy())
-    text = safe.to_csv(index=False, header=[_inert(str(name)) for name in frame.columns], lineterminator="\r\n")
+            safe.isetitem(column, frame.iloc[:, column].astype(object).map(_escape_formula).to_numpy())
+    text = safe.to_csv(
+        index=False, header=[_escape_formula(str(name)) for name in frame.columns], lineterminator="\r\n"
+    )
     # Excel takes a file for UTF-8 only if it starts with a byte-order mark.
     return text.encode("utf-8" if text.isascii() else "utf-8-sig")
 
 
-def _inert(value: Any) -> Any:
+def _escape_formula(value: Any) -> Any:
     if not isinstance(value, str):
         return value
     # Where the list separator is a semicolon, a spreadsheet starts a new cell there.
@@ -121,11 +98,12 @@ def _inert(value: Any) -> Any:
     return f"'{value}" if runs else value
 
 
-def _write(edges: EdgeList, stream: IO[bytes], format: str) -> None:
+def write_network(network: Network, stream: IO[bytes], format: str) -> None:
+    """Write the edges as "csv", "csv.gz" or "parquet"."""
     if format == "csv.gz":
         with gzip.GzipFile("", "wb", compresslevel=4, fileobj=stream, mtime=0) as packed:
-            return _write(edges, packed, "csv")  # type: ignore[arg-type]
-    columns = edge_columns(edges) | order_columns(edges)
+            return write_network(network, packed, "csv")  # type: ignore[arg-type]
+    columns = edge_columns(network) | order_columns(network)
     table = pa.table({name: pa.array(values) for name, values in columns.items()})
     if format == "parquet":
         from pyarrow import parquet
@@ -133,7 +111,7 @@ def _write(edges: EdgeList, stream: IO[bytes], format: str) -> None:
         if "time" in columns and pa.types.is_timestamp(kind := table["time"].type):
             table = table.set_column(2, "time", table["time"].cast(pa.timestamp(kind.unit, "UTC")))
         return parquet.write_table(table, stream, compression="zstd")  # type: ignore[no-any-return]
-    labels = pa.array([]) if edges.labels is None else pa.array(edges.labels)
+    labels = pa.array([]) if network.labels is None else pa.array(network.labels)
     textual = pa.types.is_string(labels.type) or pa.types.is_large_string(labels.type)
     escape = textual and matches(labels, FORMULA).any()
     mark = "\ufeff" if textual and matches(labels, r"[^\x00-\x7f]").any() else ""

@@ -5,33 +5,52 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from pa_engine.errors import InputError
-from pa_engine.io.assemble import assemble
-from pa_engine.io.edges import EdgeList, number_by_appearance
-from pa_engine.io.limits import Limits
-from pa_engine.io.options import ReadOptions
-from pa_engine.io.reading import ReadAttempt
-from pa_engine.io.tabular import frame_table, networkx_table
-from pa_engine.io.write import edge_columns, order_columns
 from pa_engine.network.kinds import KINDS, KindName, Side
-from pa_engine.runtime.kernels import Ints, Longs, Mask, kernel
-from pa_engine.stats.degrees import count_ends
+from pa_engine.network.numbering import count_ends, count_nodes, number_by_appearance
+from pa_engine.runtime.kernels import Ints, Longs, Mask
+
+if TYPE_CHECKING:
+    from pa_engine.io.reading import Reading
+
+Order = Literal["time", "file", "unknown"]
+Ties = Literal["kept", "shuffled"]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Network(EdgeList):
+class Network:
     """A validated, read-only edge list. Get one from `read`, `from_frame` or `simulate`.
 
     Repeated edges and loops count. Every node has an edge, and nodes are numbered by first appearance,
     so an end is new exactly when its number is not below the count of nodes so far.
+
+    Attributes:
+        sources: Each edge's sender. Of an edge's two ends, the sender appears first.
+        targets: Each edge's recipient.
+        labels: Each node's name, as integers or text. Nodes without names go by their numbers.
+        times: Each edge's time, never falling: UTC dates, or numbers. With order `file` they are step
+            numbers, and None stands for 0, 1, 2, ….
+        order: Where the order comes from: the times, the file's rows, or nowhere.
+        ties: Whether edges of one time keep the file's order.
+        rows: With shuffled ties, each edge's place among the file's edges, from the end if newest is first.
+        reading: How the file was read, if there was one.
+        kind: The kind of network, which decides its sides.
     """
 
+    sources: Ints
+    targets: Ints
+    labels: "pd.Index[Any] | None" = None
+    times: NDArray[Any] | None = None
+    order: Order = "file"
+    ties: Ties = "kept"
+    rows: Longs | None = None
+    reading: "Reading | None" = None
     kind: KindName = "directed"
 
     def __post_init__(self) -> None:
@@ -57,8 +76,9 @@ class Network(EdgeList):
 
         Takes the fields of `ReadOptions`, such as `source`, `target`, `time` and `order`.
         """
-        context = ReadAttempt("The frame", ReadOptions(**options), Limits.for_this_machine())
-        return cls(**vars(assemble(frame_table(frame, context), context)))
+        from pa_engine.io.files import read
+
+        return read(frame, **options)
 
     @classmethod
     def from_networkx(cls, graph: Any, **options: Any) -> "Network":
@@ -66,16 +86,19 @@ class Network(EdgeList):
 
         A graph does not remember the order of its edges, so that comes from a time or `step` attribute.
         """
-        context = ReadAttempt("The graph", ReadOptions(**options), Limits.for_this_machine())
-        return cls(**vars(assemble(networkx_table(graph, context), context)))
+        return cls.from_frame(graph, **options)
 
     def to_frame(self) -> pd.DataFrame:
         """The edges in order: source, target, and time (UTC) or step. In an unknown order, just the ends."""
+        from pa_engine.io.write import edge_columns
+
         return pd.DataFrame(edge_columns(self))
 
     def to_networkx(self) -> Any:
         """A `MultiDiGraph`. Each edge has its time or step, and `edge_order` if some share a time."""
         import networkx
+
+        from pa_engine.io.write import edge_columns, order_columns
 
         frame = pd.DataFrame(edge_columns(self) | order_columns(self, always=True))
         attributes: Any = list(frame.columns[2:]) or None
@@ -97,11 +120,11 @@ class Network(EdgeList):
     @cached_property
     def nodes(self) -> int:
         """The number of nodes."""
-        return _count_nodes(self.sources, self.targets)
+        return count_nodes(self.sources, self.targets)
 
     @property
     def nbytes(self) -> int:
-        """The memory that it takes once it is fitted, when it keeps a history of 13 bytes an edge alive."""
+        """The memory of its arrays, plus the 13 bytes an edge that a fit keeps for as long as the network lives."""
         parts = (self.sources, self.targets, self.labels, self.times, self.rows)
         return 13 * self.edges + sum(int(part.nbytes) for part in parts if part is not None)
 
@@ -159,7 +182,7 @@ class Network(EdgeList):
             )
 
     def select(self, keep: Mask) -> "Network":
-        """The network of the edges that `keep` marks, without the nodes that this leaves bare.
+        """The network of the edges that `keep` marks, without the nodes that are left with no edge.
 
         Names and times stay. Without times, each edge keeps its step number in this network.
         """
@@ -180,17 +203,3 @@ class Network(EdgeList):
         labels = pd.Index(old.astype(np.int64)) if self.labels is None else self.labels.take(old)
         rows = None if self.rows is None else self.rows[edges]
         return replace(self, sources=sources, targets=targets, labels=labels, times=times, rows=rows, reading=None)
-
-
-@kernel
-def _count_nodes(sources: Ints, targets: Ints) -> int:
-    """The number of nodes, or -1 if they are not numbered by first appearance."""
-    count, wrong = 0, False
-    for edge in range(len(sources)):
-        # A running maximum would compile to a branch, which guesses wrong at every newcomer.
-        source, target = np.int64(np.uint32(sources[edge])), np.int64(np.uint32(targets[edge]))
-        wrong |= bool(source > count)
-        count += source == count
-        wrong |= bool(target > count)
-        count += target == count
-    return -1 if wrong else count

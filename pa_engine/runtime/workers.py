@@ -3,14 +3,16 @@
 import os
 import warnings
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from contextlib import closing
 from functools import cache, partial
+from itertools import islice
 from operator import call
 from typing import Any, TypeVar
 
 Progress = Callable[[int, int], None]
-"""Called with the work done and the work in all. It may raise, which stops the work."""
+"""Called with the work done so far and the total. It may raise, which stops the work."""
 
 TaskProgress = Callable[[str, int, int], None]
 """The same, with what is being done before the two numbers. A total of 0 says that it is not known."""
@@ -34,7 +36,7 @@ if hasattr(os, "register_at_fork"):  # a forked child has the pool but none of i
 
 
 def both(first: Callable[[], _Result], second: Callable[[], _Result], edges: int) -> tuple[_Result, _Result]:
-    """Two pieces of work on so many edges, at once where there is a free thread and enough to do."""
+    """The results of both calls. They run side by side if a thread is free and `edges` makes that worthwhile."""
     if edges < _WORTH_A_THREAD:
         return first(), second()
     other = _pool().submit(second)
@@ -42,9 +44,26 @@ def both(first: Callable[[], _Result], second: Callable[[], _Result], edges: int
 
 
 def for_each_side(work: Callable[[_Item], _Result], sides: Sequence[_Item], edges: int) -> dict[_Item, _Result]:
-    """`work` for each of a network's one or two sides, by `both`."""
+    """`work` for each of a network's one or two sides, side by side as in `both`."""
     tasks = [partial(work, side) for side in sides]
     return dict(zip(sides, both(tasks[0], tasks[1], edges) if len(tasks) == 2 else [tasks[0]()], strict=True))
+
+
+def in_order(
+    work: Callable[[_Item], _Result], items: Iterable[_Item], ahead: int, executor: Executor | None = None
+) -> Generator[_Result, None, None]:
+    """Yield `work` of each item in turn, with at most `ahead` items queued. Closing it cancels the queued ones."""
+    submit, remaining = _submitter(executor or _pool(), work), iter(items)
+    pending: deque[Future[_Result]] = deque()
+    try:
+        while True:
+            pending.extend(map(submit, islice(remaining, ahead - len(pending))))
+            if not pending:
+                return
+            yield pending.popleft().result()
+    finally:
+        for future in pending:
+            future.cancel()
 
 
 def run_all(
@@ -60,19 +79,12 @@ def run_all(
     too, and gets `work` once, so large arrays belong in `work` and not in the items.
     """
     ahead = len(items) if executor is not None else WORKERS + 1
-    submit = _submitter(executor or _pool(), work)
-    pending: deque[Future[_Result]] = deque()
     results: list[_Result] = []
-    try:
-        while len(results) < len(items):
-            queued = len(results) + len(pending)
-            pending.extend(submit(item) for item in items[queued : len(results) + ahead])
-            results.append(pending.popleft().result())
+    with closing(in_order(work, items, ahead, executor)) as finished:
+        for result in finished:
+            results.append(result)
             if progress is not None:
                 progress(len(results), len(items))
-    finally:
-        for future in pending:
-            future.cancel()
     return results
 
 

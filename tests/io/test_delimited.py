@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pa_engine.io import blocks, delimited, text
+from pa_engine.io import delimited, fast_columns, text
 from pa_engine.io.table import to_text
 from tests.io.samples import CLEAN, ROWS, assert_clean, choice, lines, pairs, parse, question, refusal
 
@@ -166,7 +166,7 @@ def test_the_quick_ways_agree_with_the_plain_one(rows, separator, wanted):
     content = lines(rows, separator)
     plain = list(delimited.split_rows(content.split("\n"), 1, separator, None))
     expected = [[[*row.cells, "", ""][column] for row in plain] for column in wanted]
-    for way in (blocks.integer_columns, blocks.regular_columns, blocks.ragged_columns):
+    for way in (fast_columns.integer_columns, fast_columns.regular_columns):
         if batch := way(content.encode(), range(1, len(rows) + 1), wanted, separator):
             assert [to_text(column).to_pylist() for column in batch.columns] == expected
             assert list(batch.lines) == [row.line for row in plain]

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pa_engine.errors import InputError
-from pa_engine.io import write
+from pa_engine.io import files, write
 from pa_engine.io.files import read, save
 from pa_engine.network import Network
 from tests.io.samples import CLEAN, assert_clean, pairs, parse
@@ -59,7 +59,7 @@ def networks(draw):
 
 
 @settings(max_examples=200)
-@given(networks(), st.sampled_from(write.FORMATS))
+@given(networks(), st.sampled_from(["csv", "csv.gz", "parquet"]))
 def test_a_saved_network_reads_back_the_same(network, format):
     assert history(parse(saved(network, format))) == history(network)
 
@@ -89,7 +89,7 @@ def test_a_failed_save_leaves_the_old_file(tmp_path, monkeypatch):
         raise OSError(28, "No space left on device")
 
     (tmp_path / "a.csv").write_text("old")
-    monkeypatch.setattr(write, "_write", fail)
+    monkeypatch.setattr(files, "write_network", fail)
     with pytest.raises(InputError, match=r"^a\.csv cannot be written: no space"):
         save(parse(CLEAN), tmp_path / "a.csv")
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("a.csv", "old")]

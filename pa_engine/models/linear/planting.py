@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from pa_engine.io.edges import number_by_appearance
 from pa_engine.network import Network
+from pa_engine.network.numbering import number_by_appearance
 
 
 def plant_broadcast(

@@ -48,7 +48,7 @@ class Coded:
         return np.asarray(pc.equal(self.names, ""), bool)[codes]
 
 
-def compact(cells: pa.Array, context: ReadAttempt) -> Cells:
+def compact(cells: pa.Array, attempt: ReadAttempt) -> Cells:
     """A batch of cells in little memory: as integers, or as codes into its distinct texts."""
     if pa.types.is_large_string(cells.type):
         cells = cells.cast(pa.string())
@@ -57,7 +57,7 @@ def compact(cells: pa.Array, context: ReadAttempt) -> Cells:
         small = len(numbers) == 0 or (numbers.min() >= -(2**31) and numbers.max() < 2**31)
         return numbers.astype(np.int32) if small else numbers
     if pa.types.is_float32(cells.type) and (largest := pc.max(pc.abs(cells)).as_py() or 0) >= 2**24:
-        raise _rounded(str(largest), context)
+        raise _rounded(str(largest), attempt)
     if not (pa.types.is_floating(cells.type) or pa.types.is_string(cells.type)):
         cells = to_text(cells)
     coded = cells.dictionary_encode(null_encoding="encode")
@@ -92,7 +92,7 @@ def encode(columns: list[list[Cells]]) -> Coded:
     return Coded(codes, count, None, offset) if names is None else Coded(codes, len(names), names)
 
 
-def merge_spellings(coded: Coded, context: ReadAttempt, *, saved: bool) -> Coded:
+def merge_spellings(coded: Coded, attempt: ReadAttempt, *, saved: bool) -> Coded:
     """Make one node of 12, 12.0 and 1.2e+01, and of é as one character or two.
 
     In what could be a `saved` network, the escaping of formulas is undone.
@@ -109,14 +109,14 @@ def merge_spellings(coded: Coded, context: ReadAttempt, *, saved: bool) -> Coded
         names = pc.replace_with_mask(names, pa.array(accented), pa.array(composed))
     if (floats := matches(names, r"^-?((0|[1-9]\d{0,30})\.0+|\d(\.\d+)?[eE]\+\d\d)$")).any():
         spelt = names.filter(floats).to_pylist()
-        plain = pa.array([_as_integer(text, context) for text in spelt])
+        plain = pa.array([_as_integer(text, attempt) for text in spelt])
         # Among names such as 2.1 and 2.2, a lone 2.0 keeps its spelling.
         if matches(names.filter(~floats), r"^\d+\.\d+$").any():
             plain = pc.if_else(pc.is_in(plain, names), plain, pa.array(spelt))
         names = pc.replace_with_mask(names, pa.array(floats), plain)
     odd = names.filter(~matches(names, r"^-?\d*$"))
     if 0 < len(odd) <= min(3, len(names) / 8):
-        context.chose(
+        attempt.chose(
             "Nodes",
             f"Every node is a number but {listed([quoted(name) for name in odd.to_pylist()])}. "
             "If that stands for a missing value, empty those cells.",
@@ -144,17 +144,17 @@ def with_labels(ids: "pd.Index[Any]", labels: dict[str, str]) -> "pd.Index[Any]"
     return texts if numbers is None or texts.str.endswith(".0").any() else pd.Index(numbers)
 
 
-def _as_integer(text: str, context: ReadAttempt) -> str:
+def _as_integer(text: str, attempt: ReadAttempt) -> str:
     number = Decimal(text)
     digits = len(number.as_tuple().digits)
     # Spreadsheets shorten numbers of 12 digits or more, and a float holds no more than 15.
     if "+" in text and (number.adjusted() >= 15 or ("E" in text and 11 <= number.adjusted() >= digits)):
-        raise _rounded(text, context)
+        raise _rounded(text, attempt)
     return str(int(number)) if number == int(number) else text
 
 
-def _rounded(text: str, context: ReadAttempt) -> Exception:
-    return context.error(
+def _rounded(text: str, attempt: ReadAttempt) -> Exception:
+    return attempt.error(
         f"the id {quoted(text)} has been rounded, so different nodes may look the same. "
         "Export the ids again as text or as integers."
     )
