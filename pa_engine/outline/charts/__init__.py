@@ -1,1 +1,1 @@
-"""Pure functions from a result to a `Chart`."""
+"""Functions from finished results to a `spec.Chart`, which the renderers draw."""

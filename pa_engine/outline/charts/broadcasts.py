@@ -5,119 +5,87 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from pa_engine.analysis.analysis import Analysis
-from pa_engine.network.kinds import SIDES
-from pa_engine.outline.charts import base
-from pa_engine.outline.charts.base import ACCENT, SIMULATION, THEORY, Chart
-from pa_engine.outline.charts.offsets import OffsetScale, explain_marks
+from pa_engine.analysis.results import Results
+from pa_engine.network.kinds import SIDES, delta_name
+from pa_engine.outline.charts.axes import ZERO, log_axis, place_counts
+from pa_engine.outline.charts.offsets import OffsetScale, status_legend
+from pa_engine.outline.charts.palette import ACCENT, SIMULATION, THEORY
+from pa_engine.outline.charts.spec import Axis, Bars, Chart, Line, Panel, Points, Rules
 from pa_engine.outline.charts.timeline import delta_over_time
 from pa_engine.outline.details import sweep_verdict
+from pa_engine.outline.glossary import SYMBOLS
 from pa_engine.outline.numbers import named, percent, when
 from pa_engine.words import counted
 
 _MOST_BURSTS = 200
 
 
-def burst_timeline(analysis: Analysis) -> Chart:
-    """The flagged bursts, under the full network's δ̂_in on the same time axis."""
-    bursts, order = analysis.broadcasts.bursts, analysis.network.order
-    if analysis.settings.since is not None or analysis.settings.until is not None:
-        start, end = analysis.full.network.times_at(np.array(analysis.full.period) - [0, 1])
+def burst_timeline(results: Results) -> Chart:
+    """The flagged bursts, under the full network's δ̂ on the same time axis."""
+    bursts, settings, full = results.broadcasts.bursts, results.settings, results.full
+    side, order = full.sides[0], full.network.order
+    if settings.since is not None or settings.until is not None:
+        start, end = full.network.times_at(np.array(full.period) - [0, 1])
         bursts = bursts[(bursts["end"] >= start) & (bursts["start"] <= end)]
-    above = delta_over_time(analysis.full, sides=("in",))
+    deltas = delta_over_time(full, sides=[side])
     if bursts.empty:
-        return replace(above, name="broadcast-timeline")
-    shown = bursts.nlargest(_MOST_BURSTS, "size")
-    by_runs = analysis.settings.detector == "runs"
+        return replace(deltas, name="broadcast-timeline")
+    shown, by_runs = bursts.nlargest(_MOST_BURSTS, "size"), settings.detector == "runs"
     noun, unit = ("run", "messages in a row") if by_runs else ("burst", "recipients")
-    rows = zip(shown["node"], shown["size"], shown["start"].to_numpy(), strict=True)
+    starts, sizes = shown["start"].to_numpy(), shown["size"].to_numpy()
+    rows = zip(shown["node"], sizes, starts, strict=True)
     hover = [f"{named(name)}\n{size:,} {unit}\n{when(start, order)}" for name, size, start in rows]
-    low, high = analysis.settings.threshold / 2, float(shown["size"].max()) * 1.5
-    stems = base.rules("", shown["start"], low / 10, high, yaxis="y2")
-    stems |= {
-        "y": [y for size in shown["size"] for y in (low / 10, size, None)],
-        "line": {"color": base.faded(ACCENT, 0.5), "width": 1.5},
-    }
-    heads = base.points(
-        f"Flagged {noun}",
-        shown["start"],
-        shown["size"],
-        ACCENT,
-        hover,
-        yaxis="y2",
-        marker={"symbol": "diamond", "size": 8},
+    low, (above,) = settings.threshold / 2, deltas.panels
+    stems = Bars(starts, low / 10, sizes, width=1.5, colour=ACCENT, opacity=0.5)
+    heads = Points(starts, sizes, "diamond", 8, colour=ACCENT, name=f"Flagged {noun}", hover=hover)
+    y = log_axis("Run length" if by_runs else "Recipients", low, sizes[0] * 1.5)
+    below = Panel(above.x, y, [stems, heads], size=0.69)
+    began = f"began {'on' if full.network.dated else 'at'} {when(starts[0], order)}"
+    title = f"{counted(len(bursts), noun)} flagged; the largest, of {sizes[0]:,}, {began}"
+    guide = (
+        f"Above, {SYMBOLS[delta_name(side)]} of the full network. Below, a mark for each {noun}. "
+        "A spike over a tall mark is a broadcast."
     )
-    upper = above.figure.to_dict()
-    drawn = base.figure(
-        [*upper["data"], stems, heads],
-        upper["layout"]["xaxis"] | {"anchor": "y2"},
-        upper["layout"]["yaxis"] | {"domain": [0.45, 1]},
-        height=440,
-        yaxis2=base.log_axis("Run length" if by_runs else "Recipients", low, high, domain=[0, 0.38]),
-    )
-    top = shown.iloc[0]
-    began = f"began {'on' if analysis.network.dated else 'at'} {when(top['start'], order)}"
-    title = f"{counted(len(bursts), noun)} flagged; the largest, of {top['size']:,}, {began}"
-    guide = f"Above, δ_in of the full network. Below, a mark for each {noun}. A spike over a tall mark is a broadcast."
     guide += f" The {_MOST_BURSTS} largest are drawn." if len(bursts) > _MOST_BURSTS else ""
-    return Chart(
-        "broadcast-timeline",
-        title,
-        guide,
-        drawn,
-        bursts,
-    )
+    return Chart("broadcast-timeline", title, guide, bursts, [above, below], height=440)
 
 
 def sweep_offsets(sweep: pd.DataFrame, threshold: int) -> Chart:
-    """Both δ̂ of the reduced network, against the threshold."""
-    scale, x = OffsetScale.of([sweep], SIDES), sweep["threshold"].to_numpy()
-    places = [f"Threshold {value:,}" for value in x]
-    traces = [trace for side in SIDES for trace in scale.traces(sweep, x, side, places)]
-    traces += [base.rules("Your threshold", [threshold], scale.low / 1e3, scale.high * 1e3), *explain_marks(traces)]
-    drawn = base.figure(traces, _threshold_axis(sweep), scale.axis("δ, reduced network (log scale)"))
+    """Each side's δ̂ in the reduced network, against the threshold."""
+    sides, x = [side for side in SIDES if delta_name(side) in sweep], sweep["threshold"].to_numpy()
+    scale, headings = OffsetScale.of([sweep], sides), [f"Threshold {value:,}" for value in x]
+    marks = [mark for side in sides for mark in scale.marks(sweep, x, side, headings)]
+    marks += [Rules([threshold], colour=SIMULATION, name="Your threshold"), *status_legend(marks)]
+    panel = Panel(_threshold_axis(sweep), scale.axis("δ, reduced network (log scale)"), marks)
     guide = "Each dot refits without that threshold's broadcasters. Flat lines mean that the choice is safe."
-    return Chart("threshold-sweep-delta", sweep_verdict(sweep, threshold), guide, drawn, sweep)
+    return Chart("threshold-sweep-delta", sweep_verdict(sweep, threshold), guide, sweep, [panel])
 
 
 def sweep_removed(sweep: pd.DataFrame, threshold: int) -> Chart:
     """The broadcasters, and the share of the edges removed, against the threshold."""
-    x, flagged, removed = sweep["threshold"], sweep["broadcasters"], sweep["share_removed"]
+    table = sweep[["threshold", "broadcasters", "share_removed"]]
+    x, flagged, removed = (table[column] for column in table)
     hover = [
         f"Threshold {value:,}\n{counted(accounts, 'broadcaster')}\n{percent(share)} of edges removed"
         for value, accounts, share in zip(x, flagged, removed, strict=True)
     ]
-    most = max(float(flagged.max()), 5)
-    traces = [
-        base.line("Edges removed", x, removed, THEORY, hover, mode="lines+markers"),
-        base.line(
-            "Broadcasters",
-            x,
-            np.maximum(flagged, 0.4),
-            ACCENT,
-            hover,
-            mode="lines+markers",
-            yaxis="y2",
-            line={"dash": "dot"},
-            marker={"symbol": "diamond"},
-        ),
-        base.rules("", [threshold], -1, 2, SIMULATION),
-    ]
-    drawn = base.figure(
-        traces,
-        _threshold_axis(sweep),
-        base.axis("Share of edges removed", tickformat=".0%", range=[-0.04, 1.04]),
-        yaxis2=base.log_axis(
-            "Broadcasters (log scale)", 1, most, {0.4: "0"}, overlaying="y", side="right", showgrid=False
-        ),
+    shares = Line(x, removed, size=6, colour=THEORY, name="Edges removed", hover=hover)
+    counts = Line(
+        x, place_counts(flagged), dash="dot", symbol="diamond", size=6, colour=ACCENT, name="Broadcasters", hover=hover
     )
+    x_axis, left = _threshold_axis(sweep), Axis("Share of edges removed", (-0.04, 1.04), percent=True)
+    right = log_axis("Broadcasters (log scale)", 1, max(flagged.max(), 5), {ZERO: "0"})
+    panels = [
+        Panel(x_axis, left, [shares, Rules([threshold], colour=SIMULATION)]),
+        Panel(x_axis, replace(right, grid=False), [counts]),
+    ]
     own = sweep[x == threshold].iloc[0]
     accounts, share = counted(own["broadcasters"], "broadcaster"), percent(own["share_removed"])
     title = f"At {threshold:,}: {accounts}, {share} of edges removed"
     guide = "A low threshold flags ordinary busy people too. The upright line is your threshold."
-    return Chart("threshold-sweep-removed", title, guide, drawn, sweep[["threshold", "broadcasters", "share_removed"]])
+    return Chart("threshold-sweep-removed", title, guide, table, panels, "overlaid")
 
 
-def _threshold_axis(sweep: pd.DataFrame) -> dict[str, object]:
+def _threshold_axis(sweep: pd.DataFrame) -> Axis:
     thresholds = sweep["threshold"]
-    return base.log_axis("Broadcast threshold (log scale)", thresholds.min(), thresholds.max(), {5: "5", 40: "40"})
+    return log_axis("Broadcast threshold (log scale)", thresholds.min(), thresholds.max(), {5: "5", 40: "40"})

@@ -1,31 +1,32 @@
 """The ladder of models: the attachment function, the recency curves, the scores and each rung's envelope."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 
 from pa_engine.checks.model_comparison import ModelComparison
-from pa_engine.models.ladder.fitting import Ladder
-from pa_engine.network.kinds import SIDES, Side
+from pa_engine.models.ladder.fitting import Ladder, SideFit
+from pa_engine.network.kinds import Side
 from pa_engine.outline import models as words
-from pa_engine.outline.charts import base
-from pa_engine.outline.charts.base import ACCENT, SIDE_COLOURS, SIMULATION, THEORY, Chart, Trace
+from pa_engine.outline.charts.axes import ZERO_DASH, ZERO_DIVIDER, degree_axis, log_axis, place_counts
 from pa_engine.outline.charts.degrees import degree_chart
+from pa_engine.outline.charts.palette import ACCENT, SIDE_COLOURS, SIMULATION, THEORY
+from pa_engine.outline.charts.spec import Axis, Bars, Chart, Line, Mark, Panel, Points, Symbol, band
 from pa_engine.outline.models import DID, OTHER, WHO
 from pa_engine.outline.numbers import number
 from pa_engine.settings import Overlay
 from pa_engine.words import counted
 
+_SIDE_SYMBOLS: dict[Side, Symbol] = {"in": "circle", "out": "diamond"}
+
 
 def attachment_charts(ladder: Ladder) -> list[Chart]:
     """The fitted weight against degree, over the linear model's line, for each side that has a curve."""
-    return [_attachment(ladder, side) for side in SIDES if len(ladder[side].attachment)]
+    return [_attachment(fitted, side) for side, fitted in ladder.sides.items() if len(fitted.attachment)]
 
 
 def recency_charts(ladder: Ladder) -> list[Chart]:
     """The weight against the time since an account sent and received, for each side that has a curve."""
-    return [_recency(ladder, side) for side in SIDES if len(ladder[side].since_own) + len(ladder[side].since_other)]
+    return [_recency(fit, side) for side, fit in ladder.sides.items() if len(fit.since_own) or len(fit.since_other)]
 
 
 def envelope_charts(
@@ -42,92 +43,75 @@ def envelope_charts(
 
 def scores_chart(comparison: ModelComparison) -> Chart:
     """Each rung's misfit and gain, in two panels that share their rows."""
-    table, names, traces = comparison.summary.reset_index(), list(comparison.scores), []
-    for side, shift, symbol in zip(SIDES, (-0.15, 0.15), ("circle", "diamond"), strict=True):
-        rows, heights = table[table["side"] == side], np.arange(len(names)) + shift
-        for score, panel in (("misfit", "x"), ("gain", "x2")):
-            hover = [
-                f"{name}, {WHO[side].lower()}\n{score.capitalize()} {value:z.3f}"
-                for name, value in zip(names, rows[score], strict=True)
-            ]
-            ends = np.column_stack([rows[f"{score}_low"], rows[f"{score}_high"], np.full(len(rows), np.nan)])
-            label, colour = f"{WHO[side]} ({side})" if score == "gain" else "", SIDE_COLOURS[side]
-            traces += [
-                base.line("", ends.ravel(), heights.repeat(3), colour, xaxis=panel),
-                base.points(label, rows[score], heights, colour, hover, xaxis=panel, marker={"symbol": symbol}),
-            ]
-    # A floor on each axis keeps differences too small to matter from filling the panel.
-    misfit, gain = (np.nanmax([0.1, *table[score], *table[f"{score}_high"]]) for score in ("misfit", "gain"))
-    loss = min(0.0, table["gain_low"].min())
-    rung_axis = base.axis("Model", tickvals=list(range(len(names))), ticktext=names, range=[len(names) - 0.5, -0.5])
-    grid = {"showgrid": True, "zeroline": True, "zerolinecolor": SIMULATION, "nticks": 5, "tickangle": 0}
-    figure = base.figure(
-        traces,
-        base.axis("Misfit", domain=[0, 0.47], range=[-0.04 * misfit, 1.06 * misfit], **grid),
-        rung_axis,
-        xaxis2=base.axis("Gain, in nats", domain=[0.53, 1], range=[loss - 0.04 * gain, 1.06 * gain], **grid),
-    )
+    table, names = comparison.summary.reset_index(), list(comparison.scores)
+    rungs = Axis("Model", (len(names) - 0.5, -0.5), ticks=dict(enumerate(names)))
+    panels = []
+    for score, title in (("misfit", "Misfit"), ("gain", "Gain, in nats")):
+        # The axis reaches at least 0.1, so that differences too small to matter do not fill the panel.
+        low, high = min(0.0, table[f"{score}_low"].min()), np.nanmax([0.1, *table[score], *table[f"{score}_high"]])
+        x = Axis(title, (low - 0.04 * high, 1.06 * high), zero_line=True, grid=True)
+        panels.append(Panel(x, rungs, _scores(table, score, list(comparison.ladder.sides))))
     guide = "A good model is far left on misfit, and far right on gain. Bars are 95% intervals."
-    return Chart("model-scores", words.scores_title(comparison), guide, figure, table)
+    return Chart("model-scores", words.scores_title(comparison), guide, table, panels, "columns")
 
 
-def _attachment(ladder: Ladder, side: Side) -> Chart:
-    fitted, colour = ladder[side], SIDE_COLOURS[side]
-    free, beside = fitted.attachment, fitted.attachment_with_recency
-    curve, bare = free[free["first"] > 0], free[free["first"] == 0]
-    dashed = {"dash": "dash"}
-    traces = [base.line("Linear model", curve["degree"], curve["linear"], THEORY, line=dashed)]
-    if len(bare):
-        traces.append(base.line("", [0.8 * base.ZERO, 1.25 * base.ZERO], bare["linear"].repeat(2), THEORY))
+def _scores(table: pd.DataFrame, score: str, sides: list[Side]) -> list[Mark]:
+    """One score of each rung with its interval. The sides stand a little apart in the rung's row."""
+    marks: list[Mark] = []
+    for place, side in enumerate(sides):
+        rows, colour = table[table["side"] == side], SIDE_COLOURS[side]
+        y = np.arange(len(rows)) + 0.3 * (place - (len(sides) - 1) / 2)
+        hover = [
+            f"{model}, {WHO[side].lower()}\n{score.capitalize()} {value:z.3f}"
+            for model, value in zip(rows["model"], rows[score], strict=True)
+        ]
+        name = f"{WHO[side]} ({side})" if score == "gain" else ""
+        marks.append(Bars(y, rows[f"{score}_low"], rows[f"{score}_high"], horizontal=True, colour=colour))
+        marks.append(Points(rows[score], y, _SIDE_SYMBOLS[side], colour=colour, name=name, hover=hover))
+    return marks
+
+
+def _attachment(fitted: SideFit, side: Side) -> Chart:
+    free, recent, colour = fitted.attachment, fitted.attachment_with_recency, SIDE_COLOURS[side]
+    positive, zero = free[free["first"] > 0], free[free["first"] == 0]
+    marks: list[Mark] = []
     guide = "Dots are the fitted weights, with 95% intervals; if attachment is linear they follow the dashed line."
-    if len(beside):
-        traces[:0] = _banded("Recency counted", beside["degree"], beside, ACCENT, "Degree")
+    if len(recent):
+        hover = _hovers(recent, "Degree")
+        marks.append(band(recent["degree"], recent["low"], recent["high"], ACCENT))
+        marks.append(Line(recent["degree"], recent["weight"], colour=ACCENT, name="Recency counted", hover=hover))
         guide += " The solid line compares accounts that were active equally recently: only its slope matters."
-    x = np.maximum(free["degree"].to_numpy(), base.ZERO)
-    bars = np.column_stack([free["low"], free["high"], np.full(len(free), np.nan)])
-    traces += [
-        base.line("", x.repeat(3), bars.ravel(), colour, line={"width": 1.25}),
-        base.points("Fitted", x, free["weight"], colour, _hovers(free, "Degree"), marker={"size": 6}),
+    x = place_counts(free["degree"])
+    marks += [
+        Line(positive["degree"], positive["linear"], dash="dash", colour=THEORY, name="Linear model"),
+        *(Line(ZERO_DASH, [weight] * 2, colour=THEORY) for weight in zero["linear"]),
+        Bars(x, free["low"], free["high"], width=1.25, colour=colour),
+        Points(x, free["weight"], size=6, colour=colour, name="Fitted", hover=_hovers(free, "Degree")),
     ]
-    table = pd.concat([free.assign(model="free"), beside.assign(model="recency")] if len(beside) else [free])
-    low, high = float(table[["low", "linear"]].to_numpy().min()), float(table[["high", "linear"]].to_numpy().max())
-    low, high = low / 1.2, high * 1.2
-    if len(bare):
-        traces.append(base.zero_divider(low / 10, high * 10))
-    title = f"{side.capitalize()}-degree (messages {DID[side]})"
-    x_axis = base.log_axis(title, 1, max(float(x.max()), 5), {base.ZERO: "0"} if len(bare) else None)
-    figure = base.figure(traces, x_axis, base.log_axis("Weight", low, high))
-    return Chart(f"attachment-{side}", words.linearity(fitted, side), guide, figure, table)
+    if len(zero):
+        marks.append(ZERO_DIVIDER)
+    table = pd.concat([free.assign(model="free"), recent.assign(model="recency")] if len(recent) else [free])
+    low, high = table[["low", "linear"]].to_numpy().min(), table[["high", "linear"]].to_numpy().max()
+    panel = Panel(degree_axis(side, x.max(), zero=not zero.empty), log_axis("Weight", low / 1.2, high * 1.2), marks)
+    return Chart(f"attachment-{side}", words.linearity(fitted, side), guide, table, [panel])
 
 
-def _recency(ladder: Ladder, side: Side) -> Chart:
-    fitted, traces = ladder[side], []
+def _recency(fitted: SideFit, side: Side) -> Chart:
     curves = {by: curve for by, curve in ((side, fitted.since_own), (OTHER[side], fitted.since_other)) if len(curve)}
     table = pd.concat([curve.assign(since=DID[by]) for by, curve in curves.items()])
     reach = float(table["last"].max())
-    traces.append(base.line("", [0.5, 2 * reach], [1, 1], SIMULATION, line={"width": 1, "dash": "dot"}))
+    marks: list[Mark] = [Line([0.5, 2 * reach], [1, 1], width=1, dash="dot", colour=SIMULATION)]
     for by, curve in curves.items():
-        steps = np.sqrt(curve["first"].astype(float) * curve["last"])
-        marker = {"color": SIDE_COLOURS[by], "size": 6, "symbol": "circle" if by == "in" else "diamond"}
-        traces += _banded(
-            f"Since it {DID[by]}", steps, curve, SIDE_COLOURS[by], "Messages back:", mode="lines+markers", marker=marker
-        )
-    figure = base.figure(
-        traces,
-        base.log_axis("Messages in the network since then", 1, max(reach, 5)),
-        base.log_axis("Weight (long idle = 1)", min(table["low"].min(), 0.5), max(table["high"].max(), 2)),
-    )
+        steps, colour = np.sqrt(curve["first"].astype(float) * curve["last"]), SIDE_COLOURS[by]
+        symbol, name, hover = _SIDE_SYMBOLS[by], f"Since it {DID[by]}", _hovers(curve, "Messages back:")
+        marks.append(band(steps, curve["low"], curve["high"], colour))
+        marks.append(Line(steps, curve["weight"], symbol=symbol, size=6, colour=colour, name=name, hover=hover))
+    x = log_axis("Messages in the network since then", 1, max(reach, 5))
+    y = log_axis("Weight (long idle = 1)", min(table["low"].min(), 0.5), max(table["high"].max(), 2))
     guide = (
         "Accounts of one degree are compared, with 95% intervals. Flat lines at 1 mean that recency does not matter."
     )
-    return Chart(f"recency-{side}", words.recency(fitted, side), guide, figure, table)
-
-
-def _banded(name: str, x: Any, curve: pd.DataFrame, colour: str, unit: str, **options: Any) -> list[Trace]:
-    return [
-        base.band("", x, curve["low"], curve["high"], colour),
-        base.line(name, x, curve["weight"], colour, _hovers(curve, unit), **options),
-    ]
+    return Chart(f"recency-{side}", words.recency(fitted, side), guide, table, [Panel(x, y, marks)])
 
 
 def _hovers(curve: pd.DataFrame, unit: str) -> list[str]:

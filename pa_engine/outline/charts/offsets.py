@@ -8,24 +8,23 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from pa_engine.network.kinds import Side
-from pa_engine.outline.charts import base
-from pa_engine.outline.charts.base import SIDE_COLOURS, SIMULATION, Trace
+from pa_engine.network.kinds import Side, delta_name
+from pa_engine.outline.charts.axes import log_axis
+from pa_engine.outline.charts.palette import SIDE_COLOURS, SIMULATION
+from pa_engine.outline.charts.spec import Axis, Line, Mark, Points, Symbol, band
 from pa_engine.outline.glossary import STATUS_REASONS, SYMBOLS
 from pa_engine.outline.numbers import with_interval
 from pa_engine.runtime.kernels import Floats
 from pa_engine.stats.estimate import Estimate
 
-_MARKS = {
-    "zero": ("δ = 0", "triangle-down"),
-    "unbounded": ("No finite δ", "triangle-up"),
-    "no-data": ("No steps to fit", "x"),
-}
+_SYMBOLS: dict[str, Symbol] = {"zero": "triangle-down", "unbounded": "triangle-up", "no-data": "x"}
+_LEGEND = {"zero": "δ = 0", "unbounded": "No finite δ", "no-data": "No steps to fit"}
+_TICKS = {"zero": "0", "unbounded": "∞", "no-data": "none"}
 
 
 @dataclass(frozen=True)
 class OffsetScale:
-    """Finite estimates lie from `low` to `high`. Rows below and above take the others."""
+    """Finite estimates lie from `low` to `high`. Each other status that occurs has a level below or above them."""
 
     low: float
     high: float
@@ -33,74 +32,53 @@ class OffsetScale:
 
     @classmethod
     def of(cls, tables: Iterable[pd.DataFrame], sides: Sequence[Side]) -> "OffsetScale":
-        """The scale that holds these sides' estimates in all these tables of stretches."""
-        columns = [(table[f"delta_{s}"], table[f"delta_{s}_status"]) for table in tables if len(table) for s in sides]
+        """The scale that holds these sides' δ̂ in all these tables."""
+        columns = [(t[name], t[f"{name}_status"]) for t in tables if len(t) for name in map(delta_name, sides)]
         values = np.concatenate([[], *(column for column, _ in columns)])
         finite = values[(values > 0) & np.isfinite(values)]
         low, high = (float(finite.min()), float(finite.max())) if len(finite) else (0.2, 5.0)
         return cls(low / 1.8, high * 1.8, frozenset(s for _, statuses in columns for s in statuses.unique()))
 
-    def row(self, status: str) -> float:
+    def level(self, status: str) -> float:
         """Where an estimate without a finite, positive value stands."""
         step = (self.high / self.low) ** 0.08
         return float({"zero": self.low / step, "unbounded": self.high * step, "no-data": self.low / step**2}[status])
 
     def place(self, deltas: ArrayLike) -> Floats:
-        """Values and limits on the axis. What lies beyond it stands in the row of 0 or ∞."""
-        return np.clip(np.asarray(deltas, np.float64), self.row("zero"), self.row("unbounded"))
+        """Where values and limits stand. Those beyond the axis stand at the level of 0 or ∞."""
+        return np.clip(np.asarray(deltas, np.float64), self.level("zero"), self.level("unbounded"))
 
-    def axis(self, title: str) -> dict[str, Any]:
-        """The axis, with a tick for each row that is used."""
-        labels = {"zero": "0", "unbounded": "∞", "no-data": "none"}
-        rows = {self.row(status): label for status, label in labels.items() if status in self.statuses}
-        return base.log_axis(title, self.low, self.high, rows)
+    def axis(self, title: str) -> Axis:
+        """The axis, with a tick for each level that is used."""
+        levels = {self.level(status): label for status, label in _TICKS.items() if status in self.statuses}
+        return log_axis(title, self.low, self.high, levels)
 
-    def traces(self, table: pd.DataFrame, x: NDArray[Any], side: Side, places: Sequence[str]) -> list[Trace]:
-        """One side's band, line and marks. `places` heads each row's hover text."""
-        name, colour = f"delta_{side}", SIDE_COLOURS[side]
+    def marks(self, table: pd.DataFrame, x: NDArray[Any], side: Side, headings: Sequence[str]) -> list[Mark]:
+        """One side's band, line and points. Each row's hover text begins with its entry in `headings`."""
+        name, colour = delta_name(side), SIDE_COLOURS[side]
         values, lows, highs, statuses = (table[name + end].to_numpy() for end in ("", "_low", "_high", "_status"))
-        hover = np.array(
-            [
-                f"{place}\n{SYMBOLS[name]}: {with_interval(value)}\n{STATUS_REASONS.get(value.status, '')}".strip()
-                for place, value in zip(places, map(Estimate, values, lows, highs, statuses), strict=True)
-            ]
-        )
-        rows, ok, size = table.index.to_numpy(), statuses == "ok", 6 if len(table) <= 80 else 4
-        traces = [
-            base.band("", x, self.place(lows), self.place(highs), colour),
-            base.line(SYMBOLS[name], x, self.place(values), colour, line={"width": 1.5}),
-            base.points(
-                "",
-                x[ok],
-                values[ok],
-                colour,
-                hover[ok].tolist(),
-                marker={"size": size},
-                customdata=rows[ok].tolist(),
-            ),
+        hover = [
+            f"{heading}\n{SYMBOLS[name]}: {with_interval(value)}\n{STATUS_REASONS.get(value.status, '')}".strip()
+            for heading, value in zip(headings, map(Estimate, values, lows, highs, statuses), strict=True)
         ]
-        for status, (_, symbol) in _MARKS.items():
-            if (marked := statuses == status).any():
-                y, marker = np.full(marked.sum(), self.row(status)), {"symbol": symbol, "size": size + 3}
-                traces.append(
-                    base.points(
-                        "",
-                        x[marked],
-                        y,
-                        colour,
-                        hover[marked].tolist(),
-                        marker=marker,
-                        customdata=rows[marked].tolist(),
-                    )
-                )
-        return traces
+        marks: list[Mark] = [
+            band(x, self.place(lows), self.place(highs), colour),
+            Line(x, self.place(values), width=1.5, colour=colour, name=SYMBOLS[name]),
+        ]
+        for status in ("ok", *_SYMBOLS):
+            if len(chosen := np.flatnonzero(statuses == status)):
+                y = values[chosen] if status == "ok" else np.full(len(chosen), self.level(status))
+                size = (6 if len(table) <= 80 else 4) + (0 if status == "ok" else 3)
+                rows, texts = table.index[chosen].tolist(), [hover[place] for place in chosen]
+                marks.append(Points(x[chosen], y, _SYMBOLS.get(status), size, rows, colour=colour, hover=texts))
+        return marks
 
 
-def explain_marks(traces: Sequence[Trace]) -> list[Trace]:
-    """A legend entry for each kind of mark that these traces use."""
-    used = {trace.get("marker", {}).get("symbol") for trace in traces}
+def status_legend(marks: Sequence[Mark]) -> list[Mark]:
+    """A legend entry for each status whose symbol is among these marks."""
+    used = {mark.symbol for mark in marks if isinstance(mark, Points)}
     return [
-        base.points(label, [np.nan], [np.nan], SIMULATION, marker={"symbol": symbol, "size": 9})
-        for label, symbol in _MARKS.values()
+        Points([np.nan], [np.nan], symbol, 9, colour=SIMULATION, name=_LEGEND[status])
+        for status, symbol in _SYMBOLS.items()
         if symbol in used
     ]

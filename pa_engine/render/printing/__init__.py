@@ -1,14 +1,20 @@
-"""Charts as SVG and PNG files. Matplotlib draws them, so no browser is needed; it loads with the first file."""
+"""Charts as SVG and PNG files. Matplotlib draws them, so no browser is needed. It is imported on first use."""
 
-from pa_engine.outline.charts.base import Chart
+from pa_engine.outline.charts.spec import Chart
 from pa_engine.render.printing.styles import STYLES, Format, StyleName
-from pa_engine.render.printing.wording import caption
 
 __all__ = ["Format", "StyleName", "caption", "image"]
 
 
 def image(chart: Chart, format: Format, style: StyleName = "colour") -> bytes:
-    """The chart as a file. The same chart gives the same bytes, from any thread."""
+    """The chart as a file, with its caption as the description. A chart gives the same bytes from any thread."""
     from pa_engine.render.printing.sheet import render
 
-    return render(chart, format, STYLES[style])
+    return render(chart, format, STYLES[style], caption(chart))
+
+
+def caption(chart: Chart) -> str:
+    """A draft caption in plain text: the finding, what the axes show, and how to read the marks."""
+    horizontal, vertical = ("; ".join(axis.title for axis in axes) for axes in chart.axes)
+    sentences = filter(None, (chart.title, f"Horizontal: {horizontal}", f"Vertical: {vertical}", chart.guide))
+    return " ".join(sentence if sentence.endswith((".", "?")) else f"{sentence}." for sentence in sentences)

@@ -1,128 +1,77 @@
-"""How each trace is drawn: in its own colours, or in grey with a dash and a marker for each colour."""
+"""How each mark is drawn: in its own colour, or in grey with a dash and a marker for each colour."""
 
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from itertools import cycle
 from typing import Any
 
-from matplotlib.colors import to_hex, to_rgba
+from matplotlib.colors import to_rgb
 
-from pa_engine.outline.charts.base import ACCENT, GOLD, IN, OUT, SIMULATION, THEORY, Trace
+from pa_engine.outline.charts.palette import SIMULATION, Colour
+from pa_engine.outline.charts.spec import Band, Bars, Line, Mark, Points, Rules
 from pa_engine.render.printing.styles import Style
 
-Colour = tuple[float, float, float, float]
-
-_DASHES = {
-    "solid": "-",
-    "dash": (0, (4, 2)),
-    "dashdot": (0, (5, 1.5, 1, 1.5)),
-    "dot": (0, (1, 1.6)),
-    "longdash": (0, (8, 2)),
-    "longdashdot": (0, (8, 1.5, 1, 1.5)),
-}
-_SYMBOLS = {
-    "circle": "o",
-    "square": "s",
-    "diamond": "D",
-    "triangle-up": "^",
-    "triangle-down": "v",
-    "cross": "P",
-    "x": "X",
-    "star": "*",
-}
-_PRECEDENCE = (IN, OUT, THEORY, ACCENT, GOLD)
-_INKS = (0.0, 0.4, 0.25)
-_BACKGROUND_INK = 0.5
+_DASHES = {"solid": "-", "dash": (0, (4, 2)), "dashdot": (0, (5, 1.5, 1, 1.5)), "dot": (0, (1, 1.6))}
+_SYMBOLS = {"circle": "o", "square": "s", "diamond": "D", "triangle-up": "^", "triangle-down": "v", "x": "X"}
+_GREYS = (0.0, 0.4, 0.25)
+_SIMULATION_GREY = 0.5
 
 
 class Pens:
-    """Matplotlib's keywords for the traces of one chart. Traces of one hue are one series."""
+    """Matplotlib's keywords for the marks of one chart.
 
-    def __init__(self, traces: Sequence[Trace], style: Style) -> None:
+    Marks of one colour are a series. In grey, a series that names no dash or symbol gets one that no other has,
+    and every second series has hollow markers, dash-dotted rules and hatched areas.
+    """
+
+    def __init__(self, marks: Sequence[Mark], style: Style) -> None:
         self._style = style
-        hues = dict.fromkeys(hue(trace) for trace in traces)
-        self._series = [h for h in dict.fromkeys((*_PRECEDENCE, *hues)) if h in hues and h != SIMULATION]
-        ranked = [trace for h in (*self._series, SIMULATION) for trace in traces if hue(trace) == h]
-        lines = [trace for trace in ranked if trace.get("name") and has(trace, "lines") and "fill" not in trace]
-        dotted = [trace for trace in ranked if has(trace, "markers") and hue(trace) != SIMULATION]
-        self._dashes = _shared_out([((hue(t), t["name"]), t.get("line", {}).get("dash")) for t in lines], _DASHES)
-        self._symbols = _shared_out([(hue(t), symbol(t)) for t in dotted], _SYMBOLS)
-        self._bands = list(dict.fromkeys(hue(trace) for trace in ranked if "fill" in trace))
+        # In colour no series is told apart by other means, so all that follows is empty.
+        marks = sorted(marks, key=lambda mark: list(Colour).index(mark.colour)) if style.grey else []
+        series = list(dict.fromkeys(mark.colour for mark in marks if mark.colour != SIMULATION))
+        self._greys = dict(zip(series, cycle(_GREYS)))
+        self._seconds = series[1::2]
+        filled = [mark.colour for mark in marks if isinstance(mark, Band) or (isinstance(mark, Line) and mark.fill)]
+        self._hatched = list(dict.fromkeys(filled))[1::2]
+        lines = [mark for mark in marks if isinstance(mark, Line | Rules) and mark.name]
+        self._dashes = _spares([((mark.colour, mark.name), mark.dash) for mark in lines], _DASHES)
+        dotted = [mark for mark in marks if isinstance(mark, Points | Line) and mark.size and mark.colour in series]
+        self._symbols = _spares([(mark.colour, mark.symbol) for mark in dotted], _SYMBOLS)
 
-    def line(self, trace: Trace) -> dict[str, Any]:
+    def line(self, mark: Line | Bars | Rules) -> dict[str, Any]:
         """For `Axes.plot`."""
-        line = trace.get("line", {})
-        spare = self._dashes.get((hue(trace), trace.get("name"))) if self._style.grey else None
-        return {
-            "color": self._ink(line.get("color", hue(trace)), trace),
-            "linewidth": line.get("width", 2) * self._style.pen,
-            "linestyle": _DASHES.get(line.get("dash") or spare or "solid", _DASHES["dash"]),
-            "drawstyle": {"hv": "steps-post", "vh": "steps-pre", "hvh": "steps-mid"}.get(line.get("shape"), "default"),
-        }
+        dash = mark.dash or self._dashes.get((mark.colour, mark.name), "solid")
+        if isinstance(mark, Rules) and mark.colour in self._seconds:
+            dash = "dashdot"
+        ink = self._ink(mark.colour, mark.opacity)
+        return {"color": ink, "linewidth": mark.width * self._style.pen, "linestyle": _DASHES[dash]}
 
-    def markers(self, trace: Trace) -> dict[str, Any]:
-        """For `Axes.scatter`. A marker's colour and size may be lists, with a value for each point."""
-        marker, series = trace.get("marker", {}), hue(trace)
-        shape = symbol(trace) or (self._symbols.get(series) if self._style.grey else None) or "circle"
-        hollow = shape.endswith("-open") or (self._style.grey and series in self._series[1::2])
-        inks = [self._ink(colour, trace) for colour in _listed(marker.get("color", series))]
-        shape = _SYMBOLS.get(shape.removesuffix("-open"), "o")
+    def markers(self, mark: Points | Line) -> dict[str, Any]:
+        """For `Axes.scatter`."""
+        symbol = mark.symbol or self._symbols.get(mark.colour, "circle")
+        ink, hollow = self._ink(mark.colour, mark.opacity), mark.colour in self._seconds
         # Squares and diamonds of one width look larger than circles.
-        pen = self._style.pen * (0.8 if shape in "sD" else 0.95)
+        size = mark.size * self._style.pen * (0.8 if symbol in ("square", "diamond") else 0.95)
         return {
-            "marker": shape,
-            "s": [(size * pen) ** 2 for size in _listed(marker.get("size", 6))],
-            "facecolors": "white" if hollow else inks,
-            "edgecolors": inks,
+            "marker": _SYMBOLS[symbol],
+            "s": size**2,
+            "facecolors": "white" if hollow else [ink],
+            "edgecolors": [ink],
             "linewidths": self._style.pen * 1.2 if hollow else 0,
         }
 
-    def area(self, trace: Trace) -> dict[str, Any]:
-        """For `Axes.fill`. In grey, every second band is hatched."""
-        colour = self._ink(trace.get("fillcolor", hue(trace)), trace)
-        if self._style.grey and hue(trace) in self._bands[1::2]:
+    def area(self, colour: Colour, opacity: float) -> dict[str, Any]:
+        """For `Axes.fill_between`."""
+        if colour in self._hatched:
             return {"facecolor": "none", "edgecolor": "0.65", "hatch": "//////", "linewidth": 0}
-        lighter = 0.7 if self._style.grey and hue(trace) != SIMULATION else 1
-        return {"facecolor": (*colour[:3], colour[3] * lighter), "linewidth": 0}
+        return {"facecolor": self._ink(colour, opacity * (0.7 if colour in self._greys else 1)), "linewidth": 0}
 
-    def _ink(self, css: str, trace: Trace) -> Colour:
-        *colour, opacity = _rgba(css)
-        if self._style.grey:
-            series = to_hex(_rgba(css))
-            colour = [_INKS[self._series.index(series) % 3] if series in self._series else _BACKGROUND_INK] * 3
-        return colour[0], colour[1], colour[2], opacity * trace.get("opacity", 1)
+    def _ink(self, colour: Colour, opacity: float) -> tuple[float, ...]:
+        grey = self._greys.get(colour, _SIMULATION_GREY)
+        return (grey, grey, grey, opacity) if self._style.grey else (*to_rgb(colour.value), opacity)
 
 
-def has(trace: Trace, part: str) -> bool:
-    """Whether a trace draws `lines`, `markers` or `text`."""
-    return part in trace.get("mode", "lines")
-
-
-def hue(trace: Trace) -> str:
-    """A trace's colour, without its opacity."""
-    colour = trace.get("fillcolor") or trace.get("line", {}).get("color") or trace.get("marker", {}).get("color")
-    return to_hex(_rgba(_listed(colour or SIMULATION)[0]))
-
-
-def symbol(trace: Trace) -> str | None:
-    """The symbol that a trace asks for."""
-    asked = trace.get("marker", {}).get("symbol")
-    return asked if isinstance(asked, str) else None
-
-
-def _shared_out(wishes: Sequence[tuple[Any, str | None]], stock: Iterable[str]) -> dict[Any, str]:
-    """For each series without a wish, the first of `stock` that no other has."""
-    wished = {wish for _, wish in wishes}
-    spare = [item for item in stock if item not in wished] or list(stock)
-    wanting = dict.fromkeys(series for series, wish in wishes if wish is None)
-    return {series: spare[place % len(spare)] for place, series in enumerate(wanting)}
-
-
-def _rgba(css: str) -> Colour:
-    if not css.startswith("rgb"):
-        return to_rgba(css)
-    red, green, blue, *opacity = map(float, re.findall(r"[\d.]+", css))
-    return red / 255, green / 255, blue / 255, opacity[0] if opacity else 1.0
-
-
-def _listed(value: Any) -> list[Any]:
-    return list(value) if isinstance(value, list | tuple) else [value]
+def _spares(choices: Sequence[tuple[Hashable, str | None]], stock: Iterable[str]) -> Mapping[Hashable, str]:
+    """For each series whose choice is None, an item of `stock` that no other series has, while those last."""
+    taken = {choice for _, choice in choices}
+    spare = [item for item in stock if item not in taken] or list(stock)
+    return dict(zip(dict.fromkeys(series for series, choice in choices if choice is None), cycle(spare)))

@@ -10,26 +10,23 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 
-from pa_engine.outline.charts.base import Chart
-from pa_engine.render import markup
-from pa_engine.render.printing.panels import Legend, draw_panels
+from pa_engine.outline.charts.spec import HEIGHT, Chart
+from pa_engine.render.printing.panels import Legend, draw_panels, label
 from pa_engine.render.printing.styles import Format, Style
-from pa_engine.render.printing.wording import caption, label
 
 # Matplotlib's settings and fonts belong to the whole process.
 _drawing = threading.Lock()
 
-_SCREEN_HEIGHT = 320
 _CHARACTER_WIDTH = 0.56  # in ems, with room to spare
 
 
-def render(chart: Chart, format: Format, style: Style) -> bytes:
-    """The chart as a file, with its caption as the file's description."""
+def render(chart: Chart, format: Format, style: Style, description: str) -> bytes:
+    """The chart as a file. It has no date or software version, so that its bytes repeat."""
     unstamped = {"Date": None, "Creator": None} if format == "svg" else {"Software": None}
     with _drawing, matplotlib.style.context(["default", _settings(style)]):
         figure = _sheet(chart, style)
         file = io.BytesIO()
-        figure.savefig(file, format=format, dpi=style.dpi, metadata={"Description": caption(chart), **unstamped})
+        figure.savefig(file, format=format, dpi=style.dpi, metadata={"Description": description, **unstamped})
     return file.getvalue()
 
 
@@ -52,16 +49,15 @@ def _settings(style: Style) -> dict[str, Any]:
 
 
 def _sheet(chart: Chart, style: Style) -> Figure:
-    """The texts are measured first, and the sheet grows to hold them, so the panels keep their height."""
-    content = chart.figure.to_dict()
+    """The figure, laid out from the bottom up. It grows to hold its texts, so that the panels keep their height."""
     figure = Figure((style.width, style.height))
     FigureCanvasAgg(figure)
-    entries = draw_panels(figure, content["data"], content["layout"], style)
+    entries = draw_panels(figure, chart, style)
     margin, gap = 0.15 if style.headline else 0.02, style.font / 144
     width, inches = style.width - 2 * margin, figure.dpi_scale_trans
 
     def paragraph(text: str, size: float, **options: Any) -> Any:
-        lines = textwrap.fill(label(markup.text(text)), int(width * 72 / size / _CHARACTER_WIDTH))
+        lines = textwrap.fill(label(text), int(width * 72 / size / _CHARACTER_WIDTH))
         return figure.text(margin, 0, lines, size=size, va="bottom", transform=inches, **options)
 
     def height(artist: Any) -> float:
@@ -73,7 +69,7 @@ def _sheet(chart: Chart, style: Style) -> Figure:
         guide.set_y(top)
         top += height(guide)
     bottom = top
-    top += style.height * content["layout"].get("height", _SCREEN_HEIGHT) / _SCREEN_HEIGHT
+    top += style.height * chart.height / HEIGHT
     panels_height = top - bottom
     if entries:
         legend = _legend(figure, entries, width)
@@ -91,7 +87,7 @@ def _sheet(chart: Chart, style: Style) -> Figure:
 
 
 def _legend(figure: Figure, entries: Legend, width: float) -> Any:
-    """In as many columns as fit."""
+    """The legend, in as many columns as fit in `width` inches."""
     names, handles = zip(*entries, strict=True)
     spacing = {"columnspacing": 1.2, "handletextpad": 0.5, "handlelength": 2.4, "borderpad": 0, "borderaxespad": 0}
     for columns in range(len(entries), 0, -1):

@@ -9,14 +9,14 @@ StyleName = Literal["colour", "journal", "half-page", "page"]
 
 @dataclass(frozen=True)
 class Style:
-    """Every style is on white.
+    """The size and look of a printed chart. Its background is always white.
 
     Attributes:
         width: In inches.
-        height: In inches, without headline and legend, of a chart that is 320 pixels high on screen.
+        height: In inches, of the panels of a chart of the usual height. Headline and legend add to it.
         font: In points.
         pen: Points for each pixel of a line's width or a marker's size on screen.
-        dpi: Of a PNG.
+        dpi: The resolution of a PNG.
         headline: Whether the finding stands above the chart, and the guide below.
         grey: Whether dashes and markers take the place of colour.
     """

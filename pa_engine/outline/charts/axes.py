@@ -1,0 +1,50 @@
+"""Logarithmic axes with round ticks, and the axis of degrees, which also has a place for degree 0."""
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pa_engine.network.kinds import Side
+from pa_engine.outline.charts.palette import SIMULATION
+from pa_engine.outline.charts.spec import Axis, Rules
+from pa_engine.outline.models import DID
+from pa_engine.runtime.kernels import Floats
+
+# A count of 0 has no place on a log axis, so it stands here, left of a divider. A curve gets a short dash there.
+ZERO = 0.4
+ZERO_DASH = (0.8 * ZERO, 1.25 * ZERO)
+ZERO_DIVIDER = Rules([0.63], width=1, dash=None, colour=SIMULATION, opacity=0.5)
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def log_axis(title: str, low: float, high: float, extra: Mapping[float, str] | None = None) -> Axis:
+    """A logarithmic axis from `low` to `high`. It stretches to hold the `extra` ticks."""
+    decades = math.log10(high / low)
+    powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1, 1 if decades <= 7 else 2)
+    steps = (1,) if decades > 2.2 else (1, 2, 5) if decades > 0.7 else (1, 1.5, 2, 3, 4, 5, 7)
+    ticks = {value: _label(value) for p in powers for step in steps if low <= (value := step * 10.0**p) <= high}
+    ticks |= extra or {}
+    low, high = min([low, *ticks]), max([high, *ticks])
+    margin = (high / low) ** 0.04
+    return Axis(title, (low / margin, high * margin), scale="log", ticks=ticks)
+
+
+def degree_axis(side: Side, largest: float, *, zero: bool) -> Axis:
+    """One side's degrees up to `largest`; with `zero`, degree 0 too."""
+    title = f"{side.capitalize()}-degree (messages {DID[side]})"
+    return log_axis(title, 1, max(largest, 5), {ZERO: "0"} if zero else None)
+
+
+def place_counts(counts: ArrayLike) -> Floats:
+    """Where degrees or other counts stand on a log axis: as they are, but 0 at `ZERO`."""
+    return np.maximum(np.asarray(counts, np.float64), ZERO)
+
+
+def _label(value: float) -> str:
+    if value >= 1000:
+        return f"{value / 1e6:g}M" if value >= 1e6 else f"{value / 1e3:g}k"
+    if value < 0.001 and f"{value:.0e}".startswith("1"):
+        return "10" + str(round(math.log10(value))).translate(_RAISED)
+    return f"{value:g}"
