@@ -14,8 +14,8 @@ from pa_engine.outline.charts.spec import Axis, Bars, Chart, Line, Panel, Points
 from pa_engine.outline.charts.timeline import delta_over_time
 from pa_engine.outline.details import sweep_verdict
 from pa_engine.outline.glossary import SYMBOLS
-from pa_engine.outline.numbers import named, percent, when
-from pa_engine.words import counted
+from pa_engine.outline.numbers import percent, when
+from pa_engine.words import counted, named
 
 _MOST_BURSTS = 200
 
