@@ -1,7 +1,7 @@
 """Every setting of an analysis, with its default and its range. This module imports nothing heavy."""
 
 from dataclasses import dataclass, replace
-from datetime import date
+from datetime import date, datetime
 from numbers import Integral
 from typing import Literal, get_args
 
@@ -9,7 +9,7 @@ from pa_engine.errors import InputError
 
 Detector = Literal["runs", "fan-out"]
 Extent = Literal["accounts", "bursts"]
-Moment = str | float | date
+Moment = str | float | date | datetime
 Overlay = Literal["binned", "raw", "tail"]
 PartName = Literal["full", "reduced"]
 
@@ -40,14 +40,14 @@ RUNS = Range("runs", 199, 0, 100_000, "How many networks to simulate from each f
 LADDER_RUNS = replace(RUNS, default=20, help="How many networks to simulate from each model of the ladder.")
 SEED = Range("seed", 0, 0, 2**63 - 1, "The same seed gives the same simulations.")
 EDGES = Range("edges", 10_000, 1, MAX_EDGES, "How many edges to simulate.")
+EDGES_PER_SPAN = 10
 SPAN = Range(
     "span",
     60,
     1,
     10**6,
-    "The fan-out detector's short time: minutes where there are dates, and otherwise tens of edges.",
+    f"The fan-out detector's short time: minutes where there are dates, else units of {EDGES_PER_SPAN} edges.",
 )
-EDGES_PER_SPAN = 10
 
 WINDOW_SIZES = (100, 200, 500, 1_000, 2_000, 5_000, 10_000, 20_000, 50_000, 100_000, 200_000, 500_000)
 _FEWEST_WINDOWS = 15
@@ -69,10 +69,10 @@ class Rule:
     """Who counts as a broadcaster, and what is removed. The defaults are the paper's rule.
 
     Attributes:
-        threshold: How long a burst must be.
+        threshold: The fewest edges that make a burst.
         detector: `runs` counts consecutive edges of one sender. `fan-out` counts the distinct recipients
             of one sender within `span`, whatever other traffic comes between.
-        span: Minutes where there are dates, and otherwise tens of edges.
+        span: Minutes where there are dates, and otherwise units of `EDGES_PER_SPAN` edges.
         remove: `accounts` drops all that a broadcaster sent; `bursts` only the edges in its bursts.
         keep: Names of accounts whose edges stay, flagged or not.
         drop: Names of accounts whose edges all go, flagged or not.

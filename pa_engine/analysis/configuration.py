@@ -1,12 +1,13 @@
 """All that a user has chosen, as one value: for settings files, links and the command line."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, fields, replace
-from datetime import date
-from typing import Any, Literal, get_args, get_origin, get_type_hints
+from functools import cache
+from typing import Any, get_type_hints
 
+from pa_engine.analysis.links import Query, link_text, read_link
 from pa_engine.errors import InputError
 from pa_engine.io.options import ReadOptions
 from pa_engine.settings import Overlay, PartName, Settings
@@ -39,7 +40,7 @@ class View:
 
 @dataclass(frozen=True)
 class Configuration:
-    """How to read, how to analyse and what to show. Each field of the three has a name of its own."""
+    """How to read, how to analyse and what to show. Their fields have distinct names, as in `choices["seed"]`."""
 
     reading: ReadOptions = field(default_factory=ReadOptions)
     settings: Settings = field(default_factory=Settings)
@@ -57,8 +58,12 @@ class Configuration:
         for name, value in values.items():
             if name not in _GROUPS:
                 raise InputError(f'There is no setting "{name}".')
-            if not _fits(value, _TYPES[name]):
-                raise InputError(f"{name} cannot be {json.dumps(value, default=str, ensure_ascii=False)[:60]}.")
+            try:
+                _validator(name).validate_python(value, strict=True)
+            except ValueError:
+                raise InputError(
+                    f"{name} cannot be {json.dumps(value, default=str, ensure_ascii=False)[:60]}."
+                ) from None
         groups = {
             group: replace(part, **{name: value for name, value in values.items() if _GROUPS[name] == group})
             for group, part in vars(self).items()
@@ -73,10 +78,8 @@ class Configuration:
     def to_json(self) -> str:
         """The settings file. It lists every choice, so that a later change of a default cannot alter it."""
         groups = {group: vars(part) for group, part in vars(self).items()}
-        return (
-            json.dumps({"format": FORMAT, "version": VERSION, **groups}, indent=2, ensure_ascii=False, default=str)
-            + "\n"
-        )
+        stored = {"format": FORMAT, "version": VERSION, **groups}
+        return json.dumps(stored, indent=2, ensure_ascii=False, default=str) + "\n"
 
     @classmethod
     def from_json(cls, content: bytes, name: str) -> "Configuration":
@@ -102,48 +105,33 @@ class Configuration:
 
     def to_link(self) -> dict[str, list[str]]:
         """The query parameters of the settings and the view, where they are not the defaults."""
-        return {
-            name: list(value) if isinstance(value, tuple) else [str(value).lower() if value is True else str(value)]
-            for name, value in self.differences("settings", "view").items()
-        }
+        chosen = self.differences("settings", "view")
+        return {name: list(value) if name in _NAME_LISTS else [link_text(value)] for name, value in chosen.items()}
 
     @classmethod
-    def from_link(cls, query: Mapping[str, Sequence[str]]) -> tuple["Configuration", list[str]]:
+    def from_link(cls, query: Query) -> tuple["Configuration", list[str]]:
         """The choices in a link, and the names of those whose value made no sense. Other names are ignored."""
-        choices, nonsense = DEFAULTS, []
-        for name, texts in query.items():
+        choices = DEFAULTS
+
+        def take(name: str, texts: Sequence[str]) -> None:
+            nonlocal choices
             if _GROUPS.get(name) in ("settings", "view"):
-                try:
-                    choices = choices.changed(**{name: _from_text(texts, _TYPES[name])})
-                except ValueError:
-                    nonsense.append(name)
+                value = _validator(name).validate_python(list(texts) if name in _NAME_LISTS else texts[-1])
+                choices = choices.changed(**{name: value})
+
+        nonsense = read_link(query, take)
         return choices, nonsense
 
 
 DEFAULTS = Configuration()
 _GROUPS = {part.name: group for group, value in vars(DEFAULTS).items() for part in fields(value)}
-_TYPES = {name: kind for value in vars(DEFAULTS).values() for name, kind in get_type_hints(type(value)).items()}
+_NAME_LISTS = ("keep", "drop")
 
 
-def _fits(value: Any, kind: Any) -> bool:
-    if get_origin(kind) is Literal:
-        return value in get_args(kind)
-    if get_origin(kind) is tuple:
-        return isinstance(value, list | tuple) and all(type(item) in (str, int) for item in value)
-    if get_args(kind):
-        return any(_fits(value, option) for option in get_args(kind))
-    return (
-        type(value) in (int, float)
-        if kind is float
-        else isinstance(value, date)
-        if kind is date
-        else type(value) is kind
-    )
+@cache
+def _validator(name: str) -> Any:
+    """Pydantic's check of a choice against its field's type. Names of nodes may also be given as numbers."""
+    from pydantic import TypeAdapter
 
-
-def _from_text(texts: Sequence[str], kind: Any) -> Any:
-    if get_origin(kind) is tuple:
-        return tuple(texts)
-    if kind is bool:
-        return {"true": True, "false": False, "1": True, "0": False}.get(texts[-1].lower(), texts[-1])
-    return int(texts[-1]) if int in (kind, *get_args(kind)) else texts[-1]
+    kind = get_type_hints(type(getattr(DEFAULTS, _GROUPS[name])))[name]
+    return TypeAdapter(list[str | int] | tuple[str | int, ...] if name in _NAME_LISTS else kind)

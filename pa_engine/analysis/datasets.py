@@ -1,4 +1,4 @@
-"""A network with what a reader should know about where it came from."""
+"""A network together with its title and origin."""
 
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -15,12 +15,12 @@ EXAMPLE = "example:"
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """A network on show.
+    """A network as the dashboard, the command line and the report present it.
 
     Attributes:
         kind: `example` and `catalogue` networks are public. A `file` or a `simulation` is the user's own.
         name: What loads it again: `example:talk`, a catalogue name, or a file's name.
-        published: A paper's figures for it.
+        published: The estimates that a paper published for it.
     """
 
     kind: Literal["example", "catalogue", "file", "simulation"]
@@ -37,7 +37,7 @@ class Dataset:
 
     @property
     def simulated(self) -> bool:
-        """Whether it was made up by a model."""
+        """Whether it was simulated by a model."""
         return self.kind in ("example", "simulation")
 
     @classmethod

@@ -63,7 +63,7 @@ class Column:
 
     @property
     def has_clock(self) -> bool:
-        """Whether the values tell a time of day. Typed days are written with midnight."""
+        """Whether the values tell a time of day. Midnight does not count: a workbook writes it for plain days."""
         return any(":" in cell and not re.search(MIDNIGHT, cell) for cell in self.cells)
 
     def all_match(self, pattern: str) -> bool:

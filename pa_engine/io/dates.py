@@ -74,7 +74,7 @@ def dates_by_pattern(text: pa.Array, pattern: str, attempt: ReadAttempt) -> Date
 
 
 def any_dates(text: pa.Array, attempt: ReadAttempt) -> Dates:
-    """The dates in any usual form, NaT for the rest. Asks if day-first and month-first order them apart."""
+    """The dates in any usual form, NaT for the rest. Asks if day-first and month-first give different orders."""
     for form, replacement in _REORDERING.items():
         if matches(text[:: len(text) // 200 + 1], form).any():
             text = pc.replace_substring_regex(text, form, replacement)
@@ -100,7 +100,7 @@ def any_dates(text: pa.Array, attempt: ReadAttempt) -> Dates:
 
 
 def _either_way(readings: dict[bool, Dates], text: pa.Array, attempt: ReadAttempt) -> bool:
-    """Whether to put the day first, in dates that read both ways."""
+    """Whether the day comes first in dates that read both ways. Asks if the order depends on it."""
     one, other = readings[True].view(np.int64), readings[False].view(np.int64)
     if (one == other).all():
         return True
@@ -141,7 +141,7 @@ def _check_year_last(tidy: pa.Array, day_of: Any, days: Dates, text: pa.Array, a
 
 
 def _days_and_clocks(text: pa.Array) -> tuple[pa.DictionaryArray, pa.DictionaryArray]:
-    """Each value cut in two, before the digits that lead up to its first colon."""
+    """Split "31 Jan 2020 9:05" into its day and its time of day, which starts at the hour before the first colon."""
     offsets, data = buffers(text)
     colon = pc.find_substring(text, ":").to_numpy()
     tens, units = (data.take(offsets[:-1] + colon - back, mode="clip") - ord("0") < 10 for back in (2, 1))
@@ -177,7 +177,7 @@ def _tidied(text: pa.Array, replacements: dict[str, str]) -> pa.Array:
 
 
 def _parsed(text: pa.Array, patterns: list[str], known: Dates | None = None, unless: str = "^$") -> Dates:
-    """Each value under the first pattern that fits it."""
+    """Parse each value by the first pattern that fits, except those already `known` or that match `unless`."""
     dates = np.full(len(text), "NaT", "datetime64[us]") if known is None else known.copy()
     wanted, values = matches(text, r"\d") & ~matches(text, unless), text.to_numpy(zero_copy_only=False)
     if len(values) > 1000:  # a pattern that fails is slow, so those that fit the first values go first

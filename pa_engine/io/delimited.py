@@ -19,7 +19,7 @@ import pyarrow as pa
 from pa_engine.errors import InputError
 from pa_engine.io import headings
 from pa_engine.io.fast_columns import has_match, integer_columns, regular_columns
-from pa_engine.io.layout import MARKS, PLAIN_COMMENT, Layout, Row, find_layout
+from pa_engine.io.layout import COMMENT_MARKS, PLAIN_COMMENT, Layout, Row, find_layout
 from pa_engine.io.limits import LINE_BYTES
 from pa_engine.io.options import SEPARATORS
 from pa_engine.io.reading import ReadAttempt
@@ -46,11 +46,11 @@ def read_delimited(text: Iterator[bytes], attempt: ReadAttempt) -> Table:
     attempt.chose("Separator", f"{name.capitalize()}.", separator=separator)
     body = head.split(b"\n", layout.first_line - 1)[-1]
     table = rows_under(layout, chain([body], text), separator, attempt)
-    return _with_marks(table, layout.comments, attempt)
+    return _apply_comments(table, layout.comments, attempt)
 
 
 def rows_under(layout: Layout, text: Iterator[bytes], separator: str, attempt: ReadAttempt) -> Table:
-    """The table whose rows are these blocks, which start at the layout's first line."""
+    """The table in these blocks of lines, which start at the layout's first row of data."""
 
     def batches(wanted: list[int]) -> Iterator[Callable[[], Batch]]:
         line = layout.first_line
@@ -68,7 +68,7 @@ def split_rows(lines: list[str], first: int, separator: str, attempt: ReadAttemp
     index = 0
     while index < len(lines):
         line, number = lines[index], first + index
-        marked = line if line.lstrip(" ").startswith(MARKS) else ""
+        marked = line if line.lstrip(" ").startswith(COMMENT_MARKS) else ""
         if '"' not in line or PLAIN_COMMENT.match(marked):
             cells, used = line.split(None if separator == " " else separator), 1
         else:
@@ -115,7 +115,7 @@ def _separator(lines: list[str], attempt: ReadAttempt) -> str:
         with suppress(InputError):
             rows.extend(row.cells for row in split_rows(lines, 1, separator, attempt))
 
-    def merit(separator: str) -> tuple[bool, bool, float]:
+    def score(separator: str) -> tuple[bool, bool, float]:
         first, later = tables[separator][:10], tables[separator][len(tables[separator]) // 2 :]
         widths = Counter(len(cells) for cells in later if len(cells) > 1)
         divides = widths.total() > 0.6 * len(later)
@@ -127,7 +127,7 @@ def _separator(lines: list[str], attempt: ReadAttempt) -> str:
         evenness = max(widths.values(), default=0) / (widths.total() or 1)
         return divides, bool(headers) or separator == " ", evenness
 
-    return max(present, key=merit, default=",")
+    return max(present, key=score, default=",")
 
 
 def _only_spaces_fit(rows: list[list[str]], tables: dict[str, list[list[str]]]) -> bool:
@@ -146,8 +146,8 @@ def _only_spaces_fit(rows: list[list[str]], tables: dict[str, list[list[str]]]) 
     return mixed and all(kind_of(cell) == "number" for cells in rows for cell in cells)
 
 
-def _with_marks(table: Table, comments: list[str], attempt: ReadAttempt) -> Table:
-    """Apply what the comments of KONECT and SNAP say."""
+def _apply_comments(table: Table, comments: list[str], attempt: ReadAttempt) -> Table:
+    """The table with what KONECT's or SNAP's comments say of its direction and columns."""
     mark = next(filter(None, map(_KONECT.match, comments)), None)
     if mark is None:
         attempt.chose("Format", "Delimited text.")
@@ -171,7 +171,7 @@ def bipartite(attempt: ReadAttempt, mark: str) -> InputError:
 
 
 def _whole_records(text: Iterator[bytes]) -> Iterator[bytes]:
-    """The same text, never cut inside quotes."""
+    """The same text in blocks that never end inside a quoted cell."""
     rest = b""
     for block in text:
         block = rest + block
@@ -217,7 +217,7 @@ def _parse(
 
 def _has_other_lines(block: bytes, layout: Layout) -> bool:
     """Whether a block may hold a comment, or the header once more."""
-    tests = [f" *{mark}" for mark in MARKS if mark[0].encode() in block and mark.encode() in block]
+    tests = [f" *{mark}" for mark in COMMENT_MARKS if mark[0].encode() in block and mark.encode() in block]
     if layout.header_row and all(letter in block for letter in "".join(layout.header_row[:2]).encode()[:20]):
         tests.append("".join(r"\W*" + re.sub(r"[^A-Za-z0-9]+", ".+", cell) for cell in layout.header_row[:2]))
     with suppress(pa.ArrowInvalid):

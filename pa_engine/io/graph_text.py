@@ -1,6 +1,7 @@
 """GML, Pajek and Matrix Market.
 
 NetworkX reads the first two into a graph, which loses the order of the edges and refuses or merges repeats.
+SciPy refuses Matrix Market files that people have: with ids from 0, or comments among the entries.
 """
 
 import html
@@ -12,7 +13,7 @@ from itertools import chain, islice
 import numpy as np
 
 from pa_engine.io.delimited import bipartite, rows_under, split_rows
-from pa_engine.io.graph_xml import Edges
+from pa_engine.io.graph_xml import EdgeColumns
 from pa_engine.io.layout import Layout, Shape
 from pa_engine.io.limits import LINE_BYTES, NESTING
 from pa_engine.io.reading import ReadAttempt
@@ -24,7 +25,7 @@ _GML_TOKEN = re.compile(r'(\w++)\s++("[^"]*"|[^\s\[\]"]+)|(\w++)\s*+\[|(\])|#.*|
 
 def read_gml(text: Iterator[bytes], attempt: ReadAttempt) -> Table:
     """The edges of a GML file, repeats included whether or not it declares them."""
-    edges, graph = Edges(attempt), dict[str, str]()
+    edges, graph = EdgeColumns(attempt), dict[str, str]()
     fields: dict[str, str] = {}
     stack: list[tuple[str, dict[str, str]]] = []
     for part in _gml_parts(text):

@@ -4,17 +4,18 @@ from typing import Any
 from xml.parsers import expat
 
 from pa_engine.errors import InputError
-from pa_engine.io.limits import COLUMNS, LINE_BYTES, MB, NESTING, megabytes
+from pa_engine.io.limits import LINE_BYTES, MB, NESTING, megabytes
 from pa_engine.io.reading import ReadAttempt
 from pa_engine.io.table import Table, table_of
 from pa_engine.io.unpack import ByteSource
 from pa_engine.words import quoted
 
+_MOST_ATTRIBUTES = 100
 _LABELS = ("label", "name")
 _GEXF_FIELDS = ("start", "startopen", "timestamp", "weight", "label", "kind")
 
 
-class Edges:
+class EdgeColumns:
     """Edges with whatever attributes each has, gathered as columns."""
 
     def __init__(self, attempt: ReadAttempt) -> None:
@@ -28,8 +29,8 @@ class Edges:
         """Append one edge."""
         if not edge.keys() <= self.columns.keys():
             self.columns |= {name: [None] * self.count for name in edge if name not in self.columns}
-            if len(self.columns) > COLUMNS // 100:
-                raise self.attempt.error(f"its edges have more than the limit of {COLUMNS // 100} attributes.")
+            if len(self.columns) > _MOST_ATTRIBUTES:
+                raise self.attempt.error(f"its edges have more than the limit of {_MOST_ATTRIBUTES} attributes.")
         for name, column in self.columns.items():
             column.append(edge.get(name))
         self.count += 1
@@ -37,7 +38,7 @@ class Edges:
             self.attempt.limits.check_edges(self.attempt.name, self.count)
 
     def table(self) -> Table:
-        """The edges so far. Ids are exact, so there is always a label to say so."""
+        """The edges so far. `labels` is never empty, which tells `assemble` not to merge ids such as 12 and 12.0."""
         return table_of(
             list(self.columns),
             list(self.columns.values()),
@@ -49,10 +50,10 @@ class Edges:
 
 
 class _Handler:
-    """The elements of both formats, which share `graph`, `node` and `edge`."""
+    """Expat's handlers for both formats, which share the elements `graph`, `node` and `edge`."""
 
     def __init__(self, parser: Any, attempt: ReadAttempt) -> None:
-        self.parser, self.attempt, self.edges = parser, attempt, Edges(attempt)
+        self.parser, self.attempt, self.edges = parser, attempt, EdgeColumns(attempt)
         self.root, self.depth, self.default = "", 0, "undirected"
         self.titles: dict[tuple[str, str], str] = {}
         self.defaults: dict[str, str] = {}

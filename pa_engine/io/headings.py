@@ -1,4 +1,4 @@
-"""What people call their columns."""
+"""The words that people put in a header, and the role that each suggests."""
 
 import re
 from collections.abc import Sequence
@@ -56,7 +56,7 @@ def is_generic(name: str) -> bool:
 
 
 def named_ends(header: Sequence[str]) -> tuple[list[int], list[int]]:
-    """The columns whose names best say sender, and those that say recipient."""
+    """The numbers of the columns whose names suggest the sender, and of those that suggest the recipient."""
     keys = [key(name) for name in header]
     pairs = [pair for pair in PAIRS if set(pair) <= set(keys)]
     pairs = [pair for pair in pairs if len(pair[0]) > 1] or pairs

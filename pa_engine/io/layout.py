@@ -13,7 +13,7 @@ from pa_engine.io.reading import ReadAttempt
 from pa_engine.io.table import kind_of, kind_of_column
 from pa_engine.words import counted, quoted
 
-MARKS = ("#", "%", "```")
+COMMENT_MARKS = ("#", "%", "```")
 PLAIN_COMMENT = re.compile(r"\s*([#%]+(\s|$)|```|#[-=*]{2})")
 
 _LONGEST_TITLE = 30
@@ -30,7 +30,7 @@ class Row(NamedTuple):
 
 @dataclass(frozen=True)
 class Shape:
-    """The kind of each column of a usual row."""
+    """What a usual row holds in each column: "number", "date", "clock" or "text"."""
 
     kinds: list[str]
 
@@ -67,7 +67,7 @@ class Layout:
 
 
 def find_layout(rows: list[Row], attempt: ReadAttempt, split: Callable[[str], list[str]]) -> Layout:
-    """Tell the titles, comments and header among the first rows. `split` cuts a comment into cells."""
+    """Find the titles, comments and header among the first rows. `split` cuts a comment into cells."""
     if any(len(row.cells) > COLUMNS for row in rows):
         raise attempt.error(f"has more than the limit of {COLUMNS:,} columns. Put each edge on its own row.")
     plain = [row for row in rows if not PLAIN_COMMENT.match(row.marked)]
@@ -143,7 +143,7 @@ def _start(rows: list[Row], shape: Shape, narrowest: int, attempt: ReadAttempt) 
 
 
 def _recurs(cells: list[str], below: list[list[str]]) -> bool:
-    """Whether one of a row's first two cells turns up again, as a node would and a column's name not."""
+    """Whether one of a row's first two cells appears again below. A node's name would, and a column's would not."""
     first = set(cells[:2]) - {""}
     return any(not first.isdisjoint(row[:3]) for row in below)
 

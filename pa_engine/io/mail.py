@@ -1,4 +1,8 @@
-"""Mail: mbox files, and cells that list several addresses."""
+"""Mail: mbox files, and cells that list several addresses.
+
+The standard `mailbox` opens only a path, so not an upload or an archive's member. `email.utils.getaddresses`
+misreads the lists that exports hold, such as Outlook's.
+"""
 
 import re
 from collections.abc import Iterator
@@ -68,7 +72,7 @@ def _utc(text: str) -> str:
 
 
 def addresses(cell: str) -> list[str]:
-    """The people that a cell lists: addresses in lower case, or names between semicolons."""
+    """The people that a cell lists: addresses in lower case, or names divided by semicolons."""
     if _NOBODY.fullmatch(cell):
         return []
     if "@" not in cell:

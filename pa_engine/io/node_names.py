@@ -1,4 +1,4 @@
-"""What a node is: which cells name the same one."""
+"""From the ends' cells to codes, so that all spellings of one name become one node."""
 
 import unicodedata
 from dataclasses import dataclass
@@ -26,7 +26,7 @@ Cells: TypeAlias = Any
 
 @dataclass(frozen=True)
 class Coded:
-    """Columns of codes into one list of names. Without names, the code is the name less `offset`."""
+    """Columns of codes, each an index into `names`. Where `names` is None, code c is the integer c + `offset`."""
 
     columns: list[Ints]
     count: int
@@ -65,7 +65,7 @@ def compact(cells: pa.Array, attempt: ReadAttempt) -> Cells:
 
 
 def encode(columns: list[list[Cells]]) -> Coded:
-    """Give equal cells one code, across batches and columns. The batches are used up."""
+    """Give equal cells one code, across batches and columns. The lists are emptied, to free their memory."""
     batches = [batch for column in columns for batch in column if len(batch)]
     lengths = [sum(map(len, column)) for column in columns]
     for column in columns:
@@ -95,7 +95,7 @@ def encode(columns: list[list[Cells]]) -> Coded:
 def merge_spellings(coded: Coded, attempt: ReadAttempt, *, saved: bool) -> Coded:
     """Make one node of 12, 12.0 and 1.2e+01, and of é as one character or two.
 
-    In what could be a `saved` network, the escaping of formulas is undone.
+    If the file may have been `saved` by us, the apostrophe that `save` puts before a formula is removed.
     """
     names = coded.names
     if names is None or not pa.types.is_string(names.type):

@@ -14,7 +14,7 @@ _NEWEST_FIRST = 0.95  # of the changes in time, the share that must fall
 
 
 class Ordering(NamedTuple):
-    """The rows in time order, what became of the ties, and a sentence on each."""
+    """The rows in time order, and what became of the ties. `how` explains the first and `why` the second."""
 
     rows: Longs | slice
     ties: Ties
@@ -48,12 +48,12 @@ def order_by_time(sources: Ints, targets: Ints, times: NDArray[Any], nodes: int,
     if ties is None:
         senders = np.ascontiguousarray(sources[rows])
         ties, why = "kept", "The times are fine: most edges share theirs with no other sender's edge."
-        if _shared(senders, starts) > len(starts) / 2:
+        if _count_shared(senders, starts) > len(starts) / 2:
             ties, why = "shuffled", "The times are coarse, and the file is not in time order."
             if in_order:
                 why = "The times are coarse, and the file is grouped by node within them."
                 recipients = np.ascontiguousarray(targets[rows])
-                if all(_together(ends, starts, nodes) <= _GROUPED for ends in (senders, recipients)):
+                if all(_share_adjacent(ends, starts, nodes) <= _GROUPED for ends in (senders, recipients)):
                     ties, why = "kept", "The times are coarse, but the file is a log in time order."
     if ties == "shuffled":
         rows = np.arange(len(starts))[rows] if isinstance(rows, slice) else rows
@@ -81,7 +81,7 @@ def _stable_order(ticks: NDArray[Any]) -> Longs:
 
 
 @kernel
-def _shared(senders: Ints, starts: NDArray[np.bool_]) -> int:
+def _count_shared(senders: Ints, starts: NDArray[np.bool_]) -> int:
     """How many edges share their time with another sender's edge."""
     shared, first, mixed = 0, 0, False
     for edge in range(len(senders)):
@@ -93,8 +93,8 @@ def _shared(senders: Ints, starts: NDArray[np.bool_]) -> int:
 
 
 @kernel
-def _together(ends: Ints, starts: NDArray[np.bool_], nodes: int) -> float:
-    """Of the edges whose node already has one at that time, the share that directly follow it."""
+def _share_adjacent(ends: Ints, starts: NDArray[np.bool_], nodes: int) -> float:
+    """Among edges that repeat a node within one time, the share that come directly after that node's last edge."""
     last = np.full(nodes, -1, np.int32)
     repeats, adjacent, first = 0, 0, 0
     for edge in range(len(ends)):

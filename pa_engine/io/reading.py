@@ -11,7 +11,7 @@ from pa_engine.errors import InputError
 from pa_engine.io.limits import Limits
 from pa_engine.io.options import ReadOptions
 
-# A message that starts so has the file as its subject.
+# A message that starts with one of these continues the file's name, as in "talk.csv is empty."
 _PREDICATES = ("is ", "has ", "holds ", "looks ", "seems ", "cannot ", "does ", "promises ", "declares ")
 _LABELS = (
     "Format",
@@ -36,7 +36,7 @@ class Reading:
 
     Attributes:
         name: The file's name, without its folder.
-        sha256: Of the file's bytes, as `sha256sum` prints it. None for a frame or a graph.
+        sha256: The hash of the file's bytes, as `sha256sum` prints it. None for a frame or a graph.
         skipped_rows: How many rows were left out.
         preview: The first rows as text, under their column names.
         columns: The names that the column options take.
@@ -80,7 +80,7 @@ class NeedsChoice(InputError):
 
 @dataclass
 class ReadAttempt:
-    """One reading under way: what the user asked for, and what has been decided so far."""
+    """One attempt to read a file: the options and limits that it was given, and the choices made so far."""
 
     name: str
     options: ReadOptions
@@ -92,7 +92,7 @@ class ReadAttempt:
     notes: list[str] = field(default_factory=list)
 
     def chose(self, label: str, sentence: str, *, note: bool = False, **made: Any) -> None:
-        """Record a choice, and the option values that would make it again."""
+        """Record a choice under its label. `made` holds the options that repeat it, and a `note` is always shown."""
         self.sentences.setdefault(label, []).append(sentence)
         self.made.update(made)
         if note:

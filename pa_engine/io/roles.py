@@ -21,7 +21,7 @@ _PREVIEW_LETTERS = 200
 
 @dataclass(frozen=True)
 class Roles:
-    """The columns to read. A time can be spread over several; `extras` are by their role."""
+    """The columns to read. A time can span several, `copies` are Cc and Bcc, and `extras` maps a role to a column."""
 
     source: Column
     target: Column
@@ -110,7 +110,7 @@ def _which(option: str, columns: list[Column], cause: str, attempt: ReadAttempt,
 def _ends(
     source: Column | None, target: Column | None, free: list[Column], table: Table, attempt: ReadAttempt
 ) -> tuple[Column, Column, bool]:
-    """The two ends, and whether the header means anything."""
+    """The sender's and the recipient's column, and whether the header's names identified them."""
     ends, by_name = [source, target], ([0], [1]) if table.ends_first else headings.named_ends(table.header or [])
     for side, option in enumerate(("source", "target")):
         found = [column for column in free if column.number in by_name[side]]
@@ -121,7 +121,7 @@ def _ends(
     source, target = ends
     if source and target:
         if table.header and not table.ends_first and attempt.options.source is None:
-            _check_uncut(free, (source, target), table.spaced, attempt)
+            _check_cut_names(free, (source, target), table.spaced, attempt)
         if attempt.options.source is None and attempt.options.target is None and not table.ends_first:
             _check_related(free, source, target, attempt)
         return source, target, table.header is not None
@@ -147,7 +147,7 @@ def _ends(
         raise _which("source", others, "seems to have a time and only one column of nodes", attempt, hint)
     if len(rest) > 2 and (doubt := _doubt(rest, table)):
         raise _which("source", others, doubt, attempt, hint + " (and --time)")
-    _check_unmarked(rest[0], rest[1], attempt)
+    _refuse_brackets(rest[0], rest[1], attempt)
     return rest[0], rest[1], False
 
 
@@ -185,8 +185,8 @@ def _check_related(columns: list[Column], source: Column, target: Column, attemp
         raise _which("source", columns, cause, attempt, "--source and --target")
 
 
-def _check_unmarked(source: Column, target: Column, attempt: ReadAttempt) -> None:
-    """Refuse rows such as (1, 2), whose marks would make two nodes of each."""
+def _refuse_brackets(source: Column, target: Column, attempt: ReadAttempt) -> None:
+    """Refuse rows such as (1, 2), in which "(1" and "1)" would be different nodes."""
     senders, recipients = ({_MARKS.sub("", cell) for cell in end.cells} for end in (source, target))
     if not source.overlap(target) and len(senders & recipients) > 1:
         raise attempt.error(
@@ -195,8 +195,8 @@ def _check_unmarked(source: Column, target: Column, attempt: ReadAttempt) -> Non
         )
 
 
-def _check_uncut(columns: list[Column], ends: tuple[Column, Column], spaced: bool, attempt: ReadAttempt) -> None:
-    """Rows that outgrow a header which ends with a name may hold the separator inside a name."""
+def _check_cut_names(columns: list[Column], ends: tuple[Column, Column], spaced: bool, attempt: ReadAttempt) -> None:
+    """Refuse, or note, rows longer than the header: a name in the last column may have been cut at a separator."""
     beyond = next((column for column in columns if column.title == "" and column.number > 0), None)
     if beyond is None or beyond.number != max(end.number for end in ends) + 1 or ends[1].kind != "text":
         return

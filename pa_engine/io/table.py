@@ -1,4 +1,4 @@
-"""What every format becomes before any column has a meaning."""
+"""`Table`, which every format is read into before its columns get roles, and conversions of its cells."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -53,7 +53,7 @@ class Table:
         ends_first: The format says that the first two columns are sender and recipient.
         spaced: The cells were cut at spaces, so a name may have been cut too.
         labels: Names for the node ids, in formats that list their nodes.
-        undirected: The mark that calls the network undirected, if there is one.
+        undirected: What in the file says that the network is undirected, worded for a message.
         promised: The number of rows that the file says it has.
     """
 
@@ -149,7 +149,7 @@ def kind_of(cell: str) -> str:
 
 
 def kind_of_column(cells: Sequence[str]) -> str:
-    """The kind that nine in ten of the values have, else "text"."""
+    """The kind that at least nine in ten of the values have, else "text"."""
     kinds = [kind for kind in map(kind_of, cells[:: len(cells) // 100 + 1]) if kind]
     if not kinds:
         return "text" if any(map(kind_of, cells)) else ""

@@ -9,7 +9,6 @@ import numpy as np
 from pa_engine.io.limits import LINE_BYTES, MB, megabytes
 from pa_engine.io.reading import ReadAttempt
 from pa_engine.io.unpack import ByteSource
-from pa_engine.runtime.kernels import Bytes, kernel
 
 BLOCK_BYTES = MB
 
@@ -51,32 +50,21 @@ def blocks(source: ByteSource, attempt: ReadAttempt) -> Iterator[bytes]:
 
 
 def count_lines(block: bytes) -> int:
-    """The number of line feeds."""
-    return _line_ends(np.frombuffer(block, np.uint8))[0]
+    """The number of line feeds. Numpy is several times quicker here than `bytes.count`."""
+    return int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
 
 
 def _with_line_feeds(block: bytes) -> bytes:
     if b"\r" not in block:
         return block
-    if not _line_ends(np.frombuffer(block, np.uint8))[1]:
-        return block.replace(b"\r", b"")
+    data = np.frombuffer(block, np.uint8)
+    if block.endswith(b"\n") and not ((data[:-1] == ord("\r")) & (data[1:] != ord("\n"))).any():
+        return block.replace(b"\r", b"")  # Windows's line ends alone, for which this is quicker
     return block.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
 
 
-@kernel
-def _line_ends(data: Bytes) -> tuple[int, int]:
-    """The counts of line feeds, and of carriage returns without one. Far quicker than `bytes.count`."""
-    if len(data) == 0:
-        return 0, 0
-    feeds, returns, following = np.int32(data[-1] == 10), np.int32(data[-1] == 13), data[1:]
-    for place in range(len(following)):
-        feeds = np.int32(feeds + (data[place] == 10))
-        returns = np.int32(returns + ((data[place] == 13) & (following[place] != 10)))
-    return int(feeds), int(returns)
-
-
 def _encoding(chunk: bytes, attempt: ReadAttempt) -> str:
-    """The encoding, told from the first bytes that are not plain ASCII."""
+    """The encoding, judged by the first bytes that are not plain ASCII."""
     from charset_normalizer import from_bytes
 
     if is_wide(chunk):

@@ -13,7 +13,7 @@ AFTER_CLOCK = r"[ap]m|[-+]\d\d:?\d\d|utc|gmt|z|[ecmp][sd]t|ces?t"
 
 
 def find_time(free: list[Column], ends: tuple[Column, Column], named: bool, attempt: ReadAttempt) -> Column | None:
-    """The time: by its name, else a column of dates, else (where names say nothing) by its numbers."""
+    """The column of times: by its name, else one of dates, else (if the ends were not `named`) by its numbers."""
     filled = [column for column in free if column.kind and column.key not in headings.WEIGHTS]
     exact = [column for column in filled if column.key in headings.TIMES]
     worded = [column for column in filled if headings.words(column.title or "") & headings.TIME_WORDS]

@@ -53,7 +53,7 @@ def epoch_unit(values: NDArray[Any]) -> str | None:
 
 
 def compact(parts: list[pa.Array], attempt: ReadAttempt) -> NDArray[Any] | pa.Array:
-    """A batch of times: as numbers or dates where that needs no look at the other batches, else as text."""
+    """A batch of times: as numbers or dates if this batch alone settles their form, else as text."""
     cells = parts[0]
     if len(parts) > 1:
         day = pc.replace_substring_regex(to_text(cells), MIDNIGHT, "")
@@ -76,7 +76,7 @@ def compact(parts: list[pa.Array], attempt: ReadAttempt) -> NDArray[Any] | pa.Ar
 
 
 def read_times(batches: list[Any], column: str, attempt: ReadAttempt) -> Times:
-    """Join the batches of a column, which are used up."""
+    """The times in a column's batches. The list is emptied, to free its memory."""
     filled = [batch for batch in batches if len(batch)]
     batches.clear()
     kinds = {batch.dtype.kind if isinstance(batch, np.ndarray) else "text" for batch in filled}

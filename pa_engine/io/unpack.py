@@ -50,12 +50,12 @@ class ByteSource:
 
     @cached_property
     def head(self) -> bytes:
-        """The first bytes, by which a format is told."""
+        """The first bytes, which identify the format."""
         with self.open() as stream:
             return stream.read(8192)
 
-    def in_any_order(self) -> "ByteSource":
-        """The same bytes, in memory if need be."""
+    def made_seekable(self) -> "ByteSource":
+        """A seekable source of the same bytes, which are loaded into memory if they are not seekable yet."""
         if self.seekable:
             return self
         with self.open() as stream:
@@ -87,7 +87,7 @@ def source_of(file: File, attempt: ReadAttempt) -> ByteSource:
         if getattr(file, "seekable", bool)():
             file.seek(0)
         whole = io.BytesIO()
-        with reported(attempt, "file"):
+        with damage_reported(attempt, "file"):
             while whole.tell() <= attempt.limits.upload_bytes and (part := file.read(MB)):
                 whole.write(part.encode() if isinstance(part, str) else part)
         data = whole.getvalue()
@@ -105,7 +105,7 @@ def unpack(source: ByteSource, attempt: ReadAttempt) -> ByteSource:
         elif source.head[257:263] in (b"ustar\0", b"ustar "):
             source = _tar_member(source, attempt)
         elif source.head.startswith((b"PK\x03\x04", b"PK\x05\x06")):
-            source = source.in_any_order()
+            source = source.made_seekable()
             if (member := _zip_member(source, attempt)) is None:
                 return source
             source = member
@@ -115,7 +115,7 @@ def unpack(source: ByteSource, attempt: ReadAttempt) -> ByteSource:
 
 
 @contextmanager
-def reported(attempt: ReadAttempt, what: str) -> Iterator[None]:
+def damage_reported(attempt: ReadAttempt, what: str) -> Iterator[None]:
     """Turn whatever a library raises on damaged bytes into one message."""
     try:
         yield
@@ -129,8 +129,8 @@ def reported(attempt: ReadAttempt, what: str) -> Iterator[None]:
         raise attempt.error(f"this {what} is cut off or damaged. Download or save it again.") from error
 
 
-class _Metered(io.RawIOBase):
-    """A stream that reports damage, and calls `watch` with the count of bytes so far."""
+class _CountedStream(io.RawIOBase):
+    """A stream that enforces the limit on unpacked bytes, reports damage, and calls `watch` with the count."""
 
     def __init__(self, stream: IO[bytes], attempt: ReadAttempt, what: str, watch: Callable[[int], None]) -> None:
         self._stream, self._attempt, self._what, self._watch = stream, attempt, what, watch
@@ -143,7 +143,7 @@ class _Metered(io.RawIOBase):
         return self._count
 
     def readinto(self, buffer: Any) -> int:
-        with reported(self._attempt, self._what):
+        with damage_reported(self._attempt, self._what):
             data = self._stream.read(min(len(buffer), MB))
         buffer[: len(data)] = data
         self._count += len(data)
@@ -164,11 +164,11 @@ def _decompressed(source: ByteSource, codec: str, attempt: ReadAttempt, measured
                     pass
 
     with source.open() as packed, _CODECS[codec][1](packed) as stream:
-        yield io.BufferedReader(_Metered(stream, attempt, f"{codec} file", watch))
+        yield io.BufferedReader(_CountedStream(stream, attempt, f"{codec} file", watch))
 
 
 def _zip_member(source: ByteSource, attempt: ReadAttempt) -> ByteSource | None:
-    with reported(attempt, "zip archive"), source.open() as stream, zipfile.ZipFile(stream) as archive:
+    with damage_reported(attempt, "zip archive"), source.open() as stream, zipfile.ZipFile(stream) as archive:
         sizes = {info.filename: info.file_size for info in archive.infolist() if not info.is_dir()}
     if "xl/workbook.xml" in sizes:
         attempt.limits.check_unpacked(attempt.name, sum(sizes.values()))
@@ -181,16 +181,16 @@ def _zip_member(source: ByteSource, attempt: ReadAttempt) -> ByteSource | None:
     @contextmanager
     def opened() -> Iterator[IO[bytes]]:
         with source.open() as stream, zipfile.ZipFile(stream) as archive:
-            with reported(attempt, "zip archive"):
+            with damage_reported(attempt, "zip archive"):
                 member = archive.open(name)
-            yield io.BufferedReader(_Metered(member, attempt, "zip archive", lambda _: None))
+            yield io.BufferedReader(_CountedStream(member, attempt, "zip archive", lambda _: None))
 
     return ByteSource(opened, seekable=False)
 
 
 def _tar_member(source: ByteSource, attempt: ReadAttempt) -> ByteSource:
     def members(stream: IO[bytes]) -> Iterator[tuple[tarfile.TarInfo, Any]]:
-        with reported(attempt, "tar archive"), tarfile.open(fileobj=stream, mode="r|", bufsize=2**16) as tar:
+        with damage_reported(attempt, "tar archive"), tarfile.open(fileobj=stream, mode="r|", bufsize=2**16) as tar:
             for count, info in enumerate(tar):
                 attempt.limits.check_unpacked(attempt.name, info.offset_data + info.size)
                 if count > _MOST_MEMBERS:
@@ -199,7 +199,7 @@ def _tar_member(source: ByteSource, attempt: ReadAttempt) -> ByteSource:
                     yield info, tar.extractfile(info)
 
     names, kept, room = [], {}, _KEPT_BYTES
-    with source.open() as stream, reported(attempt, "tar archive"):
+    with source.open() as stream, damage_reported(attempt, "tar archive"):
         for info, member in members(stream):
             names.append(info.name)
             if info.size <= room:

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 
 from pa_engine.io import headings
-from pa_engine.io.layout import MARKS, Row, find_layout
+from pa_engine.io.layout import COMMENT_MARKS, Row, find_layout
 from pa_engine.io.limits import MB
 from pa_engine.io.reading import ReadAttempt
 from pa_engine.io.table import SAMPLE_ROWS, Table, cell_text, table_of
-from pa_engine.io.unpack import ByteSource, reported
+from pa_engine.io.unpack import ByteSource, damage_reported
 from pa_engine.words import listed, quoted
 
 _SHARED_TEXT = rb"""t=["']s["'][^<>]{0,99}>\s*<(?:\w+:)?v>(\d+)<"""
@@ -23,8 +23,8 @@ def read_workbook(source: ByteSource, attempt: ReadAttempt) -> Table:
     """The sheet of edges in an Excel workbook."""
     from python_calamine import CalamineWorkbook
 
-    source = source.in_any_order()
-    with reported(attempt, "Excel workbook"), source.open() as stream:
+    source = source.made_seekable()
+    with damage_reported(attempt, "Excel workbook"), source.open() as stream:
         if source.head.startswith(b"PK"):
             _check_extent(zipfile.ZipFile(stream), attempt)
             stream.seek(0)
@@ -42,7 +42,7 @@ def read_workbook(source: ByteSource, attempt: ReadAttempt) -> Table:
         found = next(_rows([row], line), None)
         return bool(found and found.cells != layout.header_row and not layout.shape.is_comment(found))
 
-    odd_starts = (*MARKS, *(layout.header_row or [])[:1])
+    odd_starts = (*COMMENT_MARKS, *(layout.header_row or [])[:1])
     lines = [line for line in range(layout.first_line, len(cells) + 1) if is_edge(line, cells[line - 1])]
     columns = list(zip(*(cells[line - 1] for line in lines), strict=True))
     return table_of(layout.header, columns, unit="row", lines=np.array(lines, np.int64))
@@ -52,7 +52,7 @@ def _rows(cells: list[list[Any]], first: int) -> Iterator[Row]:
     for line, values in enumerate(cells, first):
         texts = [cell_text(value).strip() for value in values]
         if any(texts):
-            yield Row(line, texts, "\t".join(texts) if texts[0].startswith(MARKS) else "")
+            yield Row(line, texts, "\t".join(texts) if texts[0].startswith(COMMENT_MARKS) else "")
 
 
 def _choose_sheet(sheets: dict[str, Any], attempt: ReadAttempt) -> str:

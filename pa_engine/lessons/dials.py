@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from pa_engine.analysis.links import link_text
 from pa_engine.settings import THRESHOLD
 
 
@@ -18,13 +19,8 @@ class Dial:
     default: Any
 
     def parse(self, text: str) -> Any:
-        """The value that `text` stands for in a link. Raises `ValueError` if the dial has none such."""
+        """The value that `text` stands for in a link. Raises `ValueError` if the dial has no such value."""
         return self.values[[link_text(value) for value in self.values].index(text)]
-
-
-def link_text(value: object) -> str:
-    """A dial's value as a link holds it."""
-    return str(int(value) if isinstance(value, bool) else value)
 
 
 def caption(value: float) -> str:

@@ -1,15 +1,16 @@
-"""Where one learner stands, and the link that holds it."""
+"""One learner's progress through the lessons, and its link."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
+from pa_engine.analysis.links import Query, link_text, nonsense_note, read_link
 from pa_engine.errors import InputError
 from pa_engine.lessons.codes import read_class_code
 from pa_engine.lessons.course import LESSON, LESSONS, Lesson
-from pa_engine.lessons.dials import SHARES, Dial, link_text, rebalanced
+from pa_engine.lessons.dials import SHARES, Dial, rebalanced
 from pa_engine.lessons.mystery import read_student
-from pa_engine.words import listed
 
 CLASS, STUDENT = "l_class", "l_student"
 
@@ -19,12 +20,12 @@ _READERS = {CLASS: read_class_code, STUDENT: read_student}
 
 @dataclass(eq=False)
 class Learner:
-    """The dials, as in `learner[GUESS]`, and what was typed.
+    """A learner's dials, read as in `learner[GUESS]`, and what they typed.
 
     Attributes:
-        typed: By field. Only the class code and the student's name go into a link.
+        typed: The text of each field. Only the class code and the student's name go into a link.
         moved: The names of the dials that have left their defaults at some time.
-        note: What was wrong with the link, until it has been said.
+        note: What was wrong with the link, until the page has shown it.
     """
 
     values: dict[str, Any] = field(default_factory=dict)
@@ -33,22 +34,21 @@ class Learner:
     note: str = ""
 
     @classmethod
-    def from_link(cls, query: Mapping[str, Sequence[str]]) -> "Learner":
+    def from_link(cls, query: Query) -> "Learner":
         """The learner of a link. A value that makes no sense gives way to the default, with a note."""
-        learner, nonsense = cls(), []
-        for name, texts in query.items():
-            try:
-                if name in _DIALS:
-                    learner.values[name] = _DIALS[name].parse(texts[-1])
-                elif name in _READERS:
-                    learner.typed[name] = _READERS[name](texts[-1])
-            except (ValueError, InputError):
-                nonsense.append(name)
+        learner = cls()
+
+        def take(name: str, texts: Sequence[str]) -> None:
+            if name in _DIALS:
+                learner.values[name] = _DIALS[name].parse(texts[-1])
+            elif name in _READERS:
+                learner.typed[name] = _READERS[name](texts[-1])
+
+        nonsense = read_link(query, take)
         if sum(learner[dial] for dial in SHARES) != 100:
             nonsense += [dial.name for dial in SHARES if learner.values.pop(dial.name, None) is not None]
         learner.moved = {name for name, value in learner.values.items() if value != _DIALS[name].default}
-        if nonsense:
-            learner.note = f"The link's value for {listed(nonsense)} makes no sense, so the default is used."
+        learner.note = nonsense_note(nonsense) if nonsense else ""
         return learner
 
     def __getitem__(self, dial: Dial) -> Any:
@@ -78,8 +78,6 @@ class Learner:
         dials = (LESSON, self.lesson.bet, *self.lesson.dials)
         query = {dial.name: link_text(self[dial]) for dial in dials if self[dial] != dial.default}
         for name, read in _READERS.items() if self.lesson.name == "mystery" else ():
-            try:
+            with suppress(InputError):
                 query[name] = read(self.typed.get(name, ""))
-            except InputError:
-                continue
         return query

@@ -14,7 +14,7 @@ def previous_contacts(network: Network) -> Ints:
 
 @kernel
 def _previous(sources: Ints, targets: Ints, slots: Longs) -> Ints:
-    """Group the edges by sender, so that one array by recipient can hold each group's latest edges."""
+    """Sort the edges by sender, whose first place is `slots[sender]`. Then track each recipient's latest edge."""
     grouped, recipients = np.empty(len(sources), np.int32), np.empty(len(sources), np.int32)
     for edge in range(len(sources)):
         slot = slots[sources[edge]]

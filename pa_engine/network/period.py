@@ -29,7 +29,7 @@ def find_period(network: Network, since: Moment | None = None, until: Moment | N
     month or day stands for the whole of it, in UTC.
 
     Raises:
-        InputError: If one is not of the network's kind of time.
+        InputError: If one is a number where the network has dates, or the reverse.
     """
     if since is None and until is None:
         return whole(network)

@@ -30,7 +30,7 @@ def names_behind(network: Network, pseudonyms: tuple[str, ...]) -> tuple[str, ..
 
 
 def _prefix(network: Network) -> str:
-    """One that begins no real name, so that no pseudonym can be taken for another node's name."""
+    """A prefix that begins no real name, so that no pseudonym can be taken for another node's name."""
     prefix, labels = "node-", network.labels
     while labels is not None and labels.dtype.kind not in "iu" and labels.astype("str").str.startswith(prefix).any():
         if labels.equals(_numbered(prefix, network.nodes)):  # it was saved with its names hidden

@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 
 import pa_engine as pa
@@ -36,6 +39,19 @@ def test_a_version_1_file_opens():
 def test_a_bad_file_is_refused(content, message):
     with pytest.raises(pa.InputError, match=message):
         Configuration.from_json(content, "x.json")
+
+
+@pytest.mark.parametrize(
+    "choice", [{"threshold": True}, {"threshold": "7"}, {"seed": 1.5}, {"keep": "ann"}, {"keep": [[]]}, {"overlay": []}]
+)
+def test_a_value_of_the_wrong_type_is_refused_by_its_name(choice):
+    with pytest.raises(pa.InputError, match=f"^{next(iter(choice))} cannot be "):
+        DEFAULTS.changed(**choice)
+
+
+def test_the_command_line_starts_without_pydantic():
+    code = "import sys, pa_engine.cli, pa_engine.analysis.configuration; sys.exit('pydantic' in sys.modules)"
+    subprocess.run([sys.executable, "-c", code], check=True)
 
 
 def test_nonsense_in_a_link_is_named_and_the_rest_kept():

@@ -14,6 +14,7 @@ DATES = [datetime(2020, 1, 28, 9, 5, 7) + timedelta(days=2 * day, hours=3 * day)
 SECONDS = [int((date - datetime(1970, 1, 1)).total_seconds()) for date in DATES]
 SHUFFLE = [3, 0, 5, 1, 4, 2]
 ROWS = [(*PAIRS[row], SECONDS[row]) for row in SHUFFLE]
+DATED = [(*PAIRS[row], DATES[row]) for row in SHUFFLE]
 
 
 def lines(rows=ROWS, separator=",", form=None):

@@ -18,7 +18,7 @@ from pa_engine.errors import InputError
 from pa_engine.io.files import read
 from tests.io.samples import (
     CLEAN,
-    DATES,
+    DATED,
     PAIRS,
     ROWS,
     SHUFFLE,
@@ -29,8 +29,6 @@ from tests.io.samples import (
     question,
     refusal,
 )
-
-DATED = [(*PAIRS[row], DATES[row]) for row in SHUFFLE]
 
 
 def workbook(**sheets):

@@ -4,10 +4,9 @@ import pytest
 
 from tests.io.samples import (
     CLEAN,
-    DATES,
+    DATED,
     PAIRS,
     ROWS,
-    SHUFFLE,
     assert_clean,
     choice,
     lines,
@@ -18,7 +17,6 @@ from tests.io.samples import (
 )
 
 INDEXED = [(*row, place) for place, row in enumerate(ROWS)]
-DATED = [(*PAIRS[row], DATES[row]) for row in SHUFFLE]
 
 
 def random_edges(count=60):
