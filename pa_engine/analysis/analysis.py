@@ -1,8 +1,7 @@
 """The analysis of a network with and without its broadcasters."""
 
-from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -11,19 +10,18 @@ from pa_engine.analysis.workspace import Workspace
 from pa_engine.checks.broadcasts.accounts import Broadcasts, Removal, can_find_broadcasts
 from pa_engine.checks.broadcasts.chance import any_stands_out
 from pa_engine.checks.diagnostics import begins_in_mid_life, looks_undirected, mailbox_owner
+from pa_engine.checks.model_comparison import ModelComparison
 from pa_engine.errors import InputError
 from pa_engine.models.history import forget_history
 from pa_engine.network import Network
 from pa_engine.network.contacts import previous_contacts
-from pa_engine.network.period import find_period
+from pa_engine.network.period import find_period, whole
 from pa_engine.network.pseudonyms import pseudonyms_of, without_names
 from pa_engine.runtime.memory import MANY_EDGES
 from pa_engine.runtime.serialize import plain
 from pa_engine.runtime.version import __version__
 from pa_engine.runtime.workers import both
 from pa_engine.settings import PartName, Settings, default_window
-
-_Result = TypeVar("_Result")
 
 
 @dataclass(frozen=True)
@@ -34,22 +32,21 @@ class Warnings:
     mailbox_owner: str | None
     begins_in_mid_life: bool
 
+    @classmethod
+    def of(cls, network: Network) -> "Warnings":
+        """Look for each sign."""
+        owner = mailbox_owner(network)
+        name = None if owner is None else network.names(np.array([owner]))[0]
+        return cls(looks_undirected(network), name, begins_in_mid_life(network))
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Analysis:
-    """Each result is computed when it is first asked for. `analyze` asks for them all.
-
-    Attributes:
-        original: The network as it was given.
-        network: The same, but under pseudonyms if the settings hide the names.
-        key: Equal for analyses of the same network that share a cache.
-    """
+    """Each result is computed when it is first asked for. `analyze` asks for all but `models`."""
 
     original: Network
-    network: Network
     settings: Settings
     workspace: Workspace
-    key: Hashable
 
     @classmethod
     def of(cls, network: Network, settings: Settings, workspace: Workspace | None = None) -> "Analysis":
@@ -58,14 +55,10 @@ class Analysis:
         Raises:
             InputError: If the settings name an account or a period that the network does not have.
         """
-        workspace = workspace or Workspace()
-        key = (network.sha256 if workspace.cache is not None else id(network), settings.hide_names)
-        shown = network
         if settings.hide_names:
-            shown = workspace.remember((key, "hidden"), lambda: without_names(network))
             keep, drop = pseudonyms_of(network, settings.keep), pseudonyms_of(network, settings.drop)
             settings = replace(settings, keep=keep, drop=drop)
-        analysis = cls(network, shown, settings, workspace, key)
+        analysis = cls(network, settings, workspace or Workspace())
         _ = analysis.removal
         if network.edges and analysis.full.period.start == analysis.full.period.stop:
             chosen = settings.since is not None or settings.until is not None
@@ -83,47 +76,49 @@ class Analysis:
         """The analysis under other settings, which shares every result that they leave alone."""
         return replace(self, settings=replace(self.settings, **changes))
 
-    def remember(self, what: Hashable, compute: Callable[[], _Result]) -> _Result:
-        """Compute once what depends only on the network and `what`."""
-        return self.workspace.remember((self.key, what), compute)
+    def remember(self, what: Any, compute: Any) -> Any:  # OLD
+        """Old."""  # OLD
+        return self.workspace.remember((self.original.sha256, what), compute)  # OLD
+
+    @property
+    def network(self) -> Network:
+        """The `original` network, but under pseudonyms if the settings hide the names."""
+        return self.workspace.result(without_names, self.original) if self.settings.hide_names else self.original
 
     @property
     def removal(self) -> Removal:
         """Which edges the reduced network lacks."""
-        rule = self.settings.rule
-        return self.remember(("removal", rule), lambda: Removal.of(self.network, rule))
+        return self.workspace.result(Removal.of, self.network, self.settings.rule)
 
     @property
     def removes_edges(self) -> bool:
         """Whether the reduced network differs from the full one."""
-        return bool(self.removal.key)
+        return len(self.removal.accounts) + len(self.removal.parts) > 0
 
     @property
     def broadcasts(self) -> Broadcasts:
         """The flagged accounts and their bursts."""
-        found = ("broadcasts", self.removal.found_key, self.removal.key)
-        return self.remember(found, lambda: Broadcasts.of(self.network, self.removal))
+        network, removal, full = self.network, self.removal, self.full
+        # They are judged on the whole history, so the full network's fit serves only if it covers just that.
+        serves = len(removal.bursts) and full.network is network and full.period == whole(network)
+        delta_out = full.point_fit("mle")["delta_out"].value if serves else None
+        return self.workspace.result(Broadcasts.of, network, removal, delta_out)
 
     @property
     def warnings(self) -> Warnings:
         """Signs that the network is not what the model describes."""
-
-        def check() -> Warnings:
-            owner = mailbox_owner(self.network)
-            name = None if owner is None else self.network.names(np.array([owner]))[0]
-            return Warnings(looks_undirected(self.network), name, begins_in_mid_life(self.network))
-
-        return self.remember("warnings", check)
+        return self.workspace.result(Warnings.of, self.network)
 
     @property
     def full(self) -> NetworkAnalysis:
         """The analysis of the network with its broadcasters."""
-        return self._part("full", "")
+        return self._part("full", None)
 
     @property
     def reduced(self) -> NetworkAnalysis | None:
         """The analysis without them. None where the order is unknown, or ties were shuffled."""
-        return self._part("reduced", self.removal.key) if can_find_broadcasts(self.network) else None
+        removal = self.removal.without_findings if self.removes_edges else None
+        return self._part("reduced", removal) if can_find_broadcasts(self.network) else None
 
     @property
     def parts(self) -> list[NetworkAnalysis]:
@@ -137,7 +132,7 @@ class Analysis:
             return True
         if self.settings.detector == "runs" or not len(bursts := self.removal.bursts):
             return False
-        return self.remember(("stands out", self.settings.rule), lambda: any_stands_out(self.network, bursts))
+        return self.workspace.result(any_stands_out, self.network, bursts)
 
     @property
     def subject(self) -> NetworkAnalysis:
@@ -145,11 +140,16 @@ class Analysis:
 
         That is the reduced one if there are broadcasts or accounts dropped by hand, and it has a step left.
         """
-        if self.removal.key and (self.has_broadcasts or self.settings.drop):
+        if self.removes_edges and (self.has_broadcasts or self.settings.drop):
             reduced = self.parts[-1]
             if reduced.period.stop > max(reduced.period.start, 1):
                 return reduced
         return self.full
+
+    @property
+    def models(self) -> ModelComparison:
+        """The ladder of models on the network that the verdict is about. See `compare_models`."""
+        return self.subject.models
 
     def part(self, name: PartName | None) -> NetworkAnalysis:
         """The analysis of this name, as far as there is one; None gives the verdict's."""
@@ -172,35 +172,13 @@ class Analysis:
             "reading": None if reading is None or self.settings.hide_names else plain(reading.options),
         }
 
-    def filtered(self, network: Network) -> Network:
-        """`network` without the repeated contacts and the loops that the settings leave out."""
-        if self.settings.first_contacts:
-            network = network.select(previous_contacts(network) < 0)
-        return network.select(network.sources != network.targets) if self.settings.no_loops else network
-
-    def _part(self, name: PartName, removed: str) -> NetworkAnalysis:
-        settings = self.settings
-        edges = (removed, settings.first_contacts, settings.no_loops)
-        network = self.network
-        if any(edges):
-            network = self.remember(
-                ("network", edges),
-                lambda: self.filtered(network.select(self.removal.kept(network)) if removed else network),
-            )
-        moments = (settings.since, settings.until)
-        period = self.remember(("period", edges, moments), lambda: find_period(network, *moments))
-        window = settings.window or (default_window(period.stop - period.start) if name == "full" else 0)
-        key = (self.key, edges, period)
-        return NetworkAnalysis(
-            name,
-            network,
-            period,
-            window or self.full.window,
-            settings.runs,
-            settings.seed,
-            key,
-            self.workspace,
-        )
+    def _part(self, name: PartName, removal: Removal | None) -> NetworkAnalysis:
+        settings, workspace, network = self.settings, self.workspace, self.network
+        if removal is not None or settings.first_contacts or settings.no_loops:
+            network = workspace.result(select_edges, network, removal, settings.first_contacts, settings.no_loops)
+        period = workspace.result(find_period, network, settings.since, settings.until)
+        window = settings.window or (default_window(period.stop - period.start) if name == "full" else self.full.window)
+        return NetworkAnalysis(name, network, period, window, settings.runs, settings.seed, workspace)
 
     def complete(self) -> None:
         """Compute all that `to_dict` reports."""
@@ -210,7 +188,7 @@ class Analysis:
             _ = self.broadcasts, self.warnings
 
         if self.network.edges <= MANY_EDGES:
-            both(self.full.estimate, estimate_the_rest, self.network.edges if self.removal.key else 0)
+            both(self.full.estimate, estimate_the_rest, self.network.edges if self.removes_edges else 0)
         else:  # one history at a time
             _ = self.broadcasts, self.warnings
             self.full.estimate()
@@ -241,3 +219,12 @@ class Analysis:
             "reduced": reduced and reduced.to_dict(),
             "provenance": self.provenance,
         }
+
+
+def select_edges(network: Network, removal: Removal | None, first_contacts: bool, no_loops: bool) -> Network:
+    """`network` without the edges of `removal`, and then without repeated contacts and loops if those are to go."""
+    if removal is not None:
+        network = removal.apply(network)
+    if first_contacts:
+        network = network.select(previous_contacts(network) < 0)
+    return network.select(network.sources != network.targets) if no_loops else network

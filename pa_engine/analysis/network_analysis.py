@@ -1,29 +1,28 @@
 """The analysis of one network: the full one, or the reduced one."""
 
-from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from itertools import pairwise
+from typing import Any
 
 import pandas as pd
 
 from pa_engine.analysis.stories import Spike, WindowStory, explain_window, find_spikes
 from pa_engine.analysis.workspace import Workspace
 from pa_engine.checks.change_points import FEWEST_EDGES, find_change_points
-from pa_engine.checks.envelope import Envelope, Estimator, Tables, degree_tables, envelope_of_fit
+from pa_engine.checks.envelope import Envelope, simulate_fit
 from pa_engine.checks.model_comparison import ModelComparison, simulate_ladder
-from pa_engine.models.fit import Fit
-from pa_engine.models.ladder.fitting import fit_ladder
+from pa_engine.models.fit import Estimator, Fit
+from pa_engine.models.history import Tables, degree_tables
+from pa_engine.models.ladder.fitting import Ladder, fit_ladder
 from pa_engine.models.linear.mle import fit, fit_stretches, fit_windows, fits_of
 from pa_engine.models.linear.snapshot import fit_degrees
 from pa_engine.network import Network
-from pa_engine.network.kinds import SIDES, Side
+from pa_engine.network.kinds import Side, delta_name
 from pa_engine.network.period import Period
 from pa_engine.runtime.serialize import plain
 from pa_engine.runtime.workers import for_each_side
 from pa_engine.settings import RUNS, PartName, ladder_runs
 from pa_engine.stats.tails import PowerLaw, fit_power_law, hill_plot
-
-_Result = TypeVar("_Result")
 
 # An envelope of more simulated edges than this is slow, and firms up through these numbers of runs.
 _QUICK_EDGES = 15_000_000
@@ -38,7 +37,6 @@ class NetworkAnalysis:
     Attributes:
         period: The edges that are scored.
         window: Edges in a window.
-        key: Equal for analyses of the same edges and period.
     """
 
     name: PartName
@@ -47,19 +45,23 @@ class NetworkAnalysis:
     window: int
     runs: int
     seed: int
-    key: Hashable
     workspace: Workspace
 
     def __repr__(self) -> str:
         return f"NetworkAnalysis({self.name}, {self.network!r})"
 
-    def remember(self, what: Hashable, compute: Callable[[], _Result]) -> _Result:
-        """Compute once what depends only on these edges, this period and `what`."""
-        return self.workspace.remember((self.key, what), compute)
+    @property
+    def key(self) -> Any:  # OLD
+        """Old."""  # OLD
+        return self.workspace._key((self.network, self.period))  # OLD
+
+    def remember(self, what: Any, compute: Any) -> Any:  # OLD
+        """Old."""  # OLD
+        return self.workspace.remember((self.key, what), compute)  # OLD
 
     def during(self, period: Period) -> "NetworkAnalysis":
         """The analysis of another period of the same network."""
-        return replace(self, period=period, key=(self.key, period))
+        return replace(self, period=period)
 
     @property
     def has_history(self) -> bool:
@@ -69,36 +71,33 @@ class NetworkAnalysis:
     @property
     def mle(self) -> Fit | None:
         """The maximum-likelihood fit."""
-        return self.remember("mle", lambda: fit(self.network, self.period)) if self.has_history else None
+        return self.workspace.result(fit, self.network, self.period) if self.has_history else None
 
     @property
     def mle_in_file_order(self) -> Fit | None:
         """Where ties were shuffled, the fit with them in the file's order instead."""
-        if (rows := self.network.rows) is None or self.network.ties == "kept":
+        if self.network.rows is None or self.network.ties == "kept":
             return None
-        return self.remember(
-            "file order",
-            lambda: fit(replace(self.network.with_ties_ordered(rows), ties="kept", rows=None), self.period),
-        )
+        return self.workspace.result(_fit_in_file_order, self.network, self.period)
 
     @property
     def windows(self) -> pd.DataFrame:
         """See `fit_windows`."""
         if not self.has_history or self.period.start == self.period.stop:
             return pd.DataFrame()
-        return self.remember(("windows", self.window), lambda: fit_windows(self.network, self.window, self.period))
+        return self.workspace.result(fit_windows, self.network, self.window, self.period)
 
     @property
     def spikes(self) -> list[Spike]:
         """Where δ̂_in leaps, longest first."""
         if self.windows.empty:
             return []
-        return self.remember(("spikes", self.window), lambda: find_spikes(self.network, self.windows))
+        return self.workspace.result(find_spikes, self.network, self.windows)
 
     def story(self, window: int) -> WindowStory:
         """What happened in a window, by its row in `windows`."""
         place = int(self.windows["first_edge"].iloc[window]), int(self.windows["edges"].iloc[window])
-        return self.remember(("story", place), lambda: explain_window(self.network, *place))
+        return self.workspace.result(explain_window, self.network, *place)
 
     @property
     def can_show_changes(self) -> bool:
@@ -109,44 +108,57 @@ class NetworkAnalysis:
     def change_points(self) -> dict[Side, list[int]]:
         """For each side, the first edge after each change in δ."""
         if not self.has_history:
-            return {side: [] for side in SIDES}
-        return self.remember("changes", lambda: find_change_points(self.network, self.period))
+            return {side: [] for side in self.network.sides}
+        return self.workspace.result(find_change_points, self.network, self.period)
 
     def stretches(self, side: Side) -> pd.DataFrame:
         """One side's δ̂ between its change points, in the form of `windows`."""
         if not self.has_history or self.period.start == self.period.stop:
             return pd.DataFrame()
         bounds = (self.period.start, *self.change_points[side], self.period.stop)
-        return self.remember(("stretches", side), lambda: fit_stretches(self.network, bounds, [f"delta_{side}"]))
+        return self.workspace.result(fit_stretches, self.network, bounds, (delta_name(side),))
 
     @property
     def degrees(self) -> Tables:
         """The degrees at the end of the period."""
-        return self.remember("degrees", lambda: degree_tables(self.network, self.period.stop))
+        return self.workspace.result(degree_tables, self.network, self.period.stop)
 
     def power_law(self, side: Side) -> PowerLaw | None:
         """The minimum-distance fit of one side's tail."""
-        return self.remember(("tail", side), lambda: fit_power_law(self.degrees[side]))
+        return self.workspace.result(fit_power_law, self.degrees[side])
 
     def hill_plot(self, side: Side) -> pd.DataFrame:
         """Hill's exponent of one side's tail, for tails of many sizes."""
-        return self.remember(("hill", side), lambda: hill_plot(self.degrees[side]))
+        return self.workspace.result(hill_plot, self.degrees[side])
 
     def simulated_exponents(self, side: Side) -> list[float]:
         """The tail exponents of the envelope's networks, as far as they have a tail."""
-        runs = tested[side].simulations[: RUNS.default] if (tested := self.envelope()) else ()
-        laws = self.remember(("simulated tails", side, self.seed, len(runs)), lambda: list(map(fit_power_law, runs)))
-        return [law.exponent for law in laws if law is not None]
+        tested = self.envelope()
+        return [] if tested is None else self.workspace.result(_simulated_exponents, tested, side)
+
+    @property
+    def ladder(self) -> Ladder:
+        """The ladder of models, fitted but not simulated. Raises `InputError` where `compare_models` does."""
+        return self.workspace.result(fit_ladder, self.network, self.period, task="Fitting the models")
 
     @property
     def models(self) -> ModelComparison:
-        """The ladder of models, fitted and simulated. See `compare_models`."""
-        workspace, runs = self.workspace, ladder_runs(self.runs)
-        ladder = self.remember("ladder", lambda: fit_ladder(self.network, workspace.reporter("Fitting the models")))
-        progress = workspace.reporter("Simulating the models")
-        return self.remember(
-            ("ladder", runs, self.seed), lambda: simulate_ladder(ladder, runs, self.seed, workspace.executor, progress)
-        )
+        """The ladder, fitted and simulated, with no more runs than `compare_models` makes by default."""
+        return self.compared_models(ladder_runs(self.runs))
+
+    @property
+    def models_ready(self) -> bool:
+        """Whether `models` is already computed."""
+        fitted = self.workspace.has(fit_ladder, self.network, self.period)
+        return fitted and self.workspace.has(simulate_ladder, self.ladder, ladder_runs(self.runs), self.seed)
+
+    def compared_models(self, runs: int) -> ModelComparison:
+        """`models`, with exactly this many runs of each."""
+        return self.workspace.result(simulate_ladder, self.ladder, runs, self.seed, task="Simulating the models")
+
+    def synthetic(self, model: str) -> Network:
+        """A network simulated from one rung of the ladder."""
+        return self.workspace.result(Ladder.simulate, self.ladder, model, self.seed)
 
     @property
     def snapshot(self) -> Fit:
@@ -163,7 +175,7 @@ class NetworkAnalysis:
         """A fit that simulates nothing: the MLE if asked for and possible, else the snapshot's values."""
         if estimator == "mle" and self.mle is not None:
             return self.mle
-        return self.remember("snapshot", lambda: fit_degrees(self.degrees))
+        return self.workspace.result(fit_degrees, self.degrees)
 
     def envelope(self, estimator: Estimator | None = None) -> Envelope | None:
         """The test of fit of one estimator, by default the best. None with no runs, or no model to simulate.
@@ -171,25 +183,20 @@ class NetworkAnalysis:
         It has fewer than `runs` runs while it is provisional: see `Workspace.later`.
         """
         chosen = (estimator or "mle") if self.has_history else "snapshot"
-        if self.runs == 0 or self.point_fit(chosen).parameters is None:
+        if self.runs == 0 or (fitted := self.point_fit(chosen)).parameters is None:
             return None
-        later = self.workspace.later
-        if later is None or self.period.stop * self.runs <= _QUICK_EDGES:
-            return self._simulate(chosen, self.runs)
-        stages = [*(runs for runs in _STAGES if runs < self.runs), self.runs]
-        ready = [runs for runs in stages if (self.key, (chosen, self.seed, runs)) in self.workspace]
-        so_far = self._simulate(chosen, max(ready, default=stages[0]))
-        if so_far.runs < self.runs:
-            later.append(lambda: self._simulate(chosen, stages[stages.index(so_far.runs) + 1], so_far))
-        return so_far
-
-    def _simulate(self, estimator: Estimator, runs: int, earlier: Envelope | None = None) -> Envelope:
-        task = f"Simulating the {self.name} network's {'fit' if estimator == 'mle' else 'snapshot fit'}"
-        executor, progress = self.workspace.executor, self.workspace.reporter(task)
-        known = (self.network, self.period, self.degrees, estimator, self.point_fit(estimator))
-        return self.remember(
-            (estimator, self.seed, runs), lambda: envelope_of_fit(*known, runs, self.seed, executor, progress, earlier)
-        )
+        workspace, call = self.workspace, (simulate_fit, self.network, self.period, chosen, fitted, self.seed)
+        task = f"Simulating the {self.name} network's {'fit' if chosen == 'mle' else 'snapshot fit'}"
+        batches = [range(self.runs)]
+        if self.period.stop * self.runs > _QUICK_EDGES and not workspace.has(*call, batches[0]):
+            stages = [range(*pair) for pair in pairwise([0, *(n for n in _STAGES if n < self.runs), self.runs])]
+            if workspace.later is not None or workspace.has(*call, stages[0]):
+                batches = stages
+        if workspace.later is not None and (missing := [b for b in batches[1:] if not workspace.has(*call, b)]):
+            batches = batches[: batches.index(missing[0])]
+            workspace.later.append(lambda: workspace.result(*call, missing[0], task=task))
+        simulated = [workspace.result(*call, batch, task=task) for batch in batches]
+        return workspace.result(Envelope.of, fitted, chosen, self.degrees, *simulated)
 
     def estimate(self) -> None:
         """Compute all that `to_dict` reports and that needs no simulation."""
@@ -214,11 +221,21 @@ class NetworkAnalysis:
                     "implied_exponent": parameters and parameters.tail_exponent(side),
                     "power_law": self.power_law(side),
                 }
-                for side in SIDES
+                for side in self.network.sides
             },
         }
-        stretches = {side: _rows(self.stretches(side)) for side in SIDES}
+        stretches = {side: _rows(self.stretches(side)) for side in self.network.sides}
         return {**plain(results), "windows": _rows(self.windows), "stretches": stretches}
+
+
+def _fit_in_file_order(network: Network, period: Period) -> Fit:
+    assert network.rows is not None
+    return fit(replace(network.with_ties_ordered(network.rows), ties="kept", rows=None), period)
+
+
+def _simulated_exponents(tested: Envelope, side: Side) -> list[float]:
+    laws = map(fit_power_law, tested[side].simulations[: RUNS.default])
+    return [law.exponent for law in laws if law is not None]
 
 
 def _rows(stretches: pd.DataFrame) -> list[dict[str, Any]]:

@@ -6,15 +6,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pa_engine.analysis.analysis import Analysis
+from pa_engine.analysis.analysis import Analysis, select_edges
 from pa_engine.analysis.network_analysis import NetworkAnalysis
 from pa_engine.checks.broadcasts.accounts import Removal, can_find_broadcasts
 from pa_engine.checks.broadcasts.detectors import SENDER
 from pa_engine.models.fit import Fit
 from pa_engine.models.linear.mle import column_of, fit
-from pa_engine.network.kinds import SIDES
+from pa_engine.network import Network
 from pa_engine.network.period import Period, find_period
-from pa_engine.settings import THRESHOLD
+from pa_engine.settings import THRESHOLD, Moment
 
 SWEEP_THRESHOLDS = (5, 10, 15, 20, 30, 40, 60, 80, 120, 200, 500, 1000)
 
@@ -25,37 +25,17 @@ def sweep_threshold(analysis: Analysis) -> pd.DataFrame:
     Returns a row for each `threshold`: the number of `broadcasters`, the `share_removed` of the edges, and
     the estimates, in the columns of `fit_windows`. Empty where broadcasts cannot be found.
     """
-    network, settings = analysis.network, analysis.settings
+    network, settings, workspace = analysis.network, analysis.settings, analysis.workspace
     if not can_find_broadcasts(network):
         return pd.DataFrame()
 
-    def measure(removal: Removal) -> dict[str, Any]:
-        kept = removal.kept(network)
-        reduced = analysis.filtered(network.select(kept))
-        fitted = fit(reduced, find_period(reduced, settings.since, settings.until))
-        return {"share_removed": 1 - np.count_nonzero(kept) / max(network.edges, 1), **_columns(fitted)}
-
-    def row(threshold: int) -> dict[str, Any]:
-        removal = analysis.varied(threshold=threshold).removal
-        key = (
-            "sweep",
-            removal.key,
-            settings.first_contacts,
-            settings.no_loops,
-            settings.since,
-            settings.until,
-        )
-        flagged = len(np.unique(removal.bursts[:, SENDER]))
-        return {
-            "threshold": threshold,
-            "broadcasters": flagged,
-            **analysis.remember(key, lambda: measure(removal)),
-        }
-
+    choices = (settings.first_contacts, settings.no_loops, settings.since, settings.until)
     thresholds, rows = sorted({*SWEEP_THRESHOLDS, settings.threshold}), []
     for threshold in thresholds:
-        rows.append(row(threshold))
-        if report := analysis.workspace.reporter("Trying other thresholds"):
+        removal = analysis.varied(threshold=threshold).removal
+        fitted = workspace.result(_fit_without, network, removal.without_findings, *choices)
+        rows.append({"threshold": threshold, "broadcasters": len(np.unique(removal.bursts[:, SENDER])), **fitted})
+        if report := workspace.reporter("Trying other thresholds"):
             report(len(rows), len(thresholds))
     return pd.DataFrame(rows)
 
@@ -83,14 +63,21 @@ def robustness(analysis: Analysis) -> pd.DataFrame:
     rows = []
     for check, part in parts.items():
         tested = part.envelope()
-        size = {
-            "check": check,
-            "edges": part.period.stop - part.period.start,
-            "nodes": part.degrees["in"].nodes,
-        }
-        misfits = {f"misfit_{side}": tested[side].misfit if tested else math.nan for side in SIDES}
+        nodes = part.degrees[part.network.sides[0]].nodes
+        size = {"check": check, "edges": part.period.stop - part.period.start, "nodes": nodes}
+        misfits = {f"misfit_{side}": tested[side].misfit if tested else math.nan for side in part.network.sides}
         rows.append(size | _columns(part.mle or part.snapshot) | misfits)
     return pd.DataFrame(rows)
+
+
+def _fit_without(
+    network: Network, removal: Removal, first_contacts: bool, no_loops: bool, since: Moment | None, until: Moment | None
+) -> dict[str, Any]:
+    """One row of the sweep. Its network is not kept, or a dozen copies would stay in memory."""
+    reduced = removal.apply(network)
+    share_removed = 1 - reduced.edges / max(network.edges, 1)
+    reduced = select_edges(reduced, None, first_contacts, no_loops)
+    return {"share_removed": share_removed, **_columns(fit(reduced, find_period(reduced, since, until)))}
 
 
 def _columns(fitted: Fit) -> dict[str, Any]:

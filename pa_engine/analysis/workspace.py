@@ -1,15 +1,23 @@
 """Where an analysis keeps its results, does its simulations and reports its progress."""
 
+import hashlib
+import inspect
 from collections.abc import Callable, Hashable
 from concurrent.futures import Executor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields, is_dataclass
+from datetime import date
 from functools import partial
+from pathlib import PurePath
 from typing import Any, TypeVar, cast
 
+import numpy as np
+
+from pa_engine.network import Network
 from pa_engine.runtime.cache import Cache
-from pa_engine.runtime.workers import Progress
+from pa_engine.runtime.workers import Progress, TaskProgress
 
 _Result = TypeVar("_Result")
+_PLAIN = (type(None), str, int, float, bytes, range, date, PurePath, np.generic)
 
 
 @dataclass(eq=False)
@@ -25,20 +33,70 @@ class Workspace:
     """
 
     executor: Executor | None = None
-    progress: Callable[[str, int, int], None] | None = None
+    progress: TaskProgress | None = None
     cache: Cache | None = None
     later: list[Callable[[], object]] | None = None
     _results: dict[Hashable, Any] = field(default_factory=dict, repr=False)
+    # By an object's id: its key, and the object itself, so that no other can take over the id.
+    _known: dict[int, tuple[Hashable, Any]] = field(default_factory=dict, repr=False)
 
-    def __contains__(self, key: Hashable) -> bool:
-        return key in self._results or (self.cache is not None and key in self.cache)
+    def result(self, function: Callable[..., _Result], *arguments: Any, task: str = "") -> _Result:
+        """`function(*arguments)`, computed once. The key is the function's name and the keys of all its arguments.
 
-    def remember(self, key: Hashable, compute: Callable[[], _Result]) -> _Result:
-        """Compute a result once."""
+        With a `task` to report, the function also gets `progress` and `executor` from here, if it takes them.
+
+        Raises:
+            TypeError: If the result could depend on something that the key would miss, as that of a closure can.
+        """
+        key = self._call_key(function, arguments)
         if key not in self._results:
-            self._results[key] = self.cache.get(key, compute) if self.cache is not None else compute()
+            supplies = {"executor": self.executor, "progress": self.reporter(task)} if task else {}
+            taken = {name: value for name, value in supplies.items() if name in inspect.signature(function).parameters}
+            compute = partial(function, *arguments, **taken)
+            value = compute() if self.cache is None else self.cache.get(key, compute)
+            self._known.setdefault(id(value), (key, value))
+            self._results.setdefault(key, value)
         return cast(_Result, self._results[key])
+
+    def has(self, function: Callable[..., Any], *arguments: Any) -> bool:
+        """Whether this `result` is already computed."""
+        key = self._call_key(function, arguments)
+        return key in self._results or (self.cache is not None and key in self.cache)
 
     def reporter(self, task: str) -> Progress | None:
         """The progress callback for one task."""
         return None if self.progress is None else partial(self.progress, task)
+
+    def _call_key(self, function: Callable[..., Any], arguments: tuple[Any, ...]) -> Hashable:
+        name, owner = getattr(function, "__qualname__", "<partial>"), getattr(function, "__self__", type)
+        if "<" in name or not isinstance(owner, type) or function.__module__ == "__main__":
+            raise TypeError(f"Only a module's own function or class method can be cached, but got {function!r}.")
+        return function.__module__, name, owner, *map(self._key, arguments)
+
+    def _key(self, value: Any) -> Hashable:
+        """Values go by their content. A result goes by the call that made it, so a reduced network is never hashed."""
+        if isinstance(value, _PLAIN):
+            return type(value), value  # the year 2023 is not the time 2023.0
+        if isinstance(value, tuple):
+            return tuple(map(self._key, value))
+        if isinstance(value, np.ndarray) and not value.dtype.hasobject:
+            return value.dtype.str, value.shape, hashlib.sha256(value.tobytes()).digest()
+        if id(value) in self._known:
+            return self._known[id(value)][0]
+        if isinstance(value, Network):
+            key = id(value) if self.cache is None else (value.kind, value.sha256)
+            return self._known.setdefault(id(value), (key, value))[0]
+        if isinstance(value, Workspace):
+            if value.later is not None:
+                raise TypeError("What is made from a provisional analysis cannot be cached.")
+            return Workspace
+        if is_dataclass(value):
+            return type(value), *(self._key(getattr(value, each.name)) for each in fields(value))
+        raise TypeError(f"A {type(value).__name__} has no key unless it is a result of this workspace.")
+
+    def __contains__(self, key: Hashable) -> bool:  # OLD
+        return key in self._results  # OLD
+
+    def remember(self, key: Hashable, compute: Callable[[], _Result]) -> _Result:  # OLD
+        """Compute a result once."""  # OLD
+        return self.cache.get(key, compute) if self.cache is not None else compute()  # OLD

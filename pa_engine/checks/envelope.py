@@ -1,31 +1,26 @@
 """Simulate a fitted model many times, and compare its degrees with the data's."""
 
+from collections.abc import Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import partial
-from typing import Literal
 
-import numpy as np
 import pandas as pd
 
 from pa_engine.errors import InputError
-from pa_engine.models.fit import Fit
+from pa_engine.models.fit import Estimator, Fit
+from pa_engine.models.history import Tables, degree_tables, degrees_at
 from pa_engine.models.linear.bootstrap import with_bootstrap
-from pa_engine.models.linear.mle import fit
-from pa_engine.models.linear.parameters import Parameters
-from pa_engine.models.linear.simulate_degrees import FIRST_EDGE, Start, simulate_degrees
-from pa_engine.models.linear.simulate_edges import generator
+from pa_engine.models.linear.model import LinearModel
+from pa_engine.models.linear.simulate_degrees import FIRST_EDGE
 from pa_engine.models.linear.snapshot import fit_degrees
+from pa_engine.models.protocol import Model, Start
 from pa_engine.network import Network
-from pa_engine.network.kinds import SIDES, Side
+from pa_engine.network.kinds import Side
 from pa_engine.network.period import Period, whole
 from pa_engine.runtime.workers import Progress, run_all
 from pa_engine.settings import RUNS, SEED
-from pa_engine.stats.degrees import DegreeTable
 from pa_engine.stats.rank_envelope import Comparison
-
-Estimator = Literal["mle", "snapshot"]
-Tables = dict[Side, DegreeTable]
 
 # A task simulates about this many edges, so that small runs do not drown in scheduling.
 _EDGES_PER_TASK = 1_000_000
@@ -35,12 +30,19 @@ _EDGES_PER_TASK = 1_000_000
 class Envelope:
     """A fit, and how each side of the data compares with networks simulated from it: `envelope["in"]`.
 
-    A snapshot fit has its bootstrap intervals here, from `refits`, the fits of the simulated networks.
+    A snapshot fit has its bootstrap intervals here, from the fits of the simulated networks.
     """
 
     fit: Fit
     sides: dict[Side, Comparison]
-    refits: tuple[Fit, ...] = ()
+
+    @classmethod
+    def of(cls, fit: Fit, estimator: Estimator, observed: Tables, *batches: Sequence[Tables]) -> "Envelope":
+        """Compare the observed degrees with those of the runs in all the batches."""
+        runs = [run for batch in batches for run in batch]
+        if estimator == "snapshot":
+            fit = with_bootstrap(fit, [fit_degrees(run) for run in runs], next(iter(observed.values())).edges)
+        return cls(fit, compare_degrees(observed, runs))
 
     def __getitem__(self, side: Side) -> Comparison:
         return self.sides[side]
@@ -51,7 +53,7 @@ class Envelope:
     @property
     def runs(self) -> int:
         """The number of simulations."""
-        return self.sides["in"].runs
+        return next(iter(self.sides.values())).runs
 
     @property
     def rejected(self) -> bool:
@@ -89,62 +91,47 @@ def envelope(
     if RUNS.check(runs) == 0:
         raise InputError("An envelope needs at least one run.")
     period = period or whole(network)
-    observed = degree_tables(network, period.stop)
     estimator = estimator or ("snapshot" if network.order == "unknown" else "mle")
-    fitted = fit_degrees(observed) if estimator == "snapshot" else fit(network, period)
-    return envelope_of_fit(network, period, observed, estimator, fitted, runs, seed, executor, progress)
+    fitted = LinearModel.fit(network, period, estimator).estimates
+    simulated = simulate_fit(network, period, estimator, fitted, SEED.check(seed), range(runs), executor, progress)
+    return Envelope.of(fitted, estimator, degree_tables(network, period.stop), simulated)
 
 
-def envelope_of_fit(
+def simulate_fit(
     network: Network,
     period: Period,
-    observed: Tables,
     estimator: Estimator,
     fitted: Fit,
-    runs: int,
     seed: int,
+    runs: range,
     executor: Executor | None = None,
     progress: Progress | None = None,
-    earlier: Envelope | None = None,
-) -> Envelope:
-    """`envelope`, for degrees and a fit that are already known. The runs of an `earlier` one are not made again."""
-    (start, stop), snapshot = period, estimator == "snapshot"
-    if (parameters := fitted.parameters) is None:
-        name, status = next((name, e.status) for name, e in fitted.estimates.items() if np.isnan(e.value))
-        raise InputError(f"There is no model to simulate, as {name} has no estimate ({status}).")
-    begin = FIRST_EDGE if network.order == "unknown" else degrees_at(network, 1 if snapshot else max(start, 1))
-    size = min(max(1, _EDGES_PER_TASK // stop), 20)
-    tasks = [range(first, min(first + size, runs)) for first in range(earlier.runs if earlier else 0, runs, size)]
-    work = partial(_simulate_runs, parameters, stop, begin, SEED.check(seed), snapshot)
-    results = [result for task in run_all(work, tasks, executor, progress) for result in task]
-    sides = {}
-    for side in SIDES:
-        simulations = [*(earlier[side].simulations if earlier else ()), *(run[side] for run, _ in results)]
-        sides[side] = Comparison.of(observed[side], simulations)
-    refits = (*(earlier.refits if earlier else ()), *(refit for _, refit in results if refit is not None))
-    return Envelope(with_bootstrap(fitted, refits, stop), sides, refits)
+) -> list[Tables]:
+    """These runs of an `envelope`, for a fit that is already known."""
+    for name, estimate in fitted.estimates.items():
+        if not estimate.known:
+            raise InputError(f"There is no model to simulate, as {name} has no estimate ({estimate.status}).")
+    first = 1 if estimator == "snapshot" else max(period.start, 1)
+    start = Start(FIRST_EDGE if network.order == "unknown" else degrees_at(network, first), period.stop)
+    return simulate_runs([LinearModel(fitted)], start, seed, runs, executor, progress)[0]
 
 
-def degrees_at(network: Network, edges: int) -> Start:
-    """The degrees of the network of the first `edges` edges."""
-    if edges == network.edges:
-        return {side: network.degrees(side) for side in SIDES}
-    nodes = 1 + max(int(network.ends(side)[:edges].max(initial=-1)) for side in SIDES)
-    return {side: np.bincount(network.ends(side)[:edges], minlength=nodes) for side in SIDES}
+def simulate_runs(
+    models: Sequence[Model], start: Start, seed: int, runs: range, executor: Executor | None, progress: Progress | None
+) -> list[list[Tables]]:
+    """For each model, the final degrees of these runs. A run's numbers depend only on the seed and its own number."""
+    # Several models take turns, a run each, so that the slow ones do not hold up the progress at the end.
+    size = min(max(1, _EDGES_PER_TASK // start.stop), 20) if len(models) == 1 else 1
+    tasks = [(model, runs[first : first + size]) for first in range(0, len(runs), size) for model in range(len(models))]
+    done = run_all(partial(_simulate_task, models, start, seed), tasks, executor, progress)
+    return [[run for task in done[model :: len(models)] for run in task] for model in range(len(models))]
 
 
-def degree_tables(network: Network, edges: int) -> Tables:
-    """The degree tables of the network of the first `edges` edges."""
-    return {side: DegreeTable.of(degrees) for side, degrees in degrees_at(network, edges).items()}
+def compare_degrees(observed: Tables, runs: Sequence[Tables]) -> dict[Side, Comparison]:
+    """Each side's degrees beside those of the runs."""
+    return {side: Comparison.of(table, [run[side] for run in runs]) for side, table in observed.items()}
 
 
-def _simulate_runs(
-    parameters: Parameters, edges: int, start: Start, seed: int, refit: bool, runs: range
-) -> list[tuple[Tables, Fit | None]]:
-    results = []
-    for run in runs:
-        # Its own branch of the seed, or a run would share its numbers with `simulate` at that seed.
-        degrees = simulate_degrees(parameters, edges, generator(seed, 3, run), start)
-        tables = {side: DegreeTable.of(degrees[side]) for side in SIDES}
-        results.append((tables, fit_degrees(tables) if refit else None))
-    return results
+def _simulate_task(models: Sequence[Model], start: Start, seed: int, task: tuple[int, range]) -> list[Tables]:
+    model, runs = task
+    return [models[model].simulate_degrees(start, seed, run) for run in runs]

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from statistics import fmean
 
-from pa_engine.network.kinds import SIDES, Side
+from pa_engine.network.kinds import Side
 from pa_engine.stats.estimate import UNKNOWN, Interval
 
 SMALL_GAIN = 0.02
@@ -91,7 +91,7 @@ class Judgement:
 
 def judge(scores: Scores) -> Judgement:
     """Judge rungs that are given simplest first, from `paper` on."""
-    misses = {side: _miss(scores, side) for side in SIDES if scores["paper"][side].misses}
+    misses = {side: _miss(scores, side) for side in scores["paper"] if scores["paper"][side].misses}
     degrees, prediction = _good_for_degrees(scores), _good_for_prediction(scores)
     both = [name for name in degrees if name in prediction]
     return Judgement(misses, *(next(iter(names), None) for names in (degrees, prediction, both)))
@@ -106,7 +106,7 @@ def _miss(scores: Scores, side: Side) -> Miss:
 
 
 def _good_for_degrees(scores: Scores) -> list[str]:
-    sides = [side for side in SIDES if not math.isnan(scores["paper"][side].chance)]
+    sides = [side for side in scores["paper"] if not math.isnan(scores["paper"][side].chance)]
     if not sides:
         return []
     misfits = {name: fmean(by_side[side].misfit.value for side in sides) for name, by_side in scores.items()}
@@ -118,7 +118,7 @@ def _good_for_degrees(scores: Scores) -> list[str]:
 
 
 def _good_for_prediction(scores: Scores) -> list[str]:
-    sides = [side for side in SIDES if scores["paper"][side].gain.known]
+    sides = [side for side in scores["paper"] if scores["paper"][side].gain.known]
     if not sides:
         return []
     gains = {name: fmean(by_side[side].gain.value for side in sides) for name, by_side in scores.items()}

@@ -3,20 +3,19 @@
 import math
 from concurrent.futures import Executor
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from pa_engine.checks.envelope import Tables
+from pa_engine.checks.envelope import compare_degrees, simulate_runs
 from pa_engine.checks.judgement import Judgement, Score, judge
-from pa_engine.models.ladder.fitted_rung import Model
 from pa_engine.models.ladder.fitting import Ladder, fit_ladder
 from pa_engine.network import Network
-from pa_engine.network.kinds import SIDES, Side
+from pa_engine.network.kinds import Side
+from pa_engine.network.period import Period
 from pa_engine.runtime.serialize import plain
-from pa_engine.runtime.workers import Progress, run_all
+from pa_engine.runtime.workers import Progress
 from pa_engine.settings import LADDER_RUNS, SEED
 from pa_engine.stats.block_variance import MODEL_CUTOFF
 from pa_engine.stats.estimate import UNKNOWN, Interval
@@ -56,7 +55,7 @@ class ModelComparison:
     @property
     def summary(self) -> pd.DataFrame:
         """A row for each `model` and `side`, with the fields of `Score` and their intervals as columns."""
-        rows = {(name, side): by_side[side].row for name, by_side in self.scores.items() for side in SIDES}
+        rows = {(name, side): score.row for name, by_side in self.scores.items() for side, score in by_side.items()}
         return pd.DataFrame(list(rows.values()), pd.MultiIndex.from_tuples(rows, names=["model", "side"]))
 
     def simulate(self, model: str, seed: int | None = None) -> Network:
@@ -65,9 +64,7 @@ class ModelComparison:
 
     def to_dict(self) -> dict[str, Any]:
         """Every result, as the values of strict JSON: what `pa-engine compare --json` prints."""
-        models = [
-            {"name": name, **{side: by_side[side].row for side in SIDES}} for name, by_side in self.scores.items()
-        ]
+        models = [{"name": name, **{side: s.row for side, s in scores.items()}} for name, scores in self.scores.items()]
         sides = {
             side: {_JSON_NAMES.get(name, name): value for name, value in vars(fitted).items() if name != "gains"}
             for side, fitted in self.ladder.sides.items()
@@ -82,6 +79,8 @@ def compare_models(
     seed: int = SEED.default,
     executor: Executor | None = None,
     progress: Progress | None = None,
+    *,
+    period: Period | None = None,
 ) -> ModelComparison:
     """Fit the ladder of models to the network as it is given, and simulate each rung `runs` times.
 
@@ -90,50 +89,30 @@ def compare_models(
     Args:
         executor: Where the runs are made; by default on threads. It has no effect on the numbers.
         progress: Called with the simulations done, and their number.
+        period: Only its steps are fitted and scored, and simulations start from the network as it stood before.
 
     Raises:
         InputError: If the order of the edges is unknown, or the network is too small to compare models on.
     """
     runs, seed = LADDER_RUNS.check(runs), SEED.check(seed)
-    return simulate_ladder(fit_ladder(network), runs, seed, executor, progress)
+    return simulate_ladder(fit_ladder(network, period), runs, seed, executor, progress)
 
 
 def simulate_ladder(
-    ladder: Ladder,
-    runs: int = LADDER_RUNS.default,
-    seed: int = SEED.default,
-    executor: Executor | None = None,
-    progress: Progress | None = None,
+    ladder: Ladder, runs: int, seed: int, executor: Executor | None = None, progress: Progress | None = None
 ) -> ModelComparison:
     """Simulate rungs that are already fitted. See `compare_models`."""
     runs, seed = LADDER_RUNS.check(runs), SEED.check(seed)
-    # Taking the rungs in turn makes the progress steady.
-    tasks = [(name, run) for run in range(runs) for name in ladder.models]
-    tables = run_all(partial(_simulate_run, ladder.models, seed), tasks, executor, progress)
-    envelopes = {
-        name: {
-            side: Comparison.of(ladder.degrees[side], [run[side] for run in tables[first :: len(ladder.models)]])
-            for side in SIDES
-        }
-        for first, name in enumerate(ladder.models)
-        if runs
-    }
-    scores = {
-        name: {
-            side: Score(
-                ladder[side].gains.get(name, UNKNOWN),
-                *(_misfit(envelopes[name][side]) if runs and not ladder[side].too_few else ()),
-            )
-            for side in SIDES
-        }
-        for name in ladder.models
-    }
+    simulated = simulate_runs(list(ladder.models.values()), ladder.start, seed, range(runs), executor, progress)
+    by_name = zip(ladder.models, simulated, strict=True)
+    envelopes = {name: compare_degrees(ladder.degrees, tables) for name, tables in by_name if runs}
+
+    def score(name: str, side: Side) -> Score:
+        gain = ladder[side].gains.get(name, UNKNOWN)
+        return Score(gain, *_misfit(envelopes[name][side])) if runs and not ladder[side].too_few else Score(gain)
+
+    scores = {name: {side: score(name, side) for side in ladder.sides} for name in ladder.models}
     return ModelComparison(ladder, envelopes, scores, runs, seed)
-
-
-def _simulate_run(models: dict[str, Model], seed: int, task: tuple[str, int]) -> Tables:
-    name, run = task
-    return models[name].simulate_degrees(seed, run)
 
 
 def _misfit(envelope: Comparison) -> tuple[Interval, float]:

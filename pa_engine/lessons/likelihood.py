@@ -10,10 +10,11 @@ from pa_engine.lessons.dials import GUESS
 from pa_engine.lessons.networks import TEXTBOOK, grown
 from pa_engine.models.history import history_of
 from pa_engine.models.linear.mle import fit
+from pa_engine.models.linear.model import log_likelihoods
 from pa_engine.models.linear.offset import fit_offsets
 from pa_engine.models.linear.simulate_edges import simulate
 from pa_engine.models.linear.snapshot import fit_snapshot
-from pa_engine.network import Network
+from pa_engine.network.period import whole
 from pa_engine.runtime.kernels import Floats
 from pa_engine.stats.estimate import Estimate
 
@@ -35,22 +36,12 @@ class Curve:
         """The curve of one textbook network. With the same seed, a longer network begins with the shorter."""
         source = grown("The network with a hidden δ", TEXTBOOK, edges, seed)
         mle, deltas = fit(source.network)["delta_in"], np.array(GUESS.values)
-        heights = log_likelihood(source.network, np.append(deltas, mle.value))
+        heights = log_likelihoods(source.network, "in", whole(source.network), np.append(deltas, mle.value))
         return cls(source, mle, deltas, np.minimum(heights[:-1] - heights[-1], 0))
 
     def height(self, guess: float) -> float:
         """The curve at a value of the guess dial."""
         return float(self.heights[GUESS.values.index(guess)])
-
-
-def log_likelihood(network: Network, deltas: Floats) -> Floats:
-    """The log of the probability of the recipients that were drawn, at each δ_in."""
-    history = history_of(network)
-    steps = np.flatnonzero(history.degrees["in"] >= 0)
-    degrees, nodes = history.degrees["in"][steps], history.nodes[steps]
-    # In terms of δ / (1 + δ) the chance is also defined at δ = ∞.
-    blinds = 1 - 1 / (1 + deltas)
-    return np.array([np.log(((1 - b) * degrees + b) / ((1 - b) * steps + b * nodes)).sum() for b in blinds])
 
 
 def repeated_estimates(edges: int) -> pd.DataFrame:

@@ -2,12 +2,14 @@
 
 import math
 from dataclasses import dataclass
+from typing import Literal
 
 import pandas as pd
 
 from pa_engine.models.linear.parameters import SCENARIOS, Parameters
 from pa_engine.stats.estimate import Estimate
 
+Estimator = Literal["mle", "snapshot"]
 PARAMETERS = (*SCENARIOS, "delta_in", "delta_out")
 
 

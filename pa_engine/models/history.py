@@ -8,8 +8,12 @@ import numpy as np
 from pa_engine.models.linear.parameters import ALPHA, BETA, GAMMA, RHO, XI
 from pa_engine.network import Network
 from pa_engine.network.kinds import Side
-from pa_engine.runtime.kernels import Bytes, Ints, kernel
+from pa_engine.runtime.kernels import Bytes, Ints, Longs, kernel
 from pa_engine.runtime.workers import for_each_side
+from pa_engine.stats.degrees import DegreeTable
+
+Degrees = dict[Side, Longs]
+Tables = dict[Side, DegreeTable]
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +29,10 @@ class History:
     scenarios: Bytes
     nodes: Ints
     degrees: dict[Side, Ints]
+
+    def choices(self, side: Side, start: int, stop: int) -> int:
+        """How many of these edges chose an existing node on this side."""
+        return int(np.count_nonzero(self.degrees[side][start:stop] >= 0))
 
 
 _histories: WeakKeyDictionary[Network, History] = WeakKeyDictionary()
@@ -50,6 +58,19 @@ def history_of(network: Network) -> History:
 def forget_history(network: Network) -> None:
     """Free the history's memory. It is worked out again if it is needed."""
     _histories.pop(network, None)
+
+
+def degrees_at(network: Network, edges: int) -> Degrees:
+    """Every node's degrees in the network of the first `edges` edges."""
+    if edges == network.edges:
+        return {side: network.degrees(side) for side in network.sides}
+    nodes = 1 + max(int(ends[:edges].max(initial=-1)) for ends in (network.sources, network.targets))
+    return {side: np.bincount(network.ends(side)[:edges], minlength=nodes) for side in network.sides}
+
+
+def degree_tables(network: Network, edges: int) -> Tables:
+    """The degree tables of the network of the first `edges` edges."""
+    return {side: DegreeTable.of(degrees) for side, degrees in degrees_at(network, edges).items()}
 
 
 @kernel

@@ -79,7 +79,7 @@ def test_known_factors_are_recovered_from_their_own_simulation():
     }
     truth = twins.weights_with(RUNGS["recency"].recipients, tables.values())
     scenarios = history_of(simulate(BUSY, 150_000, seed=3)).scenarios
-    ends = grow(scenarios, dict.fromkeys(SIDES, truth), generator(3))
+    ends = grow(scenarios, dict.fromkeys(SIDES, truth), generator(3), twins.first_edge(scenarios))
     ladder, covered = fit_ladder(Network(ends["out"], ends["in"])), []
     for side in SIDES:
         fitted = ladder[side]

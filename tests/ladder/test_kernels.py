@@ -20,6 +20,7 @@ from pa_engine.models.linear.parameters import Parameters
 from pa_engine.models.linear.simulate_edges import generator, simulate
 from pa_engine.network import Network
 from pa_engine.network.kinds import SIDES
+from pa_engine.network.period import whole
 from pa_engine.stats.block_variance import BLOCKS
 from tests.ladder import twins
 
@@ -32,7 +33,7 @@ def some_weights(cell_codes):
 
 
 def check_moves(network, side, traits):
-    moves, mask = CellTransitions.of(network, side, traits), cells.cell_mask(traits)
+    moves, mask = CellTransitions.of(network, side, traits, whole(network)), cells.cell_mask(traits)
     place = {cell: index for index, cell in enumerate(moves.cells) if index}
     chosen, exposed, held_out = np.zeros(len(moves.cells)), np.zeros(len(moves.cells)), 0.0
     for edge, codes, node in twins.choices(network, side):
@@ -44,7 +45,7 @@ def check_moves(network, side, traits):
     weights = some_weights(moves.cells)
     assert moves.chosen(BLOCKS).sum(axis=0).tolist() == chosen.tolist()
     assert moves.exposures(weights, BLOCKS).sum(axis=0) == pytest.approx(exposed, abs=1e-9)
-    assert moves.held_out_likelihood(weights).sum() == pytest.approx(held_out, abs=1e-9)
+    assert moves.log_likelihoods(weights, TRAINING_BLOCKS).sum() == pytest.approx(held_out, abs=1e-9)
 
 
 @pytest.mark.parametrize("side", SIDES)
@@ -64,7 +65,7 @@ def test_moves_are_exact_for_any_edges(edges):
 def test_cells_are_right_after_long_lags():
     network = simulate(Parameters(alpha=0.002, beta=0.996, gamma=0.002, delta_in=0.3, delta_out=0.3), 70_000, 2)
     ends = {side: network.ends(side) for side in SIDES}
-    moves = CellTransitions.of(network, "in", TRAITS)
+    moves = CellTransitions.of(network, "in", TRAITS, whole(network))
     counted = dict(zip(*np.unique(twins.cells_before(ends, network.edges, "in"), return_counts=True), strict=True))
     assert {cell: held for cell, held in zip(moves.cells, moves.pieces[-1].after, strict=True) if held > 0} == counted
     assert cells.bins_of(moves.cells, "age").max() == 6
@@ -72,7 +73,7 @@ def test_cells_are_right_after_long_lags():
 
 def test_a_long_stretch_without_a_move_loses_no_choice():
     network = Network(np.zeros(40_000, np.int32), np.zeros(40_000, np.int32))
-    moves = CellTransitions.of(network, "in", ["degree"])
+    moves = CellTransitions.of(network, "in", ["degree"], whole(network))
     assert moves.exposures(np.ones(len(moves.cells)), BLOCKS).sum() == pytest.approx(39_999)
 
 
@@ -94,14 +95,17 @@ def test_the_simulator_draws_the_same_edges_as_its_twin(name):
         factors = RUNGS[name].factors(side)
         tables = [lambda *bins, k=k: np.sin(k + sum(bins)) for k in range(shift, shift + len(factors))]
         weights[side] = twins.weights_with(factors, tables)
-    fast, slow = grow(scenarios, weights, generator(4)), twins.grow(scenarios, weights, generator(4))
+    fast, slow = (
+        grow(scenarios, weights, generator(4), twins.first_edge(scenarios)),
+        twins.grow(scenarios, weights, generator(4)),
+    )
     assert all(fast[side].tolist() == slow[side].tolist() for side in SIDES)
 
 
 @pytest.mark.parametrize("name", ["free", "recency", "lifecycle"])
 def test_the_fit_is_the_maximum_of_the_penalised_likelihood(name):
     network, factors = simulate(FIVE, 300, seed=5), RUNGS[name].recipients
-    fitted = fit_weights(CellTransitions.of(network, "in", TRAITS), factors, 0.8, BLOCKS).weights
+    fitted = fit_weights(CellTransitions.of(network, "in", TRAITS, whole(network)), factors, 0.8, BLOCKS).weights
     steps = [(fitted.base(codes), fitted.entries(codes), node) for _, codes, node in twins.choices(network, "in")]
     prior = fitted.prior()
 
@@ -124,10 +128,12 @@ def test_the_fit_is_the_maximum_of_the_penalised_likelihood(name):
 def test_the_held_out_edges_do_not_inform_the_fit(name):
     network = simulate(FIVE, 5_000, seed=6)
     targets = network.targets.copy()
-    late = np.arange(network.edges) >= piece_bounds(network.edges)[TRAINING_BLOCKS]
+    late = np.arange(network.edges) >= piece_bounds(whole(network))[TRAINING_BLOCKS]
     targets[late & (history_of(network).degrees["in"] >= 0)] = 7
     first, second = (
-        fit_weights(CellTransitions.of(each, "in", TRAITS), RUNGS[name].recipients, 0.8, TRAINING_BLOCKS).weights
+        fit_weights(
+            CellTransitions.of(each, "in", TRAITS, whole(each)), RUNGS[name].recipients, 0.8, TRAINING_BLOCKS
+        ).weights
         for each in (network, Network(network.sources, targets))
     )
     assert first.logs == pytest.approx(second.logs, abs=1e-6)
@@ -144,5 +150,5 @@ def test_the_exponent_maximises_the_plain_likelihood(side):
         return -sum(np.log(weights[degrees[node]] / weights[degrees].sum()) for degrees, node in steps)
 
     best = minimize(loss, [1, 1], bounds=[(0.1, 2), (0.01, 50)], tol=1e-12).x
-    fitted = fit_exponent(network, side, 1.0)
+    fitted = fit_exponent(network, side, whole(network), 1.0)
     assert (fitted.theta.value, fitted.delta) == pytest.approx(best, rel=1e-3)

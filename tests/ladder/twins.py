@@ -35,6 +35,10 @@ def choices(network, side):
             yield edge, cells, ends[side][edge]
 
 
+def first_edge(scenarios):
+    return {"in": [int(scenarios[0] == XI)], "out": [0]}
+
+
 def grow(scenarios, weights, random):
     ends = {side: np.zeros(len(scenarios), np.int64) for side in SIDES}
     uniforms, nodes = random.random((len(scenarios), 2)), 0

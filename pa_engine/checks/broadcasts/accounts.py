@@ -1,9 +1,8 @@
 """Broadcasters, and the reduced network."""
 
-import hashlib
 import warnings
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -13,7 +12,7 @@ from pa_engine.checks.broadcasts.detectors import FIRST, LAST, SENDER, SIZE, fin
 from pa_engine.checks.diagnostics import mailbox_owner
 from pa_engine.errors import InputError
 from pa_engine.network import Network
-from pa_engine.runtime.kernels import Longs, Mask
+from pa_engine.runtime.kernels import Longs
 from pa_engine.settings import THRESHOLD, Rule
 
 COARSE_TIMES = (
@@ -38,8 +37,7 @@ def require_exact_order(network: Network, purpose: str) -> None:
         raise InputError(COARSE_TIMES)
 
 
-@dataclass(frozen=True, eq=False)
-class Removal:
+class Removal(NamedTuple):
     """Which edges a rule removes from a network.
 
     Attributes:
@@ -75,24 +73,24 @@ class Removal:
         return cls(bursts, np.union1d(going[:, SENDER], drop), none)
 
     @property
-    def key(self) -> str:
-        """Equal for rules that remove the same edges; empty if none go."""
-        if len(self.accounts) + len(self.parts) == 0:
-            return ""
-        return hashlib.sha256(self.accounts.tobytes() + b"/" + self.parts.tobytes()).hexdigest()
+    def key(self) -> bool:  # OLD
+        """Whether any edge goes."""
+        return len(self.accounts) + len(self.parts) > 0
 
     @property
-    def found_key(self) -> str:
-        """Equal for rules that find the same bursts."""
-        return hashlib.sha256(self.bursts.tobytes()).hexdigest()
+    def without_findings(self) -> "Removal":
+        """Only what goes, which is the same for all the rules that remove the same edges."""
+        return self._replace(bursts=self.bursts[:0])
 
-    def kept(self, network: Network) -> Mask:
-        """The edges that stay."""
+    def apply(self, network: Network) -> Network:
+        """The network of the edges that stay."""
+        if len(self.accounts) + len(self.parts) == 0:
+            return network
         removed = np.zeros(network.nodes, np.bool_)
         removed[self.accounts] = True
         marked = removed.take(network.sources)
         mark_bursts(network.sources, self.parts, marked)
-        return ~marked
+        return network.select(~marked)
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,8 +106,8 @@ class Broadcasts:
     bursts: pd.DataFrame
 
     @classmethod
-    def of(cls, network: Network, removal: Removal) -> "Broadcasts":
-        """Describe the accounts that `removal` found or was told to drop."""
+    def of(cls, network: Network, removal: Removal, delta_out: float | None = None) -> "Broadcasts":
+        """Describe the accounts that `removal` found or was told to drop. δ̂_out is fitted if it is not given."""
         bursts = removal.bursts
         nodes = np.union1d(bursts[:, SENDER], removal.accounts)
         longest, begins, sent = (np.zeros(0, np.int64),) * 3
@@ -122,7 +120,7 @@ class Broadcasts:
             {
                 "node": pd.array(network.names(nodes), "str"),
                 "longest_run": longest,
-                "chance_run": np.minimum(chance_runs(network, nodes, sent), sent),
+                "chance_run": np.minimum(chance_runs(network, nodes, sent, delta_out), sent),
                 "run_first_edge": begins,
                 "run_start": network.times_at(begins),
                 "largest_burst": largest,
@@ -179,7 +177,7 @@ def remove_broadcasters(network: Network, threshold: int = THRESHOLD.default, **
         InputError: If the order of the edges is unknown, or ties were shuffled.
     """
     require_exact_order(network, "Removing broadcasters")
-    return network.select(Removal.of(network, Rule(threshold=threshold, **rule)).kept(network))
+    return Removal.of(network, Rule(threshold=threshold, **rule)).apply(network)
 
 
 def _nodes_named(network: Network, names: tuple[str, ...]) -> Longs:

@@ -7,35 +7,36 @@ of a 2% allowance, shared out by edges sent. So in at most 2% of the model's net
 a longer run.
 """
 
-import math
-
 import numpy as np
 
 from pa_engine.checks.broadcasts.detectors import SIZE
 from pa_engine.models.history import history_of
 from pa_engine.models.linear.offset import fit_offsets
+from pa_engine.models.linear.parameters import uniform_share
 from pa_engine.network import Network
 from pa_engine.runtime.kernels import Floats, Ints, Longs, kernel
 
 _ALLOWANCE = 0.02
 
 
-def chance_runs(network: Network, accounts: Longs, sent: Longs) -> Longs:
-    """The longest run by chance for each of `accounts`, which sent `sent` edges."""
+def chance_runs(network: Network, accounts: Longs, sent: Longs, delta: float | None = None) -> Longs:
+    """The longest run by chance for each of `accounts`, which sent `sent` edges. `delta` is δ̂_out, if known."""
     if len(accounts) == 0:
         return np.zeros(0, np.int64)
     history = history_of(network)
-    delta = float(fit_offsets(history.degrees["out"], history.nodes, np.array([0, network.edges]))[0][0, 0])
-    blind = 1.0 if math.isinf(delta) else 0.0 if math.isnan(delta) else delta / (1 + delta)
-    choosing = np.count_nonzero(history.degrees["out"] >= 0) / max(network.edges - 1, 1)
+    if delta is None:
+        delta = float(fit_offsets(history.degrees["out"], history.nodes, np.array([0, network.edges]))[0][0, 0])
+    # Scaled by 1 / (1 + δ), a weight is `node_weight` for the node and `1 - node_weight` for each of its edges.
+    node_weight = 0.0 if np.isnan(delta) else uniform_share(delta, edges=1, nodes=1)
+    choosing = history.choices("out", 0, network.edges) / max(network.edges - 1, 1)
     ranks = np.full(network.nodes, -1, np.int32)
     ranks[accounts] = np.arange(len(accounts))
     # A sample of run beginnings that grows by 1/16 has at most this many.
     room = np.minimum(sent, 48 + 18 * np.log1p(sent / 16)).astype(np.int64)
     offsets = np.cumsum(room) - room
     states, stops = np.empty((int(room.sum()), 3)), offsets.copy()
-    _sample(network.sources, history.degrees["out"], history.nodes, ranks, blind, states, stops)
-    return _longest(states, offsets, stops, choosing, 1 - blind, _ALLOWANCE * sent / network.edges, sent)
+    _sample(network.sources, history.degrees["out"], history.nodes, ranks, node_weight, states, stops)
+    return _longest(states, offsets, stops, choosing, 1 - node_weight, _ALLOWANCE * sent / network.edges, sent)
 
 
 def any_stands_out(network: Network, bursts: Longs) -> bool:
@@ -53,7 +54,9 @@ def any_stands_out(network: Network, bursts: Longs) -> bool:
 
 
 @kernel
-def _sample(sources: Ints, degrees: Ints, nodes: Ints, ranks: Ints, blind: float, states: Floats, stops: Longs) -> None:
+def _sample(
+    sources: Ints, degrees: Ints, nodes: Ints, ranks: Ints, node_weight: float, states: Floats, stops: Longs
+) -> None:
     """Fill `states` with (how many runs it stands for, the account's weight, all weights) just after a
     run's first edge. Every early run is listed, and then ever fewer, as the weights settle."""
     begun, due = np.zeros(len(stops), np.int64), np.zeros(len(stops), np.int64)
@@ -65,8 +68,8 @@ def _sample(sources: Ints, degrees: Ints, nodes: Ints, ranks: Ints, blind: float
             due[rank] += 1 + begun[rank] // 16
             state = states[stops[rank]]
             state[0] = 0
-            state[1] = (1 - blind) * (max(degrees[edge], 0) + 1) + blind
-            state[2] = (1 - blind) * (edge + 1) + blind * nodes[min(edge + 1, len(nodes) - 1)]
+            state[1] = (1 - node_weight) * (max(degrees[edge], 0) + 1) + node_weight
+            state[2] = (1 - node_weight) * (edge + 1) + node_weight * nodes[min(edge + 1, len(nodes) - 1)]
             stops[rank] += 1
         states[stops[rank] - 1, 0] += 1
         begun[rank] += 1

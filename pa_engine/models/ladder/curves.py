@@ -9,7 +9,9 @@ from numpy.typing import ArrayLike
 
 from pa_engine.models.ladder.cells import Trait, bin_ranges
 from pa_engine.models.ladder.likelihood import BinnedFit
-from pa_engine.models.ladder.weights import DEGREE_CENTRES, linear_weight
+from pa_engine.models.ladder.weights import DEGREE_CENTRES
+from pa_engine.models.linear.parameters import linear_weight
+from pa_engine.network.period import Period
 from pa_engine.runtime.kernels import Floats
 from pa_engine.stats.block_variance import half_width
 from pa_engine.stats.estimate import UNKNOWN, Interval
@@ -27,12 +29,12 @@ _BINNING, _TILT = 0.03, 0.014
 
 @dataclass(frozen=True)
 class DegreeSlope:
-    """The lean toward popular nodes: the slope of log weight on log degree, averaged over the choices.
+    """How far choices follow popularity: the slope of log weight on log degree, averaged over the choices.
 
     Attributes:
         alone: With degree as the only factor.
         with_recency: Among nodes that were active equally recently.
-        left: `with_recency / alone`. NaN unless `alone` is clearly positive.
+        left: The share of the slope that is left once recency is counted. NaN unless `alone` is clearly positive.
     """
 
     alone: Interval = UNKNOWN
@@ -40,7 +42,7 @@ class DegreeSlope:
     left: Interval = UNKNOWN
 
 
-def attachment_curve(fit: BinnedFit, edges: int) -> pd.DataFrame:
+def attachment_curve(fit: BinnedFit, period: Period) -> pd.DataFrame:
     """The weight of each bin of degrees `first` to `last`, on the scale of the `linear` model's.
 
     The other columns are the bin's middle `degree`, its `choices`, and `weight`, `low` and `high`. In a
@@ -48,14 +50,14 @@ def attachment_curve(fit: BinnedFit, edges: int) -> pd.DataFrame:
     """
     bins, chosen = fit.weights.bins["degree"], fit.chosen[fit.weights.slices["degree",]]
     counted = chosen * ((bins > 0) | ("own" not in fit.weights.bins))
-    curve = _curve(fit, "degree", counted / max(counted.sum(), 1), counted, _BINNING, edges)
+    curve = _curve(fit, "degree", counted / max(counted.sum(), 1), counted, _BINNING, period)
     curve.insert(2, "degree", DEGREE_CENTRES[bins[curve.index]])
     curve["linear"] = linear_weight(curve["degree"].to_numpy(), fit.weights.delta)
     curve[["weight", "low", "high"]] = curve[["weight", "low", "high"]].mul(curve["linear"], axis=0)
     return curve.reset_index(drop=True)
 
 
-def recency_curve(fit: BinnedFit, trait: Trait, edges: int) -> pd.DataFrame:
+def recency_curve(fit: BinnedFit, trait: Trait, period: Period) -> pd.DataFrame:
     """The weight of a node whose last edge lies `first` to `last` steps back, against an idle node's.
 
     The idle bin, of weight 1, is the one in which nodes that have had such an edge spend the most time.
@@ -63,13 +65,13 @@ def recency_curve(fit: BinnedFit, trait: Trait, edges: int) -> pd.DataFrame:
     part = fit.weights.slices[trait,]
     chosen = fit.chosen[part] * np.isfinite(bin_ranges(trait, fit.weights.bins[trait])[0])
     idle = np.argmax(fit.exposed[part] * (chosen >= FEWEST_IN_BIN))
-    curve = _curve(fit, trait, np.eye(len(chosen))[idle], chosen, _TILT * (np.arange(len(chosen)) - idle), edges)
+    curve = _curve(fit, trait, np.eye(len(chosen))[idle], chosen, _TILT * (np.arange(len(chosen)) - idle), period)
     return curve.assign(idle=curve.index == idle).reset_index(drop=True)
 
 
-def lean_left(free: BinnedFit, recency: BinnedFit, edges: int) -> DegreeSlope:
-    """Compare the degree factor of two fits to the same choices."""
-    bins = free.weights.bins["degree"]
+def degree_slope(free: BinnedFit, recency: BinnedFit, period: Period) -> DegreeSlope:
+    """How steeply the weight grows with degree in each of two fits to the same choices."""
+    bins, edges = free.weights.bins["degree"], period.stop - period.start
     chosen = free.chosen[free.weights.slices["degree",]] * (bins > 0)
     if np.count_nonzero(chosen >= FEWEST_IN_BIN) < 2:
         return DegreeSlope()
@@ -77,23 +79,24 @@ def lean_left(free: BinnedFit, recency: BinnedFit, edges: int) -> DegreeSlope:
     centred = logs - np.average(logs, weights=chosen)
     contrast = chosen * centred / (chosen @ centred**2)
     linear = contrast @ np.log(linear_weight(DEGREE_CENTRES[bins], free.weights.delta))
-    (before,), (pulls_before,), (variance_before,) = _contrasts(free, "degree", contrast[None])
-    (after,), (pulls_after,), (variance_after,) = _contrasts(recency, "degree", contrast[None])
-    alone = Interval.around(linear + before, half_width(pulls_before, edges, variance_before))
-    with_recency = Interval.around(linear + after, half_width(pulls_after, edges, variance_after))
+    (before,), (errors_before,), (variance_before,) = _contrasts(free, "degree", contrast[None])
+    (after,), (errors_after,), (variance_after,) = _contrasts(recency, "degree", contrast[None])
+    alone = Interval.around(linear + before, half_width(errors_before, edges, variance_before))
+    with_recency = Interval.around(linear + after, half_width(errors_after, edges, variance_after))
     if alone.low <= alone.value / 2:
         return DegreeSlope(alone, with_recency)
     left = with_recency.value / alone.value
-    width = half_width(pulls_after - left * pulls_before, edges, variance_after) / alone.value
+    width = half_width(errors_after - left * errors_before, edges, variance_after) / alone.value
     return DegreeSlope(alone, with_recency, Interval.around(left, math.hypot(width, _BINNING * left)))
 
 
 def _curve(
-    fit: BinnedFit, trait: Trait, reference: Floats, chosen: Floats, bias: ArrayLike, edges: int
+    fit: BinnedFit, trait: Trait, reference: Floats, chosen: Floats, bias: ArrayLike, period: Period
 ) -> pd.DataFrame:
     """One factor against a weighted mean of its own logarithms, indexed by the bins' places."""
-    logs, pulls, variances = _contrasts(fit, trait, np.eye(len(chosen)) - reference)
-    widths = np.array([half_width(row, edges, v) for row, v in zip(pulls, variances, strict=True)])
+    edges = period.stop - period.start
+    logs, block_errors, variances = _contrasts(fit, trait, np.eye(len(chosen)) - reference)
+    widths = np.array([half_width(row, edges, v) for row, v in zip(block_errors, variances, strict=True)])
     # A bin that is held in only a block or two cannot show its own bursts, so it gets at least the usual.
     if (telling := (chosen >= FEWEST_IN_BIN) & (variances > 0)).any():
         errors = np.sqrt(np.maximum(variances, 0))
@@ -104,7 +107,7 @@ def _curve(
     first, last = bin_ranges(trait, fit.weights.bins[trait][shown])
     columns = {
         "first": first.astype(np.int64),
-        "last": np.minimum(last, edges).astype(np.int64),
+        "last": np.minimum(last, period.stop).astype(np.int64),
         "choices": chosen[shown].astype(np.int64),
         "weight": np.exp(logs[shown]),
         "low": np.exp(logs[shown] - widths[shown]),
@@ -114,7 +117,7 @@ def _curve(
 
 
 def _contrasts(fit: BinnedFit, trait: Trait, rows: Floats) -> tuple[Floats, Floats, Floats]:
-    """For each weighted sum of one factor's logarithms: its value, the blocks' pulls on it, its variance."""
+    """For each weighted sum of one factor's logarithms: its value, each block's part of its error, its variance."""
     contrasts = np.zeros((len(rows), len(fit.chosen)))
     contrasts[:, fit.weights.slices[trait,]] = rows
     influence = fit.covary(contrasts.T).T

@@ -11,9 +11,10 @@ from itertools import pairwise
 import numpy as np
 from scipy.optimize import minimize
 
-from pa_engine.models.history import history_of
+from pa_engine.models.history import degree_tables, history_of
 from pa_engine.network import Network
 from pa_engine.network.kinds import Side
+from pa_engine.network.period import Period
 from pa_engine.runtime.kernels import Floats, Ints, kernel
 from pa_engine.stats.block_variance import BLOCKS, half_width
 from pa_engine.stats.degrees import DegreeTable
@@ -31,13 +32,14 @@ class Exponent:
     delta: float = math.nan
 
 
-def fit_exponent(network: Network, side: Side, delta: float) -> Exponent:
+def fit_exponent(network: Network, side: Side, period: Period, delta: float) -> Exponent:
     """Fit one side, starting from the linear model with this positive, finite offset."""
     history = history_of(network)
-    degrees = history.degrees[side]
-    bounds = [network.edges * block // BLOCKS for block in range(BLOCKS + 1)]
+    degrees, edges = history.degrees[side][: period.stop], period.stop - period.start
+    bounds = [period.start + edges * block // BLOCKS for block in range(BLOCKS + 1)]
     logs = np.log(np.maximum(np.arange(degrees.max() + 2.0), 1))
-    chosen = [DegreeTable.of(block[block >= 0]) for block in np.split(degrees, bounds[1:-1])]
+    chosen = [DegreeTable.of(block[block >= 0]) for block in np.split(degrees, bounds[:-1])[1:]]
+    earlier = degree_tables(network, period.start)[side]
     choices = sum(table.nodes for table in chosen)
 
     @lru_cache(2)
@@ -45,13 +47,15 @@ def fit_exponent(network: Network, side: Side, delta: float) -> Exponent:
         """Each block's log-likelihood, its two slopes, and its second derivatives θθ, θδ and δδ."""
         powers, offset = np.exp(theta * logs), math.exp(log_delta)
         powers[0] = 0
-        sums, running = np.empty((BLOCKS, 6)), np.zeros(3)
+        sums = np.empty((BLOCKS, 6))
+        running = (earlier.counts * powers[earlier.degrees] * logs[earlier.degrees] ** np.arange(3)[:, None]).sum(1)
         for block, (start, stop) in enumerate(pairwise(bounds)):
             totals = _totals(degrees[start:stop], history.nodes[start:stop], powers, logs, offset, running)
             power, log, counts = powers[chosen[block].degrees], logs[chosen[block].degrees], chosen[block].counts
-            blind = offset / (power + offset)
-            lean = (1 - blind) * log
-            terms = (np.log(power + offset), lean, blind, lean * (log - lean), -lean * blind, blind - blind**2)
+            by_delta = offset / (power + offset)  # the slopes of log(weight), in log δ and in θ
+            by_theta = (1 - by_delta) * log
+            second = (by_theta * (log - by_theta), -by_theta * by_delta, by_delta - by_delta**2)
+            terms = (np.log(power + offset), by_theta, by_delta, *second)
             sums[block] = [(counts * term).sum() - total for term, total in zip(terms, totals, strict=True)]
         return sums
 
@@ -74,7 +78,7 @@ def fit_exponent(network: Network, side: Side, delta: float) -> Exponent:
     if information[0, 0] <= 0 or np.linalg.det(information) <= 0:
         return Exponent()
     influence = np.linalg.inv(information)[0]
-    width, unfinished = half_width(slopes @ influence, network.edges, influence[0]), slopes.sum(0) @ influence
+    width, unfinished = half_width(slopes @ influence, edges, influence[0]), slopes.sum(0) @ influence
     if width > _VAGUE or abs(unfinished) > width / 10:
         return Exponent()
     return Exponent(Interval.around(best[0], width), math.exp(best[1]))
@@ -87,16 +91,16 @@ def _totals(
     """The sum over choices of log Z, and its derivatives. `running` carries Σ d^θ·(log d)^k, k = 0, 1, 2."""
     plain, once, twice = running[0], running[1], running[2]
     log_total, product = 0.0, 1.0
-    leans = blinds = leans_2 = mixed = blinds_2 = 0.0
+    theta_slope = delta_slope = theta_theta = theta_delta = delta_delta = 0.0
     for step in range(len(degrees)):
         if degrees[step] >= 0:
             total = plain + delta * nodes[step]
             inverse = 1 / total
-            lean, blind = once * inverse, delta * nodes[step] * inverse
-            leans, blinds = leans + lean, blinds + blind
-            leans_2 += twice * inverse - lean * lean
-            mixed -= lean * blind
-            blinds_2 += blind - blind * blind
+            by_theta, by_delta = once * inverse, delta * nodes[step] * inverse
+            theta_slope, delta_slope = theta_slope + by_theta, delta_slope + by_delta
+            theta_theta += twice * inverse - by_theta * by_theta
+            theta_delta -= by_theta * by_delta
+            delta_delta += by_delta - by_delta * by_delta
             product *= total  # one logarithm serves many steps
             if not 1e-200 < product < 1e200:
                 log_total, product = log_total + math.log(product), 1.0
@@ -106,4 +110,4 @@ def _totals(
         once += powers[new] * logs[new] - powers[old] * logs[old]
         twice += powers[new] * logs[new] ** 2 - powers[old] * logs[old] ** 2
     running[0], running[1], running[2] = plain, once, twice
-    return log_total + math.log(product), leans, blinds, leans_2, mixed, blinds_2
+    return log_total + math.log(product), theta_slope, delta_slope, theta_theta, theta_delta, delta_delta

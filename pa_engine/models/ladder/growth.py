@@ -19,6 +19,7 @@ from pa_engine.models.ladder.cells import (
 )
 from pa_engine.models.ladder.weights import Weights
 from pa_engine.models.linear.parameters import CHOOSES, NEW_NODES, XI
+from pa_engine.models.protocol import Ends
 from pa_engine.network.kinds import SIDES, Side
 from pa_engine.runtime.kernels import Bytes, Floats, Ints, Longs, kernel
 
@@ -28,8 +29,8 @@ _CHOOSES = np.column_stack([CHOOSES[side] for side in SIDES])
 _STEPS_AT_ONCE = 1 << 15
 
 
-def grow(scenarios: Bytes, weights: Mapping[Side, Weights], random: np.random.Generator) -> dict[Side, Ints]:
-    """Every edge's recipient and sender. The first scenario must make the first edge from new nodes."""
+def grow(scenarios: Bytes, weights: Mapping[Side, Weights], random: np.random.Generator, earlier: Ends) -> Ends:
+    """The recipient and sender of an edge for each scenario. The first edges are not drawn, but are `earlier`."""
     nodes = sum(int(np.count_nonzero(scenarios == code)) * new for code, new in enumerate(NEW_NODES.tolist()))
     tables, watch = np.empty((2, CELLS)), 0
     for index, side in enumerate(SIDES):
@@ -44,10 +45,13 @@ def grow(scenarios: Bytes, weights: Mapping[Side, Weights], random: np.random.Ge
     levels = np.cumsum([0, *sizes[1:], 1]) * _BRANCHES  # where each level of the tree starts, leaves first
     sums, states = np.zeros((levels[-1], 2)), new_states(nodes, len(scenarios))
     ends, count = {side: np.empty(len(scenarios), np.int32) for side in SIDES}, 0
+    given = len(earlier["in"])
+    for side in SIDES:
+        ends[side][:given] = earlier[side]
     for start in range(0, len(scenarios), _STEPS_AT_ONCE):
         steps = np.array(scenarios[start : start + _STEPS_AT_ONCE])
         uniforms = random.random((len(steps), 2))
-        count = _grow(steps, uniforms, start, count, tables, watch, levels[:-1], sums, *states, *ends.values())
+        count = _grow(steps, uniforms, start, given, count, tables, watch, levels[:-1], sums, *states, *ends.values())
     return ends
 
 
@@ -56,6 +60,7 @@ def _grow(
     scenarios: Bytes,
     uniforms: Floats,
     start: int,
+    given: int,
     nodes: int,
     tables: Floats,
     watch: int,
@@ -67,7 +72,7 @@ def _grow(
     targets: Ints,
     sources: Ints,
 ) -> int:
-    """Draw the edges from `start` on. Returns the number of nodes afterwards."""
+    """Add the edges from `start` on, and draw those from `given` on. Returns the number of nodes afterwards."""
     soon = np.empty(AHEAD * MOST_CHANGES, np.int32)
     changed, running, root = np.empty(MOST_CHANGES, np.int32), np.zeros(_BRANCHES), len(levels) - 1
 
@@ -93,8 +98,9 @@ def _grow(
             last = (nodes - 1) >> (_BRANCH_BITS * level)  # rounding must not lead past the last node
             target, to_target = descend(0, level, target, to_target, max(last, 0))
             source, to_source = descend(1, level, source, to_source, max(last, 0))
-        targets[edge] = target if _CHOOSES[scenario, 0] else nodes + (scenario == XI)
-        sources[edge] = source if _CHOOSES[scenario, 1] else nodes
+        if edge >= given:
+            targets[edge] = target if _CHOOSES[scenario, 0] else nodes + (scenario == XI)
+            sources[edge] = source if _CHOOSES[scenario, 1] else nodes
         for i in range(advance(edge, nodes, targets, sources, cells, tallies, marks, watch, changed)):
             place = np.uint64(changed[i])
             as_recipient = tables[0, np.uint32(cells[place, 0])] - sums[place, 0]

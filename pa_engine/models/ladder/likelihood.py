@@ -1,6 +1,6 @@
-"""Fit any binned model to a list of moves, by penalised maximum likelihood.
+"""Fit any binned model to a list of transitions, by penalised maximum likelihood.
 
-A pass over the moves gives each cell's exposure in each block. With the exposures held fixed, a block is a
+A pass over the transitions gives each cell's exposure in each block. With the exposures held fixed, a block is a
 multinomial draw over the cells, and that likelihood touches the true one from below (Jensen's inequality).
 Newton steps climb it, and Anderson mixing of the last few rounds saves about half the passes.
 
@@ -19,6 +19,7 @@ from pa_engine.models.ladder.rungs import Factor
 from pa_engine.models.ladder.transitions import CellTransitions
 from pa_engine.models.ladder.weights import Weights
 from pa_engine.runtime.kernels import Floats
+from pa_engine.stats.block_variance import BLOCKS
 
 _SETTLED = 0.01  # in nats: a round that gains less has moved by about a tenth of a standard error
 _MOST_PASSES, _MOST_STEPS, _MEMORY, _LONGEST_STEP = 100, 20, 5, 4.0
@@ -43,7 +44,11 @@ class BinnedFit:
 
 
 def fit_weights(
-    moves: CellTransitions, factors: tuple[Factor, ...], delta: float, blocks: int, guess: Weights | None = None
+    transitions: CellTransitions,
+    factors: tuple[Factor, ...],
+    delta: float,
+    blocks: int = BLOCKS,
+    guess: Weights | None = None,
 ) -> BinnedFit:
     """Fit the factors to the first `blocks` blocks, which must hold a choice. Later blocks have no effect.
 
@@ -51,9 +56,9 @@ def fit_weights(
         delta: A positive offset, of the linear model that sparse bins fall back on.
         guess: A similar model to start from.
     """
-    last = [piece for piece in moves.pieces if piece.block < blocks][-1]
-    model = Weights.linear(factors, delta, moves.cells[1 : len(last.after)])
-    bound = _Bound(model, moves, blocks)
+    last = [piece for piece in transitions.pieces if piece.block < blocks][-1]
+    model = Weights.linear(factors, delta, transitions.cells[1 : len(last.after)])
+    bound = _Bound(model, transitions, blocks)
     logs = model.logs if guess is None else model.like(guess).logs
     rounds: list[tuple[Floats, Floats]] = []
     least = np.inf
@@ -87,20 +92,20 @@ def _mix(rounds: list[tuple[Floats, Floats]]) -> Floats:
 class _Bound:
     """The lower bound on the penalised log-likelihood, as a function of the factors' logarithms."""
 
-    def __init__(self, model: Weights, moves: CellTransitions, blocks: int) -> None:
-        entries = model.entries(moves.cells)
+    def __init__(self, model: Weights, transitions: CellTransitions, blocks: int) -> None:
+        entries = model.entries(transitions.cells)
         starts = np.arange(0, entries.size + 1, entries.shape[1])
         shape = (len(entries), len(model.logs))
         self.design: Any = csr_array((np.ones(entries.size), entries.ravel(), starts), shape=shape)
-        self.moves, self.base, self.prior = moves, model.base(moves.cells), model.prior()
-        chosen = moves.chosen(blocks)
+        self.transitions, self.base, self.prior = transitions, model.base(transitions.cells), model.prior()
+        chosen = transitions.chosen(blocks)
         self.choices, self.observed = chosen.sum(axis=1), chosen @ self.design
         self.scale = np.sqrt(self.observed.sum(axis=0))
         self.exposures = np.zeros_like(chosen)
 
     def touch(self, logs: Floats) -> None:
         """Make the bound exact at `logs`."""
-        self.exposures = self.moves.exposures(self._weights(logs), len(self.choices))
+        self.exposures = self.transitions.exposures(self._weights(logs), len(self.choices))
 
     def expected(self, logs: Floats) -> Floats:
         """The expected choices, by block and cell."""

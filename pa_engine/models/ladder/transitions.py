@@ -1,7 +1,7 @@
-"""One side's history as a list of moves between cells, and the passes over it that a likelihood needs.
+"""One side's history as a list of transitions between cells, and the passes over it that a likelihood needs.
 
 With a weight for each cell, a choice falls on a node with probability weight / Z, and the total Z changes
-only at a move. So one pass over the moves gives the exact likelihood and every cell's expected count.
+only at a transition. So one pass over the transitions gives the exact likelihood and every cell's expected count.
 """
 
 import math
@@ -27,37 +27,39 @@ from pa_engine.models.ladder.cells import (
 )
 from pa_engine.network import Network
 from pa_engine.network.kinds import SIDES, Side
+from pa_engine.network.period import Period
 from pa_engine.runtime.kernels import Bytes, Floats, Ints, Longs, kernel
 from pa_engine.stats.block_variance import BLOCKS
 
 Shorts = NDArray[np.uint16]
 
 TRAINING_BLOCKS = BLOCKS * 4 // 5
-"""A model that is to be scored sees only these first blocks of the history: 80% of the edges."""
+"""A model that is to be scored sees only these first blocks of the period: 80% of the edges."""
 
 # The held-out blocks are cut finer, so that the gain's interval has `BLOCKS` sums too.
 _FINER = BLOCKS // (BLOCKS - TRAINING_BLOCKS)
 _STARTS = np.append(np.arange(TRAINING_BLOCKS) * _FINER, np.arange(BLOCKS + 1) + TRAINING_BLOCKS * _FINER)
+_EARLIER_PIECE = 1 << 15
 
 
-def piece_bounds(edges: int) -> list[int]:
+def piece_bounds(period: Period) -> list[int]:
     """The first edges of the training blocks and then of the held-out pieces, and the end."""
-    return [edges * int(start) // (BLOCKS * _FINER) for start in _STARTS]
+    return [period.start + (period.stop - period.start) * int(start) // (BLOCKS * _FINER) for start in _STARTS]
 
 
 @dataclass(frozen=True, eq=False)
 class Piece:
-    """The moves of a stretch of edges. Cells go by their place in `CellTransitions.cells`.
+    """The transitions of a stretch of edges. Cells go by their place in `CellTransitions.cells`.
 
     Attributes:
-        moves: A row for each move: the cell left and the cell entered. Place 0 stands for nowhere.
-        choices: How many choices follow each move, before the next.
+        transitions: A row for each transition: the cell left and the cell entered. Place 0 stands for nowhere.
+        choices: How many choices follow each transition, before the next.
         before: With `after`, how many nodes each cell holds at the two ends of the stretch.
         chosen: How many choices fell on each cell.
     """
 
     block: int
-    moves: Shorts
+    transitions: Shorts
     choices: Bytes
     before: Ints
     after: Ints
@@ -66,31 +68,35 @@ class Piece:
 
 @dataclass(frozen=True, eq=False)
 class CellTransitions:
-    """A whole history, for one side and some traits."""
+    """The transitions of one period, for one side and some traits. `cells` lists the cells that occur."""
 
     cells: Ints
     pieces: tuple[Piece, ...]
 
     @classmethod
-    def of(cls, network: Network, side: Side, traits: Iterable[Trait]) -> "CellTransitions":
-        """Follow `network` once. The bins of all other traits are 0."""
+    def of(cls, network: Network, side: Side, traits: Iterable[Trait], period: Period) -> "CellTransitions":
+        """Follow `network` once, up to the end of the period. The bins of all other traits are 0."""
         traits, index = set(traits), SIDES.index(side)
         view = np.array([index, cell_mask(traits), watched(traits, index)])
         states, homes = new_states(network.nodes, network.edges), np.zeros(network.nodes, np.uint16)
         places, seen = np.zeros(CELLS, np.uint16), np.zeros(1 << 16, np.int32)
         held, known, pieces = np.zeros(1 << 16, np.int32), 1, []
         history = (network.targets, network.sources, history_of(network).nodes)
-        bounds = piece_bounds(network.edges)
+        bounds = piece_bounds(period)
+        # The edges before the period are followed too, in pieces of block -1 that are not kept.
+        earlier = range(0, period.start, _EARLIER_PIECE)
+        blocks, bounds = [-1] * len(earlier) + (_STARTS // _FINER).tolist(), [*earlier, *bounds]
         # Only the pages that get written take memory.
         room = 1 + MOST_CHANGES * int(np.diff(bounds).max())
-        moves, choices = np.empty((room, 2), np.uint16), np.empty(room, np.uint8)
-        for first, (start, stop) in zip(_STARTS, pairwise(bounds), strict=False):
+        transitions, choices = np.empty((room, 2), np.uint16), np.empty(room, np.uint8)
+        for block, (start, stop) in zip(blocks, pairwise(bounds), strict=False):
             before, chosen = held[:known].copy(), np.zeros(1 << 16, np.int32)
-            size, known = _list_moves(
-                *history, start, stop, view, *states, homes, places, seen, known, held, chosen, moves, choices
+            size, known = _list_transitions(
+                *history, start, stop, view, *states, homes, places, seen, known, held, chosen, transitions, choices
             )
-            kept: tuple[NDArray[Any], ...] = (moves[:size], choices[:size], before, held[:known], chosen[:known])
-            pieces.append(Piece(int(first) // _FINER, *(array.copy() for array in kept)))
+            kept: tuple[NDArray[Any], ...] = (transitions[:size], choices[:size], before, held[:known], chosen[:known])
+            if block >= 0:
+                pieces.append(Piece(block, *(array.copy() for array in kept)))
         return cls(seen[:known].copy(), tuple(pieces))
 
     def chosen(self, blocks: int) -> Floats:
@@ -109,18 +115,18 @@ class CellTransitions:
         weights, sums = _nowhere_weightless(weights), np.zeros((blocks, len(self.cells)))
         for piece in self.pieces:
             if piece.block < blocks:
-                _expose(piece.moves, piece.choices, piece.before, piece.after, weights, sums[piece.block])
+                _expose(piece.transitions, piece.choices, piece.before, piece.after, weights, sums[piece.block])
         sums[:, 0] = 0
         return np.maximum(sums, 0, out=sums)
 
-    def held_out_likelihood(self, weights: Floats) -> Floats:
-        """The log-likelihood of each held-out piece."""
+    def log_likelihoods(self, weights: Floats, first_piece: int = 0) -> Floats:
+        """The log-likelihood of each piece from this one on."""
         logs, weights = np.log(weights), _nowhere_weightless(weights)
         return np.array(
             [
                 (piece.chosen * logs[: len(piece.chosen)]).sum()
-                - _log_totals(piece.moves, piece.choices, piece.before, weights)
-                for piece in self.pieces[TRAINING_BLOCKS:]
+                - _log_totals(piece.transitions, piece.choices, piece.before, weights)
+                for piece in self.pieces[first_piece:]
             ]
         )
 
@@ -130,7 +136,7 @@ def _nowhere_weightless(weights: Floats) -> Floats:
 
 
 @kernel
-def _list_moves(
+def _list_transitions(
     targets: Ints,
     sources: Ints,
     nodes: Ints,
@@ -146,13 +152,13 @@ def _list_moves(
     known: int,
     held: Ints,
     chosen: Ints,
-    moves: Shorts,
+    transitions: Shorts,
     choices: Bytes,
 ) -> tuple[int, int]:
-    """Returns the number of moves, and of the cells `seen` by now. `homes` holds each node's place."""
+    """Returns the number of transitions, and of the cells `seen` by now. `homes` holds each node's place."""
     side, mask, watch = np.uint32(view[0]), view[1], view[2]
     ends, changed = sources if side else targets, np.empty(MOST_CHANGES, np.int32)
-    moves[0, 0] = moves[0, 1] = choices[0] = 0
+    transitions[0, 0] = transitions[0, 1] = choices[0] = 0
     size = 1
     soon = np.empty(AHEAD * MOST_CHANGES, np.int32)
     for edge in range(start, stop):
@@ -160,8 +166,8 @@ def _list_moves(
             look_ahead(edge, targets, sources, cells, marks, watch, soon)
         if ends[edge] < nodes[edge]:
             chosen[homes[np.uint32(ends[edge])]] += 1
-            if choices[size - 1] == 255:  # a move from nowhere to nowhere starts a new count
-                moves[size, 0] = moves[size, 1] = choices[size] = 0
+            if choices[size - 1] == 255:  # a transition from nowhere to nowhere starts a new count
+                transitions[size, 0] = transitions[size, 1] = choices[size] = 0
                 size += 1
             choices[size - 1] += 1
         for i in range(advance(edge, nodes[edge], targets, sources, cells, tallies, marks, watch, changed)):
@@ -174,7 +180,7 @@ def _list_moves(
             homes[node] = entered
             held[left] -= 1
             held[entered] += 1
-            moves[size, 0], moves[size, 1], choices[size] = left, entered, 0
+            transitions[size, 0], transitions[size, 1], choices[size] = left, entered, 0
             size += left != entered
     return size, known
 
@@ -188,24 +194,24 @@ def _total(held: Ints, weights: Floats) -> float:
 
 
 @kernel
-def _expose(moves: Shorts, choices: Bytes, before: Ints, after: Ints, weights: Floats, sums: Floats) -> None:
+def _expose(transitions: Shorts, choices: Bytes, before: Ints, after: Ints, weights: Floats, sums: Floats) -> None:
     """`clock` sums 1/Z over the choices, so a stay in a cell adds its end's clock less its start's."""
     total, clock = _total(before, weights), 0.0
-    for move in range(len(choices)):
-        left, entered = moves[move, 0], moves[move, 1]
+    for transition in range(len(choices)):
+        left, entered = transitions[transition, 0], transitions[transition, 1]
         total += weights[entered] - weights[left]
         sums[left] += clock
         sums[entered] -= clock
-        clock += choices[move] / total
+        clock += choices[transition] / total
     for cell in range(len(after)):
         sums[cell] += after[cell] * clock
 
 
 @kernel
-def _log_totals(moves: Shorts, choices: Bytes, before: Ints, weights: Floats) -> float:
+def _log_totals(transitions: Shorts, choices: Bytes, before: Ints, weights: Floats) -> float:
     total, logs = _total(before, weights), 0.0
-    for move in range(len(choices)):
-        total += weights[moves[move, 1]] - weights[moves[move, 0]]
-        if choices[move]:
-            logs += choices[move] * math.log(total)
+    for transition in range(len(choices)):
+        total += weights[transitions[transition, 1]] - weights[transitions[transition, 0]]
+        if choices[transition]:
+            logs += choices[transition] * math.log(total)
     return logs

@@ -11,6 +11,7 @@ from scipy.sparse import block_diag, csr_array, eye_array
 
 from pa_engine.models.ladder.cells import DEGREE_FIRSTS, Trait, bins_of
 from pa_engine.models.ladder.rungs import Factor
+from pa_engine.models.linear.parameters import linear_weight
 from pa_engine.runtime.kernels import Floats, Longs
 
 DEGREE_CENTRES = np.sqrt(DEGREE_FIRSTS * np.append(DEGREE_FIRSTS[1:] - 1, DEGREE_FIRSTS[-1]))
@@ -18,11 +19,6 @@ DEGREE_CENTRES = np.sqrt(DEGREE_FIRSTS * np.append(DEGREE_FIRSTS[1:] - 1, DEGREE
 # The prior's precisions, on the log scale. Each is worth about that many choices, so it matters only in
 # sparse bins: they follow their neighbours, and a two-way table's sparse entries stay near 1.
 _DEGREE_STEP, _CLOCK_STEP, _STEP_FROM_ZERO, _TABLE_ENTRY, _LEVEL = 10.0, 1.0, 0.1, 5.0, 1e-3
-
-
-def linear_weight(degrees: Floats, delta: float) -> Floats:
-    """`degree + δ`, or 1 where δ is infinite."""
-    return np.ones_like(degrees) if math.isinf(delta) else degrees + delta
 
 
 @dataclass(frozen=True, eq=False)

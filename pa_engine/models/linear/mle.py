@@ -16,7 +16,7 @@ from pa_engine.models.linear.offset import fit_offsets
 from pa_engine.models.linear.parameters import SCENARIOS
 from pa_engine.models.linear.shares import fit_shares
 from pa_engine.network import Network
-from pa_engine.network.kinds import Side
+from pa_engine.network.kinds import Side, delta_name
 from pa_engine.network.period import Period, whole
 from pa_engine.runtime.kernels import Bytes, Floats, Longs
 from pa_engine.runtime.workers import for_each_side
@@ -99,11 +99,11 @@ def _fit_history(history: History, bounds: Longs, parameters: Sequence[str]) -> 
     """By parameter: its values by field and stretch, and its statuses by stretch."""
 
     def offsets(side: Side) -> dict[str, tuple[Floats, Bytes]]:
-        name = f"delta_{side}"
+        name = delta_name(side)
         return {name: fit_offsets(history.degrees[side], history.nodes, bounds)} if name in parameters else {}
 
     fitted = for_each_side(offsets, list(history.degrees), int(bounds[-1] - bounds[0]) if len(parameters) > 1 else 0)
-    results = fitted["in"] | fitted["out"]
+    results = {name: result for of_side in fitted.values() for name, result in of_side.items()}
     if set(parameters) & set(SCENARIOS):
         for name, values in zip(SCENARIOS, fit_shares(history.scenarios, bounds), strict=True):
             results[name] = (values, np.where(np.isnan(values[0]), NO_DATA, OK).astype(np.uint8))

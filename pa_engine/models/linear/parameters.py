@@ -121,6 +121,11 @@ class Parameters:
         return rate, rate * delta
 
 
+def linear_weight(degrees: Floats, delta: float) -> Floats:
+    """`degree + δ`, or 1 where δ is infinite."""
+    return np.ones_like(degrees) if math.isinf(delta) else degrees + delta
+
+
 def uniform_share(delta: float, edges: float, nodes: float) -> float:
     """The share of choices that ignore degree, in a network of this size: δN / (e + δN)."""
     return 1.0 if math.isinf(delta) else delta * nodes / (edges + delta * nodes)

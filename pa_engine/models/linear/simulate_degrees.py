@@ -5,27 +5,24 @@ beta-binomial part of the later choices that no later node took.
 """
 
 import math
-from collections.abc import Mapping
 
 import numpy as np
 
+from pa_engine.models.history import Degrees
 from pa_engine.models.linear.parameters import BETA, CHOOSES, NEW_NODES, XI, Parameters
 from pa_engine.models.linear.simulate_edges import draw_ends, draw_scenarios
 from pa_engine.network.kinds import SIDES, Side
 from pa_engine.runtime.kernels import Bytes, Floats, Ints, Longs, Mask, kernel
 from pa_engine.stats.degrees import count_ends
 
-Start = Mapping[Side, Longs]
-"""The in- and out-degrees of the nodes from which a simulation begins."""
-
-FIRST_EDGE: Start = {"in": np.array([0, 1]), "out": np.array([1, 0])}
+FIRST_EDGE: Degrees = {"in": np.array([0, 1]), "out": np.array([1, 0])}
 
 # With more new nodes a step than this, drawing the edges is quicker.
 _CROWDED = 0.07
 
 
 def simulate_degrees(
-    parameters: Parameters, edges: int, random: np.random.Generator, start: Start = FIRST_EDGE
+    parameters: Parameters, edges: int, random: np.random.Generator, start: Degrees = FIRST_EDGE
 ) -> dict[Side, Ints]:
     """Every node's degrees once the network has `edges` edges, by whichever exact method is quicker."""
     method = degrees_by_edges if parameters.nodes_per_edge > _CROWDED else degrees_by_nodes
@@ -33,7 +30,7 @@ def simulate_degrees(
 
 
 def degrees_by_edges(
-    parameters: Parameters, edges: int, random: np.random.Generator, start: Start = FIRST_EDGE
+    parameters: Parameters, edges: int, random: np.random.Generator, start: Degrees = FIRST_EDGE
 ) -> dict[Side, Ints]:
     """Draw every edge, and count."""
     first = int(start["in"].sum())
@@ -48,7 +45,7 @@ def degrees_by_edges(
 
 
 def degrees_by_nodes(
-    parameters: Parameters, edges: int, random: np.random.Generator, start: Start = FIRST_EDGE
+    parameters: Parameters, edges: int, random: np.random.Generator, start: Degrees = FIRST_EDGE
 ) -> dict[Side, Ints]:
     """Draw only the steps that add a node, then each node's final degree."""
     first = int(start["in"].sum())

@@ -1,11 +1,10 @@
 """Simulate the model edge by edge."""
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
 
-from pa_engine.models.linear.parameters import CHOOSES, NEW_NODES, XI, Parameters
+from pa_engine.models.linear.parameters import CHOOSES, NEW_NODES, XI, Parameters, uniform_share
 from pa_engine.network import Network
 from pa_engine.network.kinds import SIDES, Side
 from pa_engine.runtime.kernels import Bytes, Floats, Ints, Mask, kernel
@@ -65,11 +64,11 @@ def draw_ends(scenarios: Bytes, side: Side, delta: float, random: np.random.Gene
 
     Given the scenarios the two sides are independent. Returns the number of nodes afterwards.
     """
-    blind = 1.0 if math.isinf(delta) else delta / (1 + delta)
+    node_weight = uniform_share(delta, edges=1, nodes=1)
     first = len(ends) - len(scenarios)
     for start in range(0, len(scenarios), _BLOCK):
         block = scenarios[start : start + _BLOCK]
-        nodes = _draw_block(block, CHOOSES[side], side == "in", blind, _key(random), ends, first + start, nodes)
+        nodes = _draw_block(block, CHOOSES[side], side == "in", node_weight, _key(random), ends, first + start, nodes)
     return nodes
 
 
@@ -102,13 +101,15 @@ def _draw_block(
     scenarios: Bytes,
     chooses: Mask,
     recipient: bool,
-    blind: float,
+    node_weight: float,
     key: np.uint64,
     ends: Ints,
     first: int,
     nodes: int,
 ) -> int:
-    """An earlier edge has weight `1 - blind` and a node weight `blind`; a drawn edge lends its end.
+    """Choose in proportion to `degree + δ`: draw a node, or an earlier edge and copy its end.
+
+    Each node has the weight `node_weight = δ / (1 + δ)`, and each edge `1 - node_weight`.
 
     All positions are drawn before any is copied, so that the reads from far memory overlap.
     """
@@ -117,12 +118,12 @@ def _draw_block(
     for i in range(size):
         counts[i], choosing[i] = nodes, chooses[scenarios[i]]
         nodes += NEW_NODES[scenarios[i]]
-    copying = 1 - blind
-    per_edge, per_node = 1 / copying if copying > 0 else 0.0, 1 / blind if blind > 1e-300 else 0.0
+    copying = 1 - node_weight
+    per_edge, per_node = 1 / copying if copying > 0 else 0.0, 1 / node_weight if node_weight > 1e-300 else 0.0
     block = ends[first : first + size]
     for i in range(size):
         edge, count = float(first + i), float(counts[i])
-        point = _uniform(key, i) * (copying * edge + blind * count)
+        point = _uniform(key, i) * (copying * edge + node_weight * count)
         beyond = point - copying * edge
         node = min(max(beyond, 0.0) * per_node, count - 1)
         block[i] = np.int32(node) if choosing[i] else counts[i] + (recipient & (scenarios[i] == XI))

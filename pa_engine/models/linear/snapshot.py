@@ -5,13 +5,13 @@ when they fail, so its δ is only the value that reproduces the degrees.
 """
 
 import math
-from collections.abc import Mapping
 
 import numpy as np
 
 from pa_engine.models.fit import Fit
+from pa_engine.models.history import Tables, degree_tables
 from pa_engine.network import Network
-from pa_engine.network.kinds import SIDES, Side
+from pa_engine.network.kinds import SIDES, delta_name
 from pa_engine.runtime.kernels import Longs, kernel
 from pa_engine.stats.degrees import DegreeTable
 from pa_engine.stats.estimate import Estimate, Status
@@ -28,10 +28,10 @@ def fit_snapshot(network: Network) -> Fit:
 
     The intervals need simulations: see `analyze`, or `envelope(network, estimator="snapshot")`.
     """
-    return fit_degrees({side: DegreeTable.of(network.degrees(side)) for side in SIDES})
+    return fit_degrees(degree_tables(network, network.edges))
 
 
-def fit_degrees(tables: Mapping[Side, DegreeTable]) -> Fit:
+def fit_degrees(tables: Tables) -> Fit:
     """The snapshot estimates for these in- and out-degrees."""
     nodes, edges = tables["in"].nodes, tables["in"].edges
     if edges < 2:
@@ -51,7 +51,7 @@ def fit_degrees(tables: Mapping[Side, DegreeTable]) -> Fit:
         delta = _root(table.degrees, table.counts, edges, arrivals, arriving_chosen)
         status: Status = "zero" if delta == 0 else "unbounded" if math.isinf(delta) else "ok"
         no_choices = arriving_chosen >= 1
-        estimates[f"delta_{side}"] = Estimate(status="no-data") if no_choices else Estimate(delta, status=status)
+        estimates[delta_name(side)] = Estimate(status="no-data") if no_choices else Estimate(delta, status=status)
     return Fit(estimates)
 
 
@@ -64,9 +64,9 @@ def _arriving_bare(table: DegreeTable, arrivals: float) -> float:
     edges = table.edges
     bare, beta = (table.counts[0] if table.degrees[0] == 0 else 0) / edges, 1 - arrivals
     delta = _root(table.degrees, table.counts, edges, arrivals, _FIRST_GUESS)
-    lean = 1 / arrivals if math.isinf(delta) else delta / (1 + arrivals * delta)
-    # (bare + beta) / (1 - bare·lean) - beta, in a form that is exactly 0 when bare is.
-    return float(bare * (1 + beta * lean) / (1 - bare * lean))
+    uniform_rate = 1 / arrivals if math.isinf(delta) else delta / (1 + arrivals * delta)
+    # (bare + beta) / (1 - bare·uniform_rate) - beta, in a form that is exactly 0 when bare is.
+    return float(bare * (1 + beta * uniform_rate) / (1 - bare * uniform_rate))
 
 
 @kernel
