@@ -14,10 +14,10 @@ from pa_engine.models.ladder.fitting import fit_ladder
 
 
 def rows(name, network):
-    models = fit_ladder(network).models.values()
+    ladder = fit_ladder(network)
     with tempfile.TemporaryDirectory() as folder:
         path = write_integers(network, Path(folder, "edges.csv"))
-        simulations = (partial(model.simulate, 0) for model in models)
+        simulations = (partial(ladder.simulate, model, 0) for model in ladder.models)
         works = partial(pd.read_csv, path), lambda: fit_ladder(replace(network)), *simulations
         reading, fitting, *simulating = side_by_side(*works, repeats=3)
     yield Row(f"fit every rung, {name}", fitting, reading, 40)

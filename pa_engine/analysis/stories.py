@@ -16,7 +16,7 @@ from pa_engine.network.period import Period
 
 _LISTED = 5
 _DOMINANT_SHARE = 0.15
-_SPIKE_FACTOR, _SURE_FACTOR, _LOWEST_BASELINE = 10, 3, 0.05
+SPIKE_FACTOR, _SURE_FACTOR, _LOWEST_BASELINE = 10, 3, 0.05
 _MOST_SPIKES, _FEWEST_EDGES = 20, 100
 
 
@@ -84,7 +84,7 @@ def find_spikes(network: Network, windows: pd.DataFrame) -> list[Spike]:
         return []
     baseline = max(known[(len(known) - 1) // 2], _LOWEST_BASELINE)
     sure = windows["delta_in_model_low"].to_numpy() >= _SURE_FACTOR * baseline
-    high = sure & (values >= _SPIKE_FACTOR * baseline)
+    high = sure & (values >= SPIKE_FACTOR * baseline)
     groups = np.flatnonzero(np.diff(high, prepend=False, append=False)).reshape(-1, 2)
     spikes = []
     for first, stop in groups[np.argsort(groups[:, 0] - groups[:, 1], kind="stable")[:_MOST_SPIKES]]:

@@ -73,7 +73,7 @@ class Workspace:
             raise TypeError(f"Only a module's own function or class method can be cached, but got {function!r}.")
         return function.__module__, name, owner, *map(self._key, arguments)
 
-    def _key(self, value: Any) -> Hashable:
+    def _key(self, value: Any) -> Any:
         """Values go by their content. A result goes by the call that made it, so a reduced network is never hashed."""
         if isinstance(value, _PLAIN):
             return type(value), value  # the year 2023 is not the time 2023.0

@@ -6,7 +6,7 @@ from pa_engine.models.history import history_of
 from pa_engine.models.linear.parameters import XI
 from pa_engine.network import Network
 
-_MAILBOX_SHARE = 0.95
+MAILBOX_SHARE = 0.95
 _OPENING = 200
 
 
@@ -14,10 +14,10 @@ def mailbox_owner(network: Network) -> int | None:
     """The node that is an end of over 95% of the edges, if there is one."""
     sources, targets = network.sources, network.targets
     # It misses under 5% of the edges, so it is on at least half of the first 10%.
-    head = max(1, int(network.edges * 2 * (1 - _MAILBOX_SHARE)) + 2)
+    head = max(1, int(network.edges * 2 * (1 - MAILBOX_SHARE)) + 2)
     counts = np.bincount(np.concatenate([sources[:head], targets[:head][sources[:head] != targets[:head]]]))
     for node in np.flatnonzero(2 * counts >= min(head, network.edges)):
-        if np.count_nonzero((sources == node) | (targets == node)) > _MAILBOX_SHARE * network.edges:
+        if np.count_nonzero((sources == node) | (targets == node)) > MAILBOX_SHARE * network.edges:
             return int(node)
     return None
 

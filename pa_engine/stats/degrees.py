@@ -57,20 +57,6 @@ class DegreeTable:
         return float(taken @ self.degrees[::-1]) / self.edges
 
 
-def count_ends(ends: Ints, nodes: int) -> Ints:
-    """How often each of `nodes` nodes is among `ends`."""
-    degrees, read_only = np.zeros(nodes, np.int32), ends.view()
-    read_only.flags.writeable = False  # or the kernel would be compiled for both kinds of array
-    _count(read_only, degrees)
-    return degrees
-
-
-@kernel
-def _count(ends: Ints, degrees: Ints) -> None:
-    for edge in range(len(ends)):
-        degrees[np.uint32(ends[edge])] += 1
-
-
 @kernel
 def _tally(degrees: Ints) -> tuple[Longs, Longs]:
     """The count of each small degree, and the large degrees themselves."""

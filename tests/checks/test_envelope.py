@@ -7,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import pa_engine as pa
-from pa_engine.checks.envelope import degree_tables, envelope_of_fit
+from pa_engine.checks.envelope import Envelope, simulate_fit
+from pa_engine.models.history import degree_tables
 from pa_engine.stats.degrees import DegreeTable
 from pa_engine.stats.rank_envelope import _global_band, misfit
 from tests import naive
@@ -45,9 +46,10 @@ def test_neither_the_workers_nor_the_stages_change_the_numbers(estimator):
     network = pa.simulate(FIVE, 3000, seed=0)
     whole = pa.envelope(network, 59, seed=4, estimator=estimator)
     with ThreadPoolExecutor(5) as executor:
-        first = pa.envelope(network, 13, seed=4, executor=executor, estimator=estimator)
-        known = (network, pa.Period(0, 3000), degree_tables(network, 3000), estimator, first.fit)
-        staged = envelope_of_fit(*known, 59, 4, executor, earlier=first)
+        fitted = (pa.fit if estimator == "mle" else pa.fit_snapshot)(network)
+        call = (network, pa.Period(0, 3000), estimator, fitted, 4)
+        batches = [simulate_fit(*call, runs, executor) for runs in (range(13), range(13, 59))]
+    staged = Envelope.of(fitted, estimator, degree_tables(network, 3000), *batches)
     assert staged["in"].bins.equals(whole["in"].bins)
     assert staged.fit.summary.equals(whole.fit.summary)
     assert not pa.envelope(network, 59, seed=5, estimator=estimator)["in"].bins.equals(whole["in"].bins)

@@ -12,7 +12,6 @@ import pytest
 from pa_engine.checks.envelope import envelope
 from pa_engine.checks.model_comparison import compare_models
 from pa_engine.errors import InputError
-from pa_engine.io.edges import number_by_appearance
 from pa_engine.io.files import read, save
 from pa_engine.models.history import history_of
 from pa_engine.models.ladder.cells import DEGREE_FIRSTS, LAGS
@@ -23,6 +22,7 @@ from pa_engine.models.linear.parameters import Parameters
 from pa_engine.models.linear.simulate_edges import generator, simulate, simulate_stretches
 from pa_engine.network import Network
 from pa_engine.network.kinds import SIDES
+from pa_engine.network.numbering import number_by_appearance
 from tests.ladder import twins
 
 BASIC = Parameters(alpha=0.3, beta=0.5, gamma=0.2, delta_in=2, delta_out=1)

@@ -8,7 +8,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.optimize import minimize
 
-from pa_engine.io.edges import number_by_appearance
 from pa_engine.models.history import history_of
 from pa_engine.models.ladder import cells
 from pa_engine.models.ladder.exponent import fit_exponent
@@ -20,6 +19,7 @@ from pa_engine.models.linear.parameters import Parameters
 from pa_engine.models.linear.simulate_edges import generator, simulate
 from pa_engine.network import Network
 from pa_engine.network.kinds import SIDES
+from pa_engine.network.numbering import number_by_appearance
 from pa_engine.network.period import whole
 from pa_engine.stats.block_variance import BLOCKS
 from tests.ladder import twins

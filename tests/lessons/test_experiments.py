@@ -3,15 +3,15 @@ import math
 from collections import Counter
 from dataclasses import replace
 
-import numpy as np
 import plotly.graph_objects as go
 import pytest
 
 import pa_engine as pa
 from pa_engine.analysis.analysis import Analysis
 from pa_engine.lessons import charts, dials, networks
-from pa_engine.lessons.likelihood import Curve, log_likelihood, repeated_estimates, typical_error
+from pa_engine.lessons.likelihood import Curve, repeated_estimates, typical_error
 from pa_engine.lessons.readings import threshold_findings
+from pa_engine.models.linear.model import log_likelihoods
 from pa_engine.settings import Settings
 
 
@@ -65,7 +65,7 @@ def test_the_log_likelihood_is_the_sum_of_the_logs_of_the_chances():
             total += math.log((received[recipient] + 1.7) / (edge + 1.7 * nodes))
         received[recipient] += 1
         nodes = max(nodes, sender + 1, recipient + 1)
-    assert log_likelihood(network, np.array([1.7]))[0] == pytest.approx(total)
+    assert log_likelihoods(network, "in", pa.Period(0, 250), [1.7])[0] == pytest.approx(total)
 
 
 @pytest.mark.parametrize("edges", dials.EDGES.values)

@@ -108,6 +108,8 @@ def fit_ladder(network: Network, period: Period | None = None, progress: Progres
         InputError: If the order of the edges is unknown, or neither side has enough choices to compare.
     """
     network.require_history("Comparing models")
+    if callable(period):  # OLD
+        period, progress = None, period  # OLD
     period = period or whole(network)
     edges, scope = period.stop - period.start, "network" if period == whole(network) else "period"
     if edges < FEWEST_EDGES:

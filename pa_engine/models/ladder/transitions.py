@@ -33,8 +33,9 @@ from pa_engine.stats.block_variance import BLOCKS
 
 Shorts = NDArray[np.uint16]
 
-TRAINING_BLOCKS = BLOCKS * 4 // 5
-"""A model that is to be scored sees only these first blocks of the period: 80% of the edges."""
+TRAINING_SHARE = 0.8
+"""A model that is to be scored is fitted to this first part of the edges."""
+TRAINING_BLOCKS = round(BLOCKS * TRAINING_SHARE)
 
 # The held-out blocks are cut finer, so that the gain's interval has `BLOCKS` sums too.
 _FINER = BLOCKS // (BLOCKS - TRAINING_BLOCKS)
