@@ -193,6 +193,9 @@ def _whole_records(text: Iterator[bytes]) -> Iterator[bytes]:
 def _parse(
     block: bytes, lines: range, wanted: list[int], separator: str, layout: Layout, attempt: ReadAttempt
 ) -> Batch:
+    if block.endswith(b"\n\n"):  # many files end with an empty line, which must not cost them the quick ways
+        block = block.rstrip(b"\n") + b"\n"
+        lines = lines[: count_lines(block)]
     batch = integer_columns(block, lines, wanted, separator)
     if batch is None and not _has_other_lines(block, layout):
         batch = regular_columns(block, lines, wanted, separator)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -66,16 +65,13 @@ class NeedsChoice(InputError):
     """
 
     def __init__(
-        self, message: str, option: str, candidates: Iterable[Any] = (), preview: pd.DataFrame | None = None
+        self, message: str, option: str = "", candidates: Iterable[Any] = (), preview: pd.DataFrame | None = None
     ) -> None:
         super().__init__(message)
         self.option = option
         self.candidates = tuple(candidates)
         self.preview = preview
         self.columns: tuple[str, ...] = () if preview is None else tuple(preview.columns)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return partial(NeedsChoice, str(self), self.option, self.candidates, self.preview), ()
 
 
 @dataclass

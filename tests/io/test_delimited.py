@@ -18,6 +18,7 @@ FORMS = {
     "windows": CLEAN.replace("\n", "\r\n"),
     "old mac": CLEAN.replace("\n", "\r"),
     "doubled returns": CLEAN.replace("\n", "\r\r\n"),
+    "empty last lines": CLEAN + "\n\n",
     "no last line end": CLEAN.rstrip(),
     "comments": "# made, by hand\n% too\n" + CLEAN.replace("\nann", '\n# a, "note\nann') + "# end\n",
     "title": "Messages in 2020\n\n" + CLEAN,

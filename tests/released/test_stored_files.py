@@ -25,6 +25,7 @@ def test_a_saved_network_has_its_edges_in_their_order(name):
     network = pa.read(STORED / name)
     assert {key: getattr(network, key) for key in NETWORKS[name]} == NETWORKS[name]
     rows = pd.read_csv((STORED / name).with_suffix(".csv"))
+    rows = rows.replace(r"^'(?=[=@])", "", regex=True)  # the CSV file escapes formulas
     frame = network.to_frame()
     if network.dated:
         rows["time"] = pd.to_datetime(rows["time"], utc=True).dt.tz_localize(None)
