@@ -17,13 +17,14 @@ from pa_engine.checks.envelope import Envelope, Estimator, Tables
 from pa_engine.checks.model_comparison import ModelComparison
 from pa_engine.errors import InputError
 from pa_engine.models.fit import Fit
+from pa_engine.models.ladder.fitting import Ladder
 from pa_engine.network import Network
 from pa_engine.network.kinds import Side, delta_name
 from pa_engine.network.period import Period
 from pa_engine.settings import PartName, Settings
 from pa_engine.stats.tails import PowerLaw
 
-Extra = Literal["test", "snapshot", "tails", "sweep", "checks", "story", "models"]
+Extra = Literal["test", "snapshot", "tails", "sweep", "checks", "story", "ladder", "models"]
 """A slow result, which is gathered only where a section shows it."""
 
 
@@ -115,7 +116,8 @@ class Results:
         removes_edges: Whether the reduced network differs from the full one.
         charted: The network that the view puts in the charts.
         story: A window of the charted network, after its number counted from 1.
-        models: The ladder on the charted network, or why there is none.
+        ladder: The rungs fitted to the charted network. `no_ladder` says why, if there are none.
+        models: The same, simulated and compared.
     """
 
     dataset: Dataset | None
@@ -135,7 +137,9 @@ class Results:
     sweep: pd.DataFrame | None
     checks: pd.DataFrame | None
     story: tuple[int, WindowStory] | None
-    models: ModelComparison | str | None
+    ladder: Ladder | None
+    no_ladder: str
+    models: ModelComparison | None
 
     @classmethod
     def of(
@@ -148,11 +152,10 @@ class Results:
         """Compute all that needs no simulation, and these extras."""
         view = view or View()
         subject, charted = analysis.subject, analysis.part(view.network)
-        # A network that is neither judged nor charted appears only in tables of estimates.
-        parts = {
-            part.name: NetworkResults.of(part, extras if part.name in (subject.name, charted.name) else ())
-            for part in analysis.parts
-        }
+        # The verdict needs only the test. A network that is neither judged nor charted needs no simulation.
+        wanted = {subject.name: [extra for extra in extras if extra == "test"], charted.name: extras}
+        parts = {part.name: NetworkResults.of(part, wanted.get(part.name, ())) for part in analysis.parts}
+        ladder, no_ladder = _ladder(charted) if "ladder" in extras else (None, "")
         return cls(
             *(dataset, analysis.original, analysis.network, analysis.settings, view, analysis.provenance),
             *(analysis.warnings, analysis.broadcasts, analysis.has_broadcasts, analysis.removes_edges),
@@ -160,8 +163,15 @@ class Results:
             sweep=sweep_threshold(analysis) if "sweep" in extras else None,
             checks=robustness(analysis) if "checks" in extras else None,
             story=_story(charted, view.story) if "story" in extras else None,
-            models=_models(charted) if "models" in extras else None,
+            ladder=ladder,
+            no_ladder=no_ladder,
+            models=charted.models if "models" in extras and ladder is not None else None,
         )
+
+    @property
+    def about(self) -> Dataset:
+        """The dataset, or what the network itself tells of where it came from."""
+        return self.dataset or Dataset.of_file(self.original)
 
     @property
     def parts(self) -> list[NetworkResults]:
@@ -178,8 +188,8 @@ def _story(part: NetworkAnalysis, number: int | None) -> tuple[int, WindowStory]
     return number, part.story(number - 1)
 
 
-def _models(part: NetworkAnalysis) -> ModelComparison | str:
+def _ladder(part: NetworkAnalysis) -> tuple[Ladder | None, str]:
     try:
-        return part.models
+        return part.ladder, ""
     except InputError as error:
-        return str(error)
+        return None, str(error)

@@ -1,12 +1,14 @@
 """`pa-engine fit`."""
 
-import json
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from pa_engine.cli.options import File, Fitting, Json, Reading, Selection
+
+_HINTS = {"order": "If the rows are in the order in which the edges arrived, add --order file."}
+_MORE = "Add --all for the broadcasters, the change points, the snapshot and the tails, or --json for every number."
 
 
 def fit(
@@ -15,6 +17,9 @@ def fit(
     selection: Selection,
     fitting: Fitting,
     as_json: Json = False,
+    everything: Annotated[
+        bool, typer.Option("--all", help="Also print the broadcasters, the change points, the snapshot and the tails.")
+    ] = False,
     checks: Annotated[bool, typer.Option("--checks", help="Also refit under a referee's choices.")] = False,
     sweep: Annotated[bool, typer.Option("--sweep", help="Also refit at a range of thresholds.")] = False,
     story: Annotated[
@@ -27,15 +32,28 @@ def fit(
     ] = None,
 ) -> None:
     """Fit and test the model, with and without the broadcasters."""
+    from pa_engine.analysis.configuration import View
     from pa_engine.cli.inputs import analysing
-    from pa_engine.cli.summary import Extras, print_summary, save_reduced_network
+    from pa_engine.cli.outputs import analysis_json, check_requests, save_reduced_network
+    from pa_engine.outline.blocks import Text
+    from pa_engine.outline.documents import fit_sections
+    from pa_engine.outline.sections import about, over_time
+    from pa_engine.render.gathering import written
+    from pa_engine.render.terminal import print_outline
 
-    with analysing(file, reading | selection | fitting) as (source, choices, analysis):
+    with analysing(file, reading | selection | fitting) as (dataset, choices, analysis):
+        checks = checks or choices.view.checks
+        check_requests(analysis, analysis.full, story, sweep)
         if save_reduced is not None:
             save_reduced_network(analysis, save_reduced)
-        extras = Extras.of(analysis, checks=checks or choices.view.checks, sweep=sweep, story=story)
-        analysis.complete()
+        if as_json:
+            printed = analysis_json(analysis, checks=checks, sweep=sweep, story=story)
+        else:
+            sections = fit_sections(history=analysis.full.has_history, everything=everything, checks=checks, sweep=sweep)
+            blocks = written(analysis, sections, dataset=dataset, hints=_HINTS)
+            blocks += [] if story is None else written(analysis, [over_time.story], View(network="full", story=story))
+            blocks += written(analysis, [about.provenance]) if everything else [Text([_MORE], "small")]
     if as_json:
-        print(json.dumps(analysis.to_dict() | extras.to_dict(), allow_nan=False))
+        print(printed)
     else:
-        print_summary(source, analysis, extras)
+        print_outline(blocks)

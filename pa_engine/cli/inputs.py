@@ -10,7 +10,9 @@ from pa_engine.analysis.analysis import Analysis
 from pa_engine.analysis.configuration import Configuration
 from pa_engine.analysis.datasets import EXAMPLE, Dataset
 from pa_engine.analysis.workspace import Workspace
-from pa_engine.cli.console import Report, note, progress_bar
+from pa_engine.cli.console import note
+from pa_engine.render.progress import progress_bar
+from pa_engine.runtime.workers import TaskProgress
 from pa_engine.cli.given import choices_from, cluster
 from pa_engine.io.catalogue import entries
 from pa_engine.io.files import read
@@ -21,7 +23,7 @@ def is_public(file: str) -> bool:
     return (file.startswith(EXAMPLE) or file in entries()) and not Path(file).is_file()
 
 
-def open_source(file: str, choices: Configuration, report: Report) -> Dataset:
+def open_source(file: str, choices: Configuration, report: TaskProgress) -> Dataset:
     """Read or load the network, and pass on what the reader has to say."""
     if is_public(file):
         if options := choices.differences("reading"):

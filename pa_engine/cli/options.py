@@ -61,9 +61,7 @@ _SELECTION = (
     _option("dask", str, "Simulate on the Dask cluster whose scheduler has this address.", metavar="ADDRESS"),
 )
 
-_FITTING = (
-    _number(WINDOW, "by the network's size"),
-    _number(RUNS),
+_PERIOD = (
     _option(
         "since",
         str,
@@ -80,7 +78,10 @@ Reading = Annotated[dict[str, Any], _READING]
 Selection = Annotated[dict[str, Any], _SELECTION]
 """Which edges make the full and the reduced network, the seed, and where to simulate."""
 
-Fitting = Annotated[dict[str, Any], _FITTING]
+Scored = Annotated[dict[str, Any], _PERIOD]
+"""The period."""
+
+Fitting = Annotated[dict[str, Any], (_number(WINDOW, "by the network's size"), _number(RUNS), *_PERIOD)]
 """The window, the runs and the period."""
 
 FILE_HELP = "An edge list, a catalogue name such as wiki_talk_nl, or example:talk."

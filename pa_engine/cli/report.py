@@ -1,6 +1,5 @@
 """`pa-engine report`."""
 
-import json
 from pathlib import Path
 from typing import Annotated
 
@@ -27,6 +26,9 @@ def report(
     story: Annotated[
         int | None, typer.Option(metavar="N", help="Tell what happened in the charted network's window N, from 1.")
     ] = None,
+    model: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The model shown close up.  [default: the best for the degrees]")
+    ] = None,
     save_reduced: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Also save the reduced network as .csv, .csv.gz or .parquet.")
     ] = None,
@@ -36,33 +38,27 @@ def report(
     as_json: Json = False,
 ) -> None:
     """Write the analysis as one HTML file that works offline and prints well."""
+    from pa_engine.analysis.results import Results
     from pa_engine.cli.console import note
     from pa_engine.cli.inputs import analysing
-    from pa_engine.cli.summary import Extras, save_reduced_network
+    from pa_engine.cli.outputs import analysis_json, check_requests, save_reduced_network
     from pa_engine.render.latex import estimates_latex
-    from pa_engine.render.report.document import report_html, save_report
-    from pa_engine.render.report.sections import Contents
+    from pa_engine.render.report import report_html, save_document
 
     _check_outputs([Path(file), reading.get("settings")], [output, latex, save_reduced])
-    view = {"network": network, "overlay": overlay, "limit_law": limit_law, "checks": checks, "story": story}
+    view: dict[str, object] = {"network": network, "overlay": overlay, "limit_law": limit_law, "checks": checks}
+    view |= {"story": story, "model": model}
     options = reading | selection | fitting | {name: value for name, value in view.items() if value}
-    with analysing(file, options) as (source, choices, analysis):
-        contents = Contents(analysis, source, choices.view, sweep)
-        if story is not None:
-            analysis.network.require_history("--story")
-            windows = len(contents.part.windows)
-            if not 1 <= story <= windows:
-                raise InputError(f"--story must be a window from 1 to {windows:,}, but is {story}.")
-        extras = Extras.of(analysis, checks=choices.view.checks, sweep=sweep, story=None)
+    with analysing(file, options) as (dataset, choices, analysis):
+        check_requests(analysis, analysis.part(choices.view.network), story, sweep)
         if save_reduced is not None:
             save_reduced_network(analysis, save_reduced)
-        save_report(report_html(contents), output)
+        save_document(report_html(analysis, choices.view, dataset, sweep=sweep), output)
         if latex is not None:
-            save_report(estimates_latex(analysis).encode(), latex)
-        if as_json:
-            analysis.complete()
-    if as_json:
-        print(json.dumps(analysis.to_dict() | extras.to_dict(), allow_nan=False))
+            save_document(estimates_latex(Results.of(analysis, ["test"])).encode(), latex)
+        printed = analysis_json(analysis, checks=choices.view.checks, sweep=sweep) if as_json else None
+    if printed:
+        print(printed)
     note(f"Saved the report to {output}.")
 
 

@@ -12,7 +12,8 @@ import streamlit as st
 from pa_engine.io.files import save
 from pa_engine.io.write import table_csv
 from pa_engine.network import Network
-from pa_engine.outline.charts.base import Chart
+from pa_engine.outline.charts.spec import Chart
+from pa_engine.outline.blocks import Text
 from pa_engine.render import markup
 from pa_engine.render.printing import Format, StyleName, caption, image
 
@@ -82,7 +83,7 @@ def _image_downloads(chart: Chart) -> None:
                     label = f"{style.capitalize()} {format.upper()}"
                     file_download(label, partial(image, chart, format, style), f"{chart.name}{ending}.{format}")
         st.html(markup.element("p", "A draft caption", "small"))
-        st.html(markup.paragraphs([caption(chart)], "note"))
+        st.html(markup.block_html(Text([caption(chart)], "note")))
 
 
 def network_file(network: Network, format: str) -> bytes:

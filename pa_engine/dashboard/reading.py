@@ -8,7 +8,9 @@ import pandas as pd
 import streamlit as st
 
 from pa_engine.dashboard.controls import mirror
-from pa_engine.dashboard.elements import show_heading, show_table, show_text
+from pa_engine.dashboard.elements import announcement, show, show_or_hold_place, show_text
+from pa_engine.outline.blocks import Cards, Heading, Row, Table, Terms, Title, Tone
+
 from pa_engine.dashboard.rerun import Rerun
 from pa_engine.dashboard.visit import Visit
 from pa_engine.io.catalogue import entries, is_kept
@@ -40,12 +42,12 @@ def show_file(rerun: Rerun) -> None:
     record = rerun.source.network.reading if visit.problem is None else None
     known = question or record
     if hidden:
-        show_text("Names are hidden, so the file's own rows and the reader's remarks are not shown.", kind="note")
+        show_text("Names are hidden, so the file's own rows and the reader's remarks are not shown.", tone="note")
     elif record is not None:
         show_record(record)
     elif question is not None and question.preview is not None:
         _show_preview(question.preview)
-    show_heading("Change how it is read" if record else "Say how to read it")
+    show(Heading("Change how it is read" if record else "Say how to read it"))
     # A row of data that was taken for a header would show names.
     columns = {name: f"Column {n}" if hidden else name for n, name in enumerate(known.columns if known else (), 1)}
     _controls(visit, columns, record.options if record else visit.attempt, question, hidden)
@@ -54,8 +56,8 @@ def show_file(rerun: Rerun) -> None:
 def show_record(record: Reading) -> None:
     """The first rows as read, and every choice that was made."""
     _show_preview(record.preview)
-    show_heading("The choices that were made")
-    st.html(markup.definitions(dict(record.choices)))
+    show(Heading("The choices that were made"))
+    show(Terms(dict(record.choices)))
 
 
 def first_edges(network: Network) -> pd.DataFrame:
@@ -85,9 +87,9 @@ def show_catalogue(visit: Visit) -> None:
 
 def _show_preview(preview: pd.DataFrame) -> None:
     if not preview.empty:
-        show_heading("The first rows, as read")
+        show(Heading("The first rows, as read"))
         cells = preview.iloc[:_ROWS, :_COLUMNS].map(lambda cell: "" if pd.isna(cell) else str(cell)[:_CELL])
-        show_table(cells, "First rows", numeric=False)
+        show(Table("First rows", cells, numeric=False))
 
 
 def _controls(

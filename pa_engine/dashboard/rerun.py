@@ -11,6 +11,7 @@ from pa_engine.analysis.analysis import Analysis
 from pa_engine.analysis.configuration import View
 from pa_engine.analysis.datasets import Dataset
 from pa_engine.analysis.network_analysis import NetworkAnalysis
+from pa_engine.analysis.results import Extra, Results
 from pa_engine.analysis.workspace import Workspace
 from pa_engine.dashboard.hosting import host
 from pa_engine.dashboard.visit import Visit
@@ -50,6 +51,7 @@ class Rerun:
     _bar: _ProgressBar
     _later: list[Callable[[], object]]
     _page_link: dict[str, list[str]] = field(default_factory=dict)
+    _gathered: dict[tuple[Extra, ...], Results] = field(default_factory=dict)
 
     @property
     def view(self) -> View:
@@ -60,6 +62,12 @@ class Rerun:
     def part(self) -> NetworkAnalysis:
         """The analysis of the network that is chosen in the sidebar."""
         return self.analysis.part(self.view.network)
+
+    def results(self, extras: tuple[Extra, ...] = ()) -> Results:
+        """The results of the view on show, with these extras."""
+        if extras not in self._gathered:
+            self._gathered[extras] = Results.of(self.analysis, extras, self.view, self.source)
+        return self._gathered[extras]
 
     def keep_in_link(self, name: str, text: str) -> None:
         """Put one of this page's own settings in the address bar."""

@@ -1,47 +1,85 @@
-"""Sections that more than one page shows."""
+"""An outline's sections on a page, with a widget in the place of each control."""
 
+from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
 
-from pa_engine.analysis.network_analysis import NetworkAnalysis
-from pa_engine.checks.envelope import Estimator
-from pa_engine.dashboard.controls import overlay_controls
-from pa_engine.dashboard.elements import show_charts, show_text
-from pa_engine.dashboard.rerun import Rerun
-from pa_engine.network.kinds import SIDES
-from pa_engine.outline.charts.degrees import overlay
-from pa_engine.outline.findings import NO_ORDER
-from pa_engine.outline.verdict import no_envelope
+from pa_engine.analysis.results import Results
+from pa_engine.dashboard.controls import choice, detector_controls, overlay_controls
+from pa_engine.dashboard.downloads import network_downloads
+from pa_engine.dashboard.elements import show, show_text
+from pa_engine.dashboard.rerun import current, current_visit
+from pa_engine.outline.blocks import Control, Heading, Section
+from pa_engine.outline.charts.spec import Chart
+from pa_engine.outline.findings import sizes
+from pa_engine.outline.models import SYNTHETIC
+from pa_engine.outline.sections.ladder import model_on_show
 
 
-def show_no_order(rerun: Rerun, what: str) -> None:
-    """Why `what` is missing where the order of the edges is unknown, and the click that supplies it."""
-    show_text(f"{NO_ORDER} {what}", kind="note")
-    if rerun.source.kind == "file" and rerun.visit.file is not None and rerun.visit.problem is None:
-        st.button(
-            "The rows are in time order",
-            on_click=partial(rerun.visit.read_again, order="file"),
-            icon=":material/sort:",
-        )
+def show_sections(*sections: Section, pick_windows: bool = False) -> None:
+    """Draw each section as soon as its own results are in. With `pick_windows`, a click on a δ dot picks its window."""
+    for section in sections:
+        results = current().results(section.extras)
+        for block in section.write(results):
+            if isinstance(block, Control):
+                _CONTROLS[block.name](results)
+            else:
+                show(block, _picking if pick_windows else lambda _: {})
 
 
-def is_empty(part: NetworkAnalysis) -> bool:
-    """Whether no edge is left to chart. If so, says so."""
-    if empty := part.period.start == part.period.stop:
-        show_text(
-            f"The {part.name} network has no edge to chart. Choose the full one, or raise the threshold.",
-            kind="note",
-        )
-    return empty
+def _picking(chart: Chart) -> dict[str, object]:
+    return {"on_select": partial(_picked, chart.name), "selection_mode": "points"}
 
 
-def show_overlays(rerun: Rerun, estimator: Estimator | None = None) -> None:
-    """Both sides' degrees over the fitted model's, for the network that is chosen in the sidebar."""
-    part, view = rerun.part, rerun.view
-    if is_empty(part):
-        return
-    overlay_controls()
-    show_charts([overlay(part, side, estimator, view.overlay, limit_law=view.limit_law) for side in SIDES])
-    if part.envelope(estimator) is None:
-        show_text(no_envelope(part, estimator), kind="note")
+def _picked(chart: str) -> None:
+    """Streamlit keeps the callback of every chart that it has drawn, so this one must not hold a run's results."""
+    rows = [point["customdata"] for point in st.session_state[chart].selection.points if "customdata" in point]
+    if rows:
+        current_visit().choose(network=chart.rpartition("-")[2], story=int(rows[0]) + 1)
+
+
+def _order(results: Results) -> None:
+    visit = current_visit()
+    if results.about.kind == "file" and visit.file is not None and visit.problem is None:
+        st.button("The rows are in time order", on_click=partial(visit.read_again, order="file"), icon=":material/sort:")
+
+
+def _window(results: Results) -> None:
+    if results.story is not None:
+        windows = len(results.charted.windows)
+        show_text("Click a dot in a δ chart above, or choose a window.", tone="small")
+        choice(st.number_input, "story", f"Window, of {windows:,}", 1, windows, value=results.story[0], width=200)
+
+
+def _rule(results: Results) -> None:
+    show(Heading("The rule", sizes(results)))
+    detector_controls(current())
+    network_downloads(results.parts[-1].network, "reduced-network")
+
+
+def _model(results: Results) -> None:
+    if results.models is not None:
+        names, shown = list(results.models.scores), model_on_show(results.models, results.view)
+        choice(st.radio, "model", "Model", names, value=shown, horizontal=True, label_visibility="collapsed")
+
+
+def _synthetic(results: Results) -> None:
+    if results.models is not None:
+        name = model_on_show(results.models, results.view)
+        show_text(SYNTHETIC, tone="small")
+        network_downloads(current().part.synthetic(name), f"synthetic-{name}")
+
+
+_CONTROLS: dict[str, Callable[[Results], object]] = {
+    "checks": lambda _: choice(st.toggle, "checks", "Refit under each choice"),
+    "model": _model,
+    "order": _order,
+    "overlay": lambda _: overlay_controls(),
+    "rule": _rule,
+    "see models": lambda _: st.page_link(
+        "pages/models.py", label="See why it misses, and what fits better", icon=":material/arrow_forward:"
+    ),
+    "synthetic": _synthetic,
+    "window": _window,
+}

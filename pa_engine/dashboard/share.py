@@ -10,15 +10,17 @@ from pa_engine.analysis.configuration import MAX_FILE_BYTES, Configuration, View
 from pa_engine.analysis.datasets import Dataset
 from pa_engine.analysis.workspace import Workspace
 from pa_engine.dashboard.downloads import file_download, network_file
-from pa_engine.dashboard.elements import show_text
+from pa_engine.dashboard.elements import announcement, show, show_or_hold_place, show_text
+from pa_engine.outline.blocks import Cards, Heading, Row, Table, Terms, Title, Tone
+
 from pa_engine.dashboard.rerun import Rerun
 from pa_engine.dashboard.visit import Visit
 from pa_engine.errors import InputError
 from pa_engine.outline.reproduce import REPORT_FILE, SIMULATION_FILE, models_recipe, recipe, with_numbered_columns
 from pa_engine.render import markup
 from pa_engine.render.latex import estimates_latex
-from pa_engine.render.report.document import report_html
-from pa_engine.render.report.sections import Contents
+from pa_engine.render.report import report_html
+from pa_engine.analysis.results import Results
 
 _OPEN, _UPLOADER = "sharing", "settings-file"
 
@@ -50,18 +52,18 @@ def _files(rerun: Rerun) -> None:
     analysis, source = rerun.analysis, rerun.source
     with st.container(horizontal=True, gap="xsmall"):
         file_download("Report", partial(_report, analysis, source, rerun.view), REPORT_FILE, primary=True)
-        file_download("LaTeX table", lambda: estimates_latex(_detached(analysis)).encode(), "estimates.tex")
+        file_download("LaTeX table", lambda: estimates_latex(Results.of(_detached(analysis), ["test"])).encode(), "estimates.tex")
         file_download("Settings", partial(_settings_file, rerun.visit.choices, source), "settings.json")
     link = "The address bar holds this view" if source.public else "A link holds the settings but never your network"
-    show_text(f"The report is one HTML file that works offline and prints well. {link}.", kind="small")
+    show_text(f"The report is one HTML file that works offline and prints well. {link}.", tone="small")
 
 
 def _lines(rerun: Rerun) -> None:
     analysis, source = rerun.analysis, rerun.source
     on_models = (st.context.url or "").endswith("/models") and analysis.full.has_history
-    again = (models_recipe if on_models else recipe)(analysis, source, rerun.view)
+    again = (models_recipe if on_models else recipe)(rerun.results())
     st.html(markup.element("p", "Reproduce this view", "chart-title"))
-    show_text(again.first, kind="small")
+    show_text(again.first, tone="small")
     if source.kind == "simulation":
         file_download("This network", partial(network_file, analysis.network, "parquet"), SIMULATION_FILE)
     st.code(again.command, "bash", wrap_lines=True)
@@ -89,7 +91,7 @@ def _report(analysis: Analysis, source: Dataset, view: View) -> bytes:
     final = _detached(analysis)
     # A class that all ask for one example's report wait for one drawing of it.
     key = ("report", source.name, final.settings, view)
-    return final.remember(key, lambda: report_html(Contents(final, source, view)))
+    return final.remember(key, lambda: report_html(final, view, source))
 
 
 def _settings_file(choices: Configuration, source: Dataset) -> bytes:

@@ -19,7 +19,7 @@ from pa_engine.io.options import ReadOptions
 from pa_engine.io.reading import NeedsChoice
 from pa_engine.network.pseudonyms import names_behind, pseudonyms_of
 from pa_engine.runtime.cache import Cache, size_of
-from pa_engine.runtime.workers import Progress
+from pa_engine.runtime.workers import Progress, TaskProgress
 from pa_engine.words import listed
 
 OWN = "own"
@@ -29,7 +29,6 @@ OWN = "own"
 _OF_ONE_NETWORK = ("keep", "drop", "since", "until", "window", "network", "story")
 # These change which window a number stands for.
 _RENUMBERING = {"window", "network", "since", "until", "first_contacts", "no_loops"}
-Report = Callable[[str, int, int], None]
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
 
@@ -74,7 +73,7 @@ class Visit:
     problem: InputError | None = None
     notes: list[str] = field(default_factory=list)
     arrived_with: Mapping[str, Sequence[str]] = field(default_factory=dict)
-    _load: Callable[[Report], Dataset] | None = None
+    _load: Callable[[TaskProgress], Dataset] | None = None
     _keep_choices: bool = False
     _good_choices: Configuration = DEFAULTS
     _own_cache: Cache = field(default_factory=Cache)
@@ -121,7 +120,7 @@ class Visit:
         """Ask for a file to be read."""
         self.file, self.attempt = file, options or ReadOptions()
 
-        def load(report: Report) -> Dataset:
+        def load(report: TaskProgress) -> Dataset:
             report("Reading the file", 0, 0)
             with host().reading:
                 return Dataset.of_file(read(file, limits=host().limits, **vars(self.attempt)))
@@ -182,7 +181,7 @@ class Visit:
         self._keep_choices = self._load is not None
 
     @_alone
-    def settle(self, workspace: Workspace, report: Report) -> tuple[Dataset, Analysis]:
+    def settle(self, workspace: Workspace, report: TaskProgress) -> tuple[Dataset, Analysis]:
         """Carry out the requests. Returns the network on show and its analysis, which computes in `workspace`."""
         if self._load is not None:
             try:

@@ -17,7 +17,7 @@ from pa_engine.dashboard.visit import public_source
 from pa_engine.io.files import read, save
 from pa_engine.models.linear.parameters import Parameters
 from pa_engine.models.linear.simulate_edges import simulate
-from pa_engine.outline.findings import findings
+from pa_engine.analysis.results import Results
 from pa_engine.settings import Settings
 
 
@@ -29,7 +29,7 @@ def warm_up() -> Iterator[float]:
     yield 0.3
     _ = analysis.full.mle
     yield 0.7
-    findings(analysis)
+    Results.of(analysis)
     yield 0.95
     analysis.subject.envelope()
 

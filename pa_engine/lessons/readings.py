@@ -2,11 +2,11 @@
 
 import math
 
-from pa_engine.analysis.analysis import Analysis
+from pa_engine.analysis.results import Results
 from pa_engine.lessons.networks import BOT, TALK
 from pa_engine.models.linear.parameters import Parameters
 from pa_engine.network.kinds import Side
-from pa_engine.outline.findings import Finding
+from pa_engine.outline.blocks import Finding
 from pa_engine.outline.numbers import percent, with_interval
 from pa_engine.words import counted
 
@@ -18,9 +18,9 @@ def tail_title(parameters: Parameters, side: Side, largest: int) -> str:
     return f"{'Received' if side == 'in' else 'Sent'}: {tail}. The top account has {counted(largest, 'message')}"
 
 
-def threshold_findings(analysis: Analysis, size: int) -> list[Finding]:
+def threshold_findings(results: Results, size: int) -> list[Finding]:
     """Whether the threshold catches a bot of `size` messages, whom else it flags, and what that does to δ_in."""
-    accounts, threshold = analysis.broadcasts.accounts, analysis.settings.threshold
+    accounts, threshold = results.broadcasts.accounts, results.settings.threshold
     people = accounts[accounts["node"] != BOT]
     if size == 0:
         bot = "No bot yet", "Plant a broadcast with the first slider."
@@ -33,7 +33,7 @@ def threshold_findings(analysis: Analysis, size: int) -> list[Finding]:
     else:
         share = percent(people["share"].sum())
         others = f"{len(people):,} wrongly flagged", f"Their runs were luck, and {share} of all messages go with them."
-    full, reduced = (analysis.part(name).point_fit("mle")["delta_in"] for name in ("full", "reduced"))
+    full, reduced = (results.parts[place].fit()["delta_in"] for place in (0, -1))
     return [
         Finding("The bot", *bot),
         Finding("Ordinary accounts", *others),

@@ -4,9 +4,9 @@ import math
 
 import pandas as pd
 
-from pa_engine.analysis.analysis import Analysis
+from pa_engine.analysis.results import Results
 from pa_engine.analysis.configuration import Configuration
-from pa_engine.analysis.network_analysis import NetworkAnalysis
+from pa_engine.analysis.results import NetworkResults
 from pa_engine.analysis.stories import WindowStory
 from pa_engine.network.kinds import Side
 from pa_engine.outline.numbers import named, number, percent, with_interval
@@ -18,9 +18,9 @@ from pa_engine.words import counted
 _STEEP = 5
 
 
-def tail_verdict(part: NetworkAnalysis, side: Side) -> str:
+def tail_verdict(part: NetworkResults, side: Side) -> str:
     """The exponent that the fit implies beside that of the degrees, and whether they disagree."""
-    law, parameters = part.power_law(side), part.point_fit(part.estimator).parameters
+    law, parameters = part.power_laws[side], part.fit().parameters
     if law is None:
         return f"Fewer than {FEWEST_NODES} accounts form a tail of {side}-degrees, too few for an exponent."
     found = (
@@ -42,9 +42,7 @@ def tail_verdict(part: NetworkAnalysis, side: Side) -> str:
         return (
             f"{said}. They disagree; it takes {RUNS_TO_TEST} simulations to tell if the network's size explains that."
         )
-    runs = tested[side].simulations[: RUNS.default]
-    laws = part.remember(("simulated tails", side, part.seed, len(runs)), lambda: list(map(fit_power_law, runs)))
-    if not (exponents := [other.exponent for other in laws if other is not None]):
+    if not (exponents := part.simulated_exponents[side]):
         return f"{said}. They disagree, and the model's own networks of this size have no such tail."
     own = f"the model's own networks of this size give {min(exponents):.2f} to {max(exponents):.2f}"
     if min(exponents) <= law.exponent <= max(exponents):
@@ -52,10 +50,10 @@ def tail_verdict(part: NetworkAnalysis, side: Side) -> str:
     return f"{said}. They disagree: {own}."
 
 
-def made_with(analysis: Analysis) -> str:
+def made_with(results: Results) -> str:
     """How the results were made, in one line."""
-    made = analysis.provenance
-    changed = Configuration(settings=analysis.settings).differences()
+    made = results.provenance
+    changed = Configuration(settings=results.settings).differences()
     chosen = {name: made["settings"][name] for name in ("threshold", "window", "runs", "seed", *changed)}
     shown = {name: ", ".join(value) if isinstance(value, list) else value for name, value in chosen.items()}
     settings = ", ".join(

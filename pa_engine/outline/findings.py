@@ -4,13 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pa_engine.analysis.analysis import Analysis
-from pa_engine.analysis.network_analysis import NetworkAnalysis
+from pa_engine.analysis.results import Results
+from pa_engine.analysis.results import NetworkResults
 from pa_engine.analysis.stories import Spike
 from pa_engine.checks.broadcasts.accounts import COARSE_TIMES
 from pa_engine.checks.change_points import FEWEST_EDGES
 from pa_engine.network.kinds import Side
 from pa_engine.network.period import whole
+from pa_engine.outline.blocks import Finding
 from pa_engine.outline.numbers import named, percent, when
 from pa_engine.words import counted, listed
 
@@ -18,39 +19,30 @@ NO_ORDER = "The rows have no times, so the order in which the messages came is u
 _CHOSEN = {"in": "recipients", "out": "senders"}
 
 
-@dataclass(frozen=True)
-class Finding:
-    """A question, its answer in a few words, and the evidence."""
-
-    question: str
-    headline: str
-    text: str
-
-
-def findings(analysis: Analysis) -> list[Finding]:
+def findings(results: Results) -> list[Finding]:
     """The three findings."""
-    return [concentration(analysis.full), distortion(analysis), stability(analysis.subject)]
+    return [concentration(results.full), distortion(results), stability(results.subject)]
 
 
-def sizes(analysis: Analysis) -> str:
+def sizes(results: Results) -> str:
     """How many edges and nodes the full and the reduced network have, and which of them count."""
     said = [
         f"The {part.name} network has {counted(part.network.edges, 'edge')} and {counted(part.network.nodes, 'node')}."
-        for part in analysis.parts
+        for part in results.parts
     ]
-    if len(said) > 1 and not analysis.removal.key:
-        said[1] = "No edge is removed, so the reduced network is the same."
-    return f"{' '.join(said)} {scope(analysis)}".strip()
+    if results.reduced is not None and not results.removes_edges:
+        said.append("No edge is removed, so the reduced network is the same.")
+    return f"{' '.join(said)} {scope(results)}".strip()
 
 
-def scope(analysis: Analysis) -> str:
+def scope(results: Results) -> str:
     """What the settings leave out of both networks, or out of the fit. Empty if nothing."""
-    settings, full, said = analysis.settings, analysis.full, []
+    settings, full, said = results.settings, results.full, []
     left_out = [
         what for what, on in (("repeated contacts", settings.first_contacts), ("loops", settings.no_loops)) if on
     ]
     if left_out:
-        said.append(f"Of the log's {counted(analysis.network.edges, 'edge')}, {listed(left_out)} are left out.")
+        said.append(f"Of the log's {counted(results.network.edges, 'edge')}, {listed(left_out)} are left out.")
     if full.period != whole(full.network):
         start, stop = full.period
         first, last = (when(time, full.network.order) for time in full.network.times_at(np.array([start, stop - 1])))
@@ -60,7 +52,7 @@ def scope(analysis: Analysis) -> str:
     return " ".join(said)
 
 
-def concentration(part: NetworkAnalysis) -> Finding:
+def concentration(part: NetworkResults) -> Finding:
     """How much of all messages the most popular accounts receive."""
     question, received, sent = "How concentrated is attention?", part.degrees["in"], part.degrees["out"]
     if received.edges == 0:
@@ -77,28 +69,28 @@ def concentration(part: NetworkAnalysis) -> Finding:
     return Finding(question, f"{who} {share}", f"{text} The {busy} {percent(sent.top_share(top))}.")
 
 
-def distortion(analysis: Analysis) -> Finding:
+def distortion(results: Results) -> Finding:
     """Who broadcasts, and who is behind the largest spike."""
-    question, network, settings = "Who distorts the picture?", analysis.network, analysis.settings
-    if analysis.reduced is None:
+    question, network, settings = "Who distorts the picture?", results.network, results.settings
+    if results.reduced is None:
         reason = f"{NO_ORDER} Broadcasts show only in that order." if network.order == "unknown" else COARSE_TIMES
         return Finding(question, "This file cannot tell", reason)
-    accounts = analysis.broadcasts.accounts
-    flagged, spike = accounts[accounts["flagged"]], spike_story(analysis)
+    accounts = results.broadcasts.accounts
+    flagged, spike = accounts[accounts["flagged"]], spike_story(results)
     by_runs = settings.detector == "runs"
     if flagged.empty:
         act = f"sent {settings.threshold:,} messages in a row"
         act = act if by_runs else f"reached {settings.threshold:,} recipients in a short time"
-        subject = "No other account" if analysis.warnings.mailbox_owner is not None else "No account"
+        subject = "No other account" if results.warnings.mailbox_owner is not None else "No account"
         headline = "No account is flagged, but there is a spike" if spike else "No account is flagged"
         return Finding(question, headline, f"{subject} {act}. {spike}".strip())
-    whose = "the whole log's" if scope(analysis) else "all"
+    whose = "the whole log's" if scope(results) else "all"
     one, largest = len(flagged) == 1, int(flagged["largest_burst"].max())
     text = (
         f"{'It' if one else 'They'} sent {percent(flagged['share'].sum())} of {whose} messages, up to {largest:,} "
         f"{'in a row' if by_runs else 'recipients in a short time'}."
     )
-    if not analysis.has_broadcasts:
+    if not results.has_broadcasts:
         text += " Chance gives as much to accounts this busy, so it is no sign of broadcasts."
         return Finding(
             question, "No broadcasts, only busy accounts", f"{counted(len(flagged), 'account')} flagged. {text}"
@@ -110,11 +102,11 @@ def distortion(analysis: Analysis) -> Finding:
     )
 
 
-def spike_story(analysis: Analysis) -> str:
+def spike_story(results: Results) -> str:
     """Who sent most of the full network's longest spike, and whether it outlives the broadcasters."""
-    if not (spikes := analysis.full.spikes):
+    if not (spikes := results.full.spikes):
         return ""
-    spike, order = spikes[0], analysis.network.order
+    spike, order = spikes[0], results.network.order
     start, end = when(spike.start, order), when(spike.end, order)
     names = listed([named(name) for name in spike.senders])
     who = f"{names} sent {percent(sum(spike.shares))} of them" if names else "no single account is behind it"
@@ -122,15 +114,15 @@ def spike_story(analysis: Analysis) -> str:
         f"{f'Around {start}' if start == end else f'From {start} to {end}'} there is a spike, with messages "
         f"spread far more evenly than usual; {who}."
     )
-    if analysis.reduced is not None and analysis.removal.key:
-        stays = any(_overlap(spike, other) for other in analysis.reduced.spikes)
-        by_hand = analysis.settings.keep or analysis.settings.drop
+    if results.reduced is not None and results.removes_edges:
+        stays = any(_overlap(spike, other) for other in results.reduced.spikes)
+        by_hand = results.settings.keep or results.settings.drop
         where = "With the accounts that you kept or dropped," if by_hand else "Without the broadcasters"
         text += f" {where} {'a spike remains' if stays else 'the spike is gone'}."
     return text
 
 
-def stability(part: NetworkAnalysis) -> Finding:
+def stability(part: NetworkResults) -> Finding:
     """When the lean toward popular or busy accounts changed."""
     question, where = "When did it change?", f"the {part.name} network"
     if not part.has_history:
@@ -145,7 +137,7 @@ def stability(part: NetworkAnalysis) -> Finding:
         return Finding(question, "No lasting change found", text)
     side: Side = "in" if changes["in"] else "out"
     other: Side = "out" if side == "in" else "in"
-    stretches = part.stretches(side)
+    stretches = part.stretches[side]
     # δ / (1 + δ) stays finite at δ = ∞.
     steps = np.nan_to_num(np.diff(1 - 1 / (1 + stretches[f"delta_{side}"].to_numpy())))
     largest = int(np.abs(steps).argmax())

@@ -1,6 +1,6 @@
 """A methods paragraph to adapt for a paper, and the works that it cites. It names no account."""
 
-from pa_engine.analysis.analysis import Analysis
+from pa_engine.analysis.results import Results
 from pa_engine.checks.change_points import FEWEST_EDGES
 from pa_engine.outline.numbers import when
 from pa_engine.runtime.version import __version__
@@ -42,17 +42,17 @@ _OTHER_WORKS = {
 }
 
 
-def methods(analysis: Analysis) -> str:
+def methods(results: Results) -> str:
     """What was done to this network with these settings, and nothing that was not."""
-    estimation = _likelihood(analysis) if analysis.full.has_history else _snapshot(analysis)
+    estimation = _likelihood(results) if results.full.has_history else _snapshot(results)
     sentences = [
-        *_data(analysis),
+        *_data(results),
         "We fitted the directed linear preferential attachment model (Bollobás et al., 2003), in which a known node "
         "is chosen in proportion to its in-degree plus δ_in as a recipient, and to its out-degree plus δ_out as a "
         "sender.",
         *estimation,
-        *_broadcasts(analysis),
-        *_test(analysis),
+        *_broadcasts(results),
+        *_test(results),
         "The estimates describe an association between degree and new edges, not a cause.",
         f"We used pa-engine {__version__}.",
     ]
@@ -64,12 +64,12 @@ def further_references(paragraph: str) -> list[str]:
     return [work for author, work in _OTHER_WORKS.items() if author in paragraph]
 
 
-def _data(analysis: Analysis) -> list[str]:
-    network, settings, full = analysis.network, analysis.settings, analysis.full
+def _data(results: Results) -> list[str]:
+    network, settings, full = results.network, results.settings, results.full
     order = {"time": "ordered by time", "file": "taken in the order of their rows", "unknown": "in no known order"}
     said = [f"The data are {counted(network.edges, 'directed edge')} among {counted(network.nodes, 'node')}, "]
     said[0] += f"{order[network.order]}."
-    if (reading := analysis.original.reading) is not None and reading.skipped_rows:
+    if (reading := results.original.reading) is not None and reading.skipped_rows:
         said.append(f"We skipped {counted(reading.skipped_rows, 'unusable row')}.")
     if network.ties == "shuffled":
         said.append("Edges of equal time were put in random order, and the intervals span several such orders.")
@@ -87,8 +87,8 @@ def _data(analysis: Analysis) -> list[str]:
     return said
 
 
-def _likelihood(analysis: Analysis) -> list[str]:
-    full = analysis.full
+def _likelihood(results: Results) -> list[str]:
+    full = results.full
     said = [
         "We estimated both offsets and the probabilities of the five scenarios by maximum likelihood over the "
         "history (Wan et al., 2017).",
@@ -109,22 +109,22 @@ def _likelihood(analysis: Analysis) -> list[str]:
     return said
 
 
-def _snapshot(analysis: Analysis) -> list[str]:
+def _snapshot(results: Results) -> list[str]:
     said = [
         "Without a history, we used the snapshot estimator of Wan et al. (2017), which takes the final degrees "
         "alone and assumes that nodes arrive one at a time and at a steady rate."
     ]
-    if any(estimate.low <= estimate.high for estimate in analysis.full.snapshot.estimates.values()):
+    if any(estimate.low <= estimate.high for estimate in results.full.snapshot.estimates.values()):
         said.append("Its 95% intervals are percentiles of a parametric bootstrap, and hold only under the model.")
     return said
 
 
-def _broadcasts(analysis: Analysis) -> list[str]:
-    if (reduced := analysis.reduced) is None:
+def _broadcasts(results: Results) -> list[str]:
+    if (reduced := results.reduced) is None:
         return []
-    settings, accounts = analysis.settings, analysis.broadcasts.accounts
+    settings, accounts = results.settings, results.broadcasts.accounts
     span = (
-        counted(settings.span, "minute") if analysis.network.dated else counted(settings.span * EDGES_PER_SPAN, "edge")
+        counted(settings.span, "minute") if results.network.dated else counted(settings.span * EDGES_PER_SPAN, "edge")
     )
     act = (
         f"sent at least {settings.threshold:,} consecutive edges"
@@ -133,13 +133,13 @@ def _broadcasts(analysis: Analysis) -> list[str]:
     )
     flagged = int(accounts["flagged"].sum())
     said = [f"We flagged as a broadcaster any node that {act}, and found {f'{flagged:,}' if flagged else 'none'}."]
-    if analysis.warnings.mailbox_owner is not None:
+    if results.warnings.mailbox_owner is not None:
         said.append("The owner of the mailbox was exempt.")
     if settings.keep:
         said.append(f"We chose to keep the edges of {counted(len(settings.keep), 'node')}, flagged or not.")
     if settings.drop:
         said.append(f"We chose to drop all edges sent by {counted(len(settings.drop), 'node')}, flagged or not.")
-    if analysis.removal.key:
+    if results.removes_edges:
         what = "the edges in the broadcasters' bursts" if settings.remove == "bursts" else "the broadcasters' edges"
         removing = f"Removing {what if flagged else 'these'}, and the nodes left without an edge,"
         size = f"{counted(reduced.network.edges, 'edge')} and {counted(reduced.network.nodes, 'node')}"
@@ -148,17 +148,17 @@ def _broadcasts(analysis: Analysis) -> list[str]:
             if reduced.network.edges
             else f"{removing} left nothing."
         )
-        said.append(f"The conclusions are about the {analysis.subject.name} network.")
+        said.append(f"The conclusions are about the {results.subject.name} network.")
     return said
 
 
-def _test(analysis: Analysis) -> list[str]:
-    tested = analysis.subject.envelope()
+def _test(results: Results) -> list[str]:
+    tested = results.subject.envelope()
     if tested is None or tested.runs < RUNS_TO_TEST:
         return ["The fit was not tested."]
     return [
         f"We compared the in- and the out-degrees, in logarithmic bins, with those of {tested.runs:,} networks "
-        f"simulated from the fitted model (seed {analysis.settings.seed}), by a global envelope test on extreme rank "
+        f"simulated from the fitted model (seed {results.settings.seed}), by a global envelope test on extreme rank "
         f"length (Myllymäki et al., 2017) at the {100 * LEVEL:g}% level for each. As the parameters were fitted, its "
         "p-values are approximate.",
         "Misfit is the mean absolute difference, in log₁₀, between the observed and the median simulated share of "

@@ -8,9 +8,9 @@ from pa_engine.checks.judgement import Miss, Score
 from pa_engine.checks.model_comparison import RUNS_TO_JUDGE, ModelComparison
 from pa_engine.models.ladder.fitting import FEWEST_CHOICES, FEWEST_NODES, Ladder, SideFit
 from pa_engine.models.ladder.rungs import RUNGS
-from pa_engine.network.kinds import SIDES, Side
+from pa_engine.network.kinds import Side
 from pa_engine.outline import glossary
-from pa_engine.outline.numbers import MISSING, number, percent
+from pa_engine.outline.numbers import interval, number, percent, rounded
 from pa_engine.stats.estimate import Interval
 from pa_engine.words import counted, listed
 
@@ -36,7 +36,6 @@ SCORES_NOTE = (
     "allows for bursts. For the misfit, it is fitted to them all and simulated; that interval shows how far "
     "another seed could move it."
 )
-WHOLE_HISTORY = "The models are compared on the whole history. The chosen period does not apply here."
 COARSE_TIMES = (
     "The times are too coarse to tell which message followed which. So recency cannot be measured, and the "
     "models that need it are left out. The others rest on one random order of the messages that share a time."
@@ -61,9 +60,9 @@ def cautions(ladder: Ladder) -> list[str]:
         "few-nodes": f"there are fewer than {FEWEST_NODES} of them",
     }
     said = [] if len(ladder.models) == len(RUNGS) else [COARSE_TIMES]
-    for side in SIDES:
-        if lack := ladder[side].too_few:
-            said.append(f"{WHO[side]} have no results: {reasons[lack]}.")
+    for side in ladder.sides:
+        if too_few := ladder[side].too_few:
+            said.append(f"{WHO[side]} have no results: {reasons[too_few]}.")
         elif not ladder[side].gains:
             said.append(f"{WHO[side]} have no gains: too few were chosen before, or in, the last 20% of the messages.")
     return said
@@ -93,7 +92,7 @@ def linearity(fitted: SideFit, side: Side) -> str:
     else:
         shape = f"is {'slower' if theta.value < 1 else 'faster'} than linear"
     bends = abs(theta.value - 1) < _NEARLY_LINEAR and "free" in fitted.gains and Score(fitted.gains["free"]).predicts
-    value, limits = _rounded(theta)
+    value, limits = rounded(theta)[0], interval(theta.low, theta.high)
     return f"{WHO[side]}: attachment {shape}{' overall, with bends' if bends else ''} (θ\xa0=\xa0{value}; {limits})"
 
 
@@ -129,17 +128,17 @@ def lean(fitted: SideFit, side: Side) -> str:
 
 
 def verdict(comparison: ModelComparison, network: str) -> list[str]:
-    """Where the miss comes from, and which model to use for what. `network` is `full` or `reduced`."""
+    """Where the miss comes from, and which model to use for what. `network` names the network in a sentence."""
     misses = comparison.judgement.misses
     said = [_miss(miss, side, network) for side, miss in misses.items()]
-    judged = [side for side in SIDES if not math.isnan(comparison.scores["paper"][side].chance)]
+    judged = [side for side in comparison.ladder.sides if not math.isnan(comparison.scores["paper"][side].chance)]
     if near := [f"{side}-degrees" for side in judged if side not in misses]:
         said.append(
-            f"On the {network} network's {listed(near)}, the misfit of the paper's model is about what chance "
+            f"On {network}'s {listed(near)}, the misfit of the paper's model is about what chance "
             "gives, or too small to matter. So there is no miss to explain."
         )
     if not judged:
-        said.append(f"Judging the {network} network's degrees takes at least {counted(RUNS_TO_JUDGE, 'run')}.")
+        said.append(f"Judging {network}'s degrees takes at least {counted(RUNS_TO_JUDGE, 'run')}.")
     return [*said, *filter(None, [_advice(comparison)])]
 
 
@@ -158,7 +157,7 @@ def envelope_title(comparison: ModelComparison, name: str, side: Side) -> str:
     """How one rung's simulations compare with one side's degrees."""
     score = comparison.scores[name][side]
     within = "" if math.isnan(score.chance) or score.misses else ", no clear miss"
-    return f"{side.capitalize()}-degrees against “{name}”: misfit {_rounded(score.misfit)[0]}{within}"
+    return f"{side.capitalize()}-degrees against “{name}”: misfit {rounded(score.misfit)[0]}{within}"
 
 
 def scores_table(comparison: ModelComparison) -> pd.DataFrame:
@@ -166,11 +165,11 @@ def scores_table(comparison: ModelComparison) -> pd.DataFrame:
     rows = []
     for name, scores in comparison.scores.items():
         row = {"Model": name}
-        for side in SIDES if comparison.runs else ():
+        for side in scores if comparison.runs else ():
             chance = "" if math.isnan(scores[side].chance) else f"by chance {scores[side].chance:.3f}"
-            row[f"Misfit, {side}"] = "\n".join(filter(None, [*_rounded(scores[side].misfit), chance]))
-        for side in SIDES:
-            row[f"Gain, {side}"] = "\n".join(filter(None, _rounded(scores[side].gain)))
+            row[f"Misfit, {side}"] = _cell(scores[side].misfit, chance)
+        for side in scores:
+            row[f"Gain, {side}"] = _cell(scores[side].gain)
         rows.append(row)
     return pd.DataFrame(rows)
 
@@ -178,7 +177,7 @@ def scores_table(comparison: ModelComparison) -> pd.DataFrame:
 def _miss(miss: Miss, side: Side, network: str) -> str:
     factor = 10**miss.misfit
     size = f"a factor of {number(factor, 2)}" if factor >= 1.5 else percent(factor - 1)
-    opening = f"The paper's model misses the {network} network's {side}-degrees, typically by {size}."
+    opening = f"The paper's model misses {network}'s {side}-degrees, typically by {size}."
     if miss.left > 0.95:
         return f"{opening} Neither uneven arrivals nor a bent attachment function explains that."
     arrivals, bend = (percent(share) if share >= 0.05 else "next to none" for share in (miss.arrivals, miss.attachment))
@@ -193,13 +192,13 @@ def _advice(comparison: ModelComparison) -> str:
             "Use the paper's model: it is the simplest, and no other does clearly better. That does not prove it true."
         )
     if name := judgement.for_degrees:
-        still = [f"{side}-degrees" for side in SIDES if comparison.scores[name][side].misses]
+        still = [f"{side}-degrees" for side, score in comparison.scores[name].items() if score.misses]
         caveat = f", though it still misses the {listed(still)}" if still else ""
         said.append(f"For a synthetic network with realistic degrees, use “{name}”{caveat}.")
     if (name := judgement.for_prediction) == "paper":
         said.append("No model foresees the next message clearly better than the paper's.")
     elif name:
-        gains = {side: comparison.scores[name][side].gain for side in SIDES}
+        gains = {side: score.gain for side, score in comparison.scores[name].items()}
         times = [
             f"the true {WHO[side].lower()[:-1]} {number(math.exp(gain.value), 2 if gain.value > 0.4 else 3)} times"
             for side, gain in gains.items()
@@ -214,10 +213,5 @@ def _advice(comparison: ModelComparison) -> str:
     return " ".join(said)
 
 
-def _rounded(interval: Interval) -> tuple[str, str]:
-    """The value and its limits, with as many decimals as their distance supports. They may be negative."""
-    if not interval.known or interval.low == interval.high == 0:
-        return "0" if interval.known else MISSING, ""
-    places = 3 if interval.high - interval.low < 0.05 else 2
-    value, low, high = (f"{part:z.{places}f}".replace("-", "−") for part in vars(interval).values())
-    return value, "" if math.isnan(interval.low) else f"{low} to {high}"
+def _cell(score: Interval, *small_print: str) -> str:
+    return "\n".join(filter(None, [rounded(score)[0], interval(score.low, score.high), *small_print]))

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pa_engine.stats.estimate import Estimate
+from pa_engine.stats.estimate import Interval
 
 MISSING = "–"
 
@@ -18,7 +18,7 @@ def number(value: float, digits: int = 3) -> str:
     if value == 0:
         return "0"
     places = digits - 1 - math.floor(math.log10(abs(float(f"{value:.{digits}g}"))))
-    return f"{round(value, places):,.{max(places, 0)}f}"
+    return f"{round(value, places):,.{max(places, 0)}f}".replace("-", "−")
 
 
 def percent(share: float) -> str:
@@ -35,28 +35,32 @@ def named(name: str) -> str:
     return f"“{name if len(name) <= 60 else name[:59] + '…'}”"
 
 
-def rounded(estimate: Estimate) -> tuple[str, str, str]:
-    """The value and both limits, with the digits that the interval's width supports; the value with at least three."""
+def rounded(estimate: Interval, value_digits: int = 3) -> tuple[str, str, str]:
+    """The value and both limits, each to the second digit of the interval's half-width.
+
+    A limit keeps at least two significant digits and the value `value_digits`, unless the interval reaches below 0.
+    """
     width = estimate.high - estimate.low
 
     def show(value: float, fewest: int = 2) -> str:
-        if not (0 < value < math.inf and 0 < width < math.inf):
+        if not (0 < abs(value) < math.inf and 0 < width < math.inf):
             return number(value, fewest if math.isinf(width) else 3)
-        return number(value, min(max(math.floor(math.log10(value)) - math.floor(math.log10(width / 2)) + 2, fewest), 6))
+        places = 1 - math.floor(math.log10(width / 2))
+        if estimate.low < 0:
+            return f"{round(value, places):z,.{max(places, 0)}f}".replace("-", "−")
+        return number(value, min(max(math.floor(math.log10(abs(value))) + 1 + places, fewest), 6))
 
-    return show(estimate.value, 3), show(estimate.low), show(estimate.high)
+    return show(estimate.value, value_digits), show(estimate.low), show(estimate.high)
 
 
 def interval(low: float, high: float) -> str:
     """As in "0.082 to 0.18"; empty if there is none."""
-    if math.isnan(low):
-        return ""
-    return " to ".join(rounded(Estimate(low, low, high))[1:])
+    return "" if math.isnan(low) or low == high else " to ".join(rounded(Interval(low, low, high))[1:])
 
 
-def with_interval(estimate: Estimate) -> str:
+def with_interval(estimate: Interval) -> str:
     """As in "0.125 (0.082 to 0.181)"."""
-    if math.isnan(estimate.value):
+    if not estimate.known:
         return "no estimate"
     limits = interval(estimate.low, estimate.high)
     return rounded(estimate)[0] + (f" ({limits})" if limits else "")

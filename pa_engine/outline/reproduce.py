@@ -4,7 +4,7 @@ import shlex
 from dataclasses import dataclass, replace
 from typing import Any
 
-from pa_engine.analysis.analysis import Analysis
+from pa_engine.analysis.results import Results
 from pa_engine.analysis.configuration import Configuration, View
 from pa_engine.analysis.datasets import EXAMPLE, Dataset
 from pa_engine.io.options import SEPARATORS, ReadOptions
@@ -16,8 +16,6 @@ REPORT_FILE = "report.html"
 
 # Stated even at their defaults, so that a later change of a default cannot alter the result.
 _ALWAYS = ("threshold", "window", "runs", "seed")
-_REPORTED_VIEW = ("network", "overlay", "limit_law", "story", "checks")
-_NOT_FOR_MODELS = ("window", "runs", "since", "until")
 _COLUMN_OPTIONS = ("source", "target", "time", "weight")
 _FLAGS = {"since": "--from", "until": "--to"}
 _OPPOSITES = {"header": "--no-header", "day_first": "--month-first"}
@@ -40,34 +38,34 @@ class Recipe:
     python: str
 
 
-def recipe(analysis: Analysis, source: Dataset | None, view: View, *, sweep: bool = False) -> Recipe:
+def recipe(results: Results, *, sweep: bool = False) -> Recipe:
     """How to make the report of this view again. With names hidden, it holds no node's name."""
-    settings, part = _settings(analysis), analysis.part(view.network)
-    shown = {name: value for name, value in Configuration(view=view).differences().items() if name in _REPORTED_VIEW}
-    shown |= {"sweep": True} if sweep else {}
+    settings, part = _settings(results), results.charted
+    shown = Configuration(view=results.view).differences() | ({"sweep": True} if sweep else {})
     steps = [
         _call("analysis = pa.analyze", "network", **settings),
         f"print(analysis.{part.name}.{part.estimator}.summary)",
         _call("pa.write_report", "analysis", repr(REPORT_FILE), **shown),
     ]
-    return _recipe(analysis, source, "report", settings | shown | {"output": REPORT_FILE}, steps)
+    return _recipe(results, "report", settings | shown | {"output": REPORT_FILE}, steps)
 
 
-def models_recipe(analysis: Analysis, source: Dataset, view: View) -> Recipe:
-    """How to compare the models again, which takes the whole history of the network in the charts."""
-    settings = {name: value for name, value in _settings(analysis).items() if name not in _NOT_FOR_MODELS}
-    part = analysis.part(view.network)
-    runs = ladder_runs(part.runs)
+def models_recipe(results: Results) -> Recipe:
+    """How to compare the models again, on the network in the charts."""
+    part = results.charted
+    settings = {name: value for name, value in _settings(results).items() if name != "window"}
+    settings["runs"] = ladder_runs(part.runs)
     steps = [
-        _call("analysis = pa.analyze", "network", **settings, runs=0),
-        _call("models = pa.compare_models", f"analysis.{part.name}.network", runs=runs, seed=part.seed),
-        "print(models.summary)",
+        _call("analysis = pa.analyze", "network", **settings),
+        f"models = analysis.{part.name}.models",
+        "print(models)",
     ]
-    return _recipe(analysis, source, "compare", settings | {"network": part.name, "runs": runs}, steps)
+    return _recipe(results, "compare", settings | {"network": part.name}, steps)
 
 
-def _recipe(analysis: Analysis, source: Dataset | None, verb: str, options: dict[str, Any], steps: list[str]) -> Recipe:
+def _recipe(results: Results, verb: str, options: dict[str, Any], steps: list[str]) -> Recipe:
     """The command `verb` and the Python `steps`, each after what it takes to get the network."""
+    source = results.dataset
     if source is None:
         return Recipe("Start from the same network.", "", "\n".join([_IMPORT, *steps]))
     file, reading, first = source.name, {}, ""
@@ -76,7 +74,7 @@ def _recipe(analysis: Analysis, source: Dataset | None, verb: str, options: dict
     elif source.kind == "file":
         # Either would be taken for something other than a file's name.
         file = f"./{file}" if file.startswith(("-", "~")) else file
-        reading, first = _reading(analysis), "Run this in the folder that has the file."
+        reading, first = _reading(results), "Run this in the folder that has the file."
     if source.kind == "example":
         loading = _call("network = pa.example", repr(file.removeprefix(EXAMPLE)))
     else:
@@ -85,9 +83,9 @@ def _recipe(analysis: Analysis, source: Dataset | None, verb: str, options: dict
     return Recipe(first, command, "\n".join([_IMPORT, loading, *steps]))
 
 
-def _settings(analysis: Analysis) -> dict[str, Any]:
-    stated = analysis.provenance["settings"]
-    return {name: stated[name] for name in (*_ALWAYS, *Configuration(settings=analysis.settings).differences())}
+def _settings(results: Results) -> dict[str, Any]:
+    stated = results.provenance["settings"]
+    return {name: stated[name] for name in (*_ALWAYS, *Configuration(settings=results.settings).differences())}
 
 
 def with_numbered_columns(options: ReadOptions, network: Network) -> ReadOptions:
@@ -100,12 +98,12 @@ def with_numbered_columns(options: ReadOptions, network: Network) -> ReadOptions
     return replace(options, **changes)
 
 
-def _reading(analysis: Analysis) -> dict[str, Any]:
+def _reading(results: Results) -> dict[str, Any]:
     """The choices that the reader made, whether or not it was told to."""
-    record = analysis.original.reading
+    record = results.original.reading
     options = ReadOptions() if record is None else record.options
-    if analysis.settings.hide_names:
-        options = with_numbered_columns(options, analysis.original)
+    if results.settings.hide_names:
+        options = with_numbered_columns(options, results.original)
     made = Configuration(options).differences()
     if "separator" in made:
         made["separator"] = _SEPARATOR_NAMES.get(made["separator"], made["separator"])

@@ -6,11 +6,11 @@ from typing import Any
 
 import pandas as pd
 
-from pa_engine.analysis.analysis import Analysis
+from pa_engine.analysis.results import Results
 from pa_engine.analysis.stories import WindowStory
 from pa_engine.models.fit import PARAMETERS, Fit
 from pa_engine.models.linear.mle import column_of
-from pa_engine.network.kinds import Side
+from pa_engine.network.kinds import Side, delta_name
 from pa_engine.outline.glossary import MEANINGS, STATUS_REASONS, SYMBOLS
 from pa_engine.outline.numbers import MISSING, interval, moment, number, percent, rounded
 from pa_engine.settings import Rule
@@ -20,6 +20,7 @@ INTERVALS_NOTE = (
     "Maximum likelihood. Under each value is its 95% interval, which allows for bursts of activity, and then "
     "the narrower one that would hold if the model were true."
 )
+BRIEF_NOTE = "Maximum likelihood, with 95% intervals that allow for bursts of activity."
 PUBLISHED_NOTE = (
     "Wan, Wang, Davis and Resnick (2017) find {broadcasters} broadcasters at a threshold of {threshold}. "
     "Their figure is under each of ours."
@@ -49,17 +50,12 @@ def estimates_table(fits: Mapping[str, Fit], *, model_intervals: bool = False) -
     return pd.DataFrame({"Parameter": [f"{SYMBOLS[name]}\n{MEANINGS[name]}" for name in names], **columns})
 
 
-def main_fits(analysis: Analysis) -> dict[str, Fit]:
+def main_fits(results: Results) -> dict[str, Fit]:
     """The best fit of each network, by its column's heading."""
     return {
-        f"{part.name.capitalize()} network{'' if part.has_history else ', snapshot'}": part.mle or part.snapshot
-        for part in analysis.parts
+        f"{part.name.capitalize()} network{'' if part.has_history else ', snapshot'}": part.fit()
+        for part in results.parts
     }
-
-
-def snapshot_fits(analysis: Analysis) -> dict[str, Fit]:
-    """The snapshot fit of each network, by its column's heading."""
-    return {f"{part.name.capitalize()} network, snapshot": part.snapshot for part in analysis.parts}
 
 
 def estimates_frame(fits: Mapping[str, Fit]) -> pd.DataFrame:
@@ -88,7 +84,7 @@ def broadcasters_table(accounts: pd.DataFrame, rule: Rule) -> pd.DataFrame:
 
 def stretches_table(stretches: pd.DataFrame, side: Side) -> pd.DataFrame:
     """One side's δ̂ between its change points."""
-    name = f"delta_{side}"
+    name = delta_name(side)
     columns = {
         "From": [moment(time) for time in stretches["start"]],
         "To": [moment(time) for time in stretches["end"]],
@@ -136,12 +132,12 @@ def story_tables(story: WindowStory) -> list[pd.DataFrame]:
     return [*map(pd.DataFrame, busiest), pd.DataFrame(runs)]
 
 
-def published_table(analysis: Analysis, published: Mapping[str, Any]) -> pd.DataFrame:
+def published_table(results: Results, published: Mapping[str, Any]) -> pd.DataFrame:
     """A paper's figures for a catalogue network, each over ours."""
     rows = []
-    for part in analysis.parts:
+    for part in results.parts:
         theirs = published[part.name]
-        estimators = {"MLE": ("mle", part.mle), "snapshot": ("snapshot", part.point_fit("snapshot"))}
+        estimators = {"MLE": ("mle", part.mle), "snapshot": ("snapshot", part.snapshot)}
         for label, (key, fit) in estimators.items():
             if key in theirs and fit is not None:
                 row = {"Ours, over the paper's": f"{part.name.capitalize()}, {label}"}

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from pa_engine.analysis.analysis import Analysis
-from pa_engine.analysis.network_analysis import NetworkAnalysis
+from pa_engine.analysis.results import Results
+from pa_engine.analysis.results import NetworkResults
 from pa_engine.checks.envelope import Estimator
 from pa_engine.models.linear.parameters import uniform_share
 from pa_engine.network.kinds import SIDES, Side
@@ -31,9 +31,9 @@ SNAPSHOT_CAVEAT = (
 _BLUNT = 2.5
 
 
-def cautions(analysis: Analysis) -> list[str]:
+def cautions(results: Results) -> list[str]:
     """What the verdict says first, because it limits all the rest."""
-    warnings, network, said = analysis.warnings, analysis.network, []
+    warnings, network, said = results.warnings, results.network, []
     if warnings.undirected:
         said.append(
             "This network looks undirected: every edge has its reverse. The model is directed, so the in and "
@@ -47,7 +47,7 @@ def cautions(analysis: Analysis) -> list[str]:
     if network.ties == "shuffled":
         said.append(
             "The times are coarse: most edges share theirs with other senders' edges, and those were put in "
-            f"random order. The intervals cover several such orders.{_file_order(analysis.full)}"
+            f"random order. The intervals cover several such orders.{_file_order(results.full)}"
         )
     if warnings.begins_in_mid_life:
         said.append(
@@ -58,18 +58,18 @@ def cautions(analysis: Analysis) -> list[str]:
     return said
 
 
-def verdict(analysis: Analysis) -> list[str]:
+def verdict(results: Results) -> list[str]:
     """The answer, in two or three sentences that name the network that they are about."""
-    part = analysis.subject
+    part = results.subject
     if not part.has_history:
         opening = f"{NO_ORDER} So there is no verdict on how the full network grew, only on its final degrees."
         return [opening, fit_verdict(part)]
     return [lean(part), fit_verdict(part)]
 
 
-def lean(part: NetworkAnalysis) -> str:
+def lean(part: NetworkResults) -> str:
     """How strongly messages go to those who already have many."""
-    estimate, where = part.point_fit("mle")["delta_in"], f"In the {part.name} network"
+    estimate, where = part.fit()["delta_in"], f"In the {part.name} network"
     if math.isnan(estimate.value):
         return f"{where}, no message chooses among known accounts that differ, so δ_in has no estimate."
     average = ", an average over stretches that differ" if part.change_points["in"] else ""
@@ -88,7 +88,7 @@ def lean(part: NetworkAnalysis) -> str:
     )
 
 
-def fit_verdict(part: NetworkAnalysis, estimator: Estimator | None = None) -> str:
+def fit_verdict(part: NetworkResults, estimator: Estimator | None = None) -> str:
     """Whether the fitted model reproduces the degrees, and where and by how much it misses."""
     tested = part.envelope(estimator)
     if tested is None:
@@ -97,13 +97,13 @@ def fit_verdict(part: NetworkAnalysis, estimator: Estimator | None = None) -> st
         return f"The test of fit is still running: {tested.runs:,} of {counted(part.runs, 'simulation')} are in."
     if tested.runs < RUNS_TO_TEST:
         return f"The fit was not tested: that takes {RUNS_TO_TEST} simulations, not {tested.runs}."
-    missed = [side for side in SIDES if tested[side].rejected]
-    evidence = "; ".join(f"{side}: {_evidence(tested[side])}" for side in SIDES)
+    missed = [side for side in part.sides if tested[side].rejected]
+    evidence = "; ".join(f"{side}: {_evidence(tested[side])}" for side in part.sides)
     if missed:
         worst = max(missed, key=lambda side: _worst_bin(tested[side])[1])
         what = "both the in- and the out-degrees" if len(missed) == 2 else f"the {missed[0]}-degrees"
         return f"The model misses {what}: {largest_miss(tested[worst], worst)} ({evidence})."
-    if any(_is_blunt(tested[side]) for side in SIDES):
+    if any(_is_blunt(tested[side]) for side in part.sides):
         return (
             f"The test of fit finds no miss ({evidence}), but with {counted(part.degrees['in'].nodes, 'account')} "
             "it could not see even a large one, so this says little for the model."
@@ -114,11 +114,16 @@ def fit_verdict(part: NetworkAnalysis, estimator: Estimator | None = None) -> st
     )
 
 
-def no_envelope(part: NetworkAnalysis, estimator: Estimator | None = None) -> str:
+def no_edges(part: NetworkResults) -> str:
+    """Why there is nothing to chart."""
+    return f"The {part.name} network has no edge to chart. Choose the full one, or raise the threshold."
+
+
+def no_envelope(part: NetworkResults, estimator: Estimator | None = None) -> str:
     """Why nothing was simulated."""
-    if part.network.edges == 0:
+    if part.is_empty:
         return f"The {part.name} network is empty, so there is nothing to fit or test."
-    for name, estimate in part.point_fit(estimator or part.estimator).estimates.items():
+    for name, estimate in part.fit(estimator).estimates.items():
         if math.isnan(estimate.value):
             return f"There is no model to test, as {SYMBOLS[name]} has no estimate: {STATUS_REASONS[estimate.status]}."
     return "No network was simulated, so the fit was not tested."
@@ -173,7 +178,7 @@ def _is_blunt(compared: Comparison) -> bool:
     return len(bins) < 4 or float((bins["low"] / bins["high"]).median()) < 1 / _BLUNT
 
 
-def _file_order(part: NetworkAnalysis) -> str:
+def _file_order(part: NetworkResults) -> str:
     shuffled, in_file = part.mle, part.mle_in_file_order
     if shuffled is None or in_file is None:
         return ""

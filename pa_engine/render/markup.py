@@ -1,59 +1,55 @@
-"""Plain text and tables as HTML, for the dashboard and the report. Everything is escaped here."""
+"""An outline as HTML, for the dashboard, the report and notebooks. Jinja escapes every value."""
 
 import html
-from collections.abc import Iterable, Mapping
+import re
 from importlib.resources import files
 
-import pandas as pd
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from pa_engine.outline.blocks import Block
+from pa_engine.outline.charts.spec import Chart
+from pa_engine.render.printing import StyleName, image
 
 CSS = files(__package__).joinpath("markup.css").read_text(encoding="utf-8")
 
 
 def text(plain: str) -> str:
-    """Plain text, with the sides of δ lowered."""
+    """Plain text as HTML, with the sides of δ lowered."""
     return html.escape(plain, quote=False).replace("δ_in", "δ<sub>in</sub>").replace("δ_out", "δ<sub>out</sub>")
 
 
-def element(tag: str, plain: str, kind: str = "") -> str:
+def element(tag: str, plain: str, kind: str) -> str:
     """Plain text in a tag, of class `pa-<kind>`."""
-    attribute = f' class="pa-{kind}"' if kind else ""
-    return f"<{tag}{attribute}>{text(plain)}</{tag}>"
+    return f'<{tag} class="pa-{kind}">{text(plain)}</{tag}>'
 
 
-def paragraphs(sentences: Iterable[str], kind: str) -> str:
-    """A block of class `pa-<kind>`, with a paragraph for each sentence."""
-    return f'<div class="pa-{kind}">{"".join(element("p", sentence) for sentence in sentences)}</div>'
+def block_html(block: Block, level: int = 2) -> str:
+    """A block as HTML, with a heading at this level and a chart as a drawing. Empty if it shows nothing."""
+    return str(getattr(TEMPLATES.get_template("blocks.html").module, type(block).__name__)(block, level)).strip()
 
 
-def cards(contents: Iterable[tuple[str, str, str]]) -> str:
-    """Cards side by side, each with a question, a headline and a text."""
-    blocks = (
-        f"<section>{element('p', question, 'question')}{element('p', head, 'headline')}{element('p', body)}</section>"
-        for question, head, body in contents
-    )
-    return f'<div class="pa-cards">{"".join(blocks)}</div>'
+def _drawing(chart: Chart, style: StyleName) -> Markup:
+    """A chart as an SVG element. Drawings share one document, so each gets ids of its own."""
+    svg = image(chart, "svg", style).decode()
+    size = re.findall(r'viewBox="([^"]*)"', svg)[0]
+    shapes = re.sub(r"<!--.*?-->|\n *", " ", svg.partition("</metadata>")[2], flags=re.DOTALL)
+    shapes = re.sub(r'( id="|href="#|url\(#)', rf"\g<1>{chart.name}-", shapes.replace('<g id="', '<g class="'))
+    shapes = re.sub(r"<style.*?</style>", "", shapes)  # it would apply to the whole page
+    opening = '<svg role="img" aria-label="{}" viewBox="{}" stroke-linejoin="round">'
+    return Markup(opening).format(chart.title, size) + Markup(shapes)
 
 
-def table(frame: pd.DataFrame, label: str, *, numeric: bool = True) -> str:
-    """A table of text, with the first column as row headings. A cell's further lines are small print."""
-
-    def cell(tag: str, content: object) -> str:
-        first, *rest = str(content).split("\n")
-        return f"<{tag}>{text(first)}{''.join(element('small', line) for line in rest)}</{tag.split()[0]}>"
-
-    head = "".join(cell('th scope="col"', name) for name in frame.columns)
-    rows = "".join(
-        f"""<tr>{cell('th scope="row"', first)}{"".join(cell("td", value) for value in rest)}</tr>"""
-        for first, *rest in frame.itertuples(index=False)
-    )
-    kind = "pa-table pa-numeric" if numeric else "pa-table"
-    return (
-        f'<div class="{kind}" role="region" tabindex="0" aria-label="{html.escape(label)}">'
-        f"<table><thead><tr>{head}</tr></thead><tbody>{rows}</tbody></table></div>"
-    )
-
-
-def definitions(terms: Mapping[str, str]) -> str:
-    """Terms with a line on each."""
-    rows = (f"<div>{element('dt', term)}{element('dd', meaning)}</div>" for term, meaning in terms.items())
-    return f'<dl class="pa-terms">{"".join(rows)}</dl>'
+TEMPLATES = Environment(
+    loader=PackageLoader("pa_engine.render", "."),
+    autoescape=True,
+    auto_reload=False,
+    trim_blocks=True,
+    undefined=StrictUndefined,
+)
+TEMPLATES.tests["chart"] = lambda block: isinstance(block, Chart)
+TEMPLATES.filters |= {
+    "lowered": lambda plain: Markup(text(plain)),
+    "block": lambda block, level=2: Markup(block_html(block, level)),
+    "drawing": _drawing,
+}

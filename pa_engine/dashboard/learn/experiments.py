@@ -4,7 +4,8 @@ import streamlit as st
 
 from pa_engine.analysis.analysis import Analysis
 from pa_engine.analysis.workspace import Workspace
-from pa_engine.dashboard import elements
+from pa_engine.dashboard.elements import announcement, show, show_or_hold_place, show_text
+from pa_engine.outline.blocks import Cards, Heading, Row, Table, Terms, Title, Tone
 from pa_engine.dashboard.hosting import host
 from pa_engine.dashboard.learn import frame
 from pa_engine.lessons import charts, dials, networks
@@ -13,9 +14,9 @@ from pa_engine.lessons.readings import threshold_findings
 from pa_engine.lessons.state import Learner
 from pa_engine.models.linear.parameters import Parameters
 from pa_engine.network.kinds import SIDES
-from pa_engine.outline.charts.base import ACCENT, SIDE_COLOURS, Chart
+from pa_engine.outline.charts.palette import ACCENT, SIDE_COLOURS
+from pa_engine.analysis.results import Results
 from pa_engine.outline.charts.timeline import delta_over_time
-from pa_engine.outline.findings import Finding
 from pa_engine.settings import Settings
 
 _PLAYER = {kind: frame.asset(f"player.{kind}") for kind in ("html", "css", "js")}
@@ -47,7 +48,7 @@ def law(learner: Learner) -> None:
     offsets = {"delta_in": learner[dials.DELTA_IN], "delta_out": learner[dials.DELTA_OUT]}
     parameters = Parameters(alpha=alpha, beta=beta, gamma=gamma, **offsets)
     source = networks.grown("A network from your rule", parameters, networks.LAW_EDGES, 1)
-    elements.show_charts([charts.power_law(source.network, parameters, side) for side in SIDES])
+    show(Row([charts.power_law(source.network, parameters, side) for side in SIDES]))
     frame.show_network_actions(source)
 
 
@@ -65,7 +66,7 @@ def find(learner: Learner) -> None:
     if answer:
         key = ("lesson sampling", edges)
         shown.append(host().cache.get(key, lambda: charts.sampling_distributions(repeated_estimates(edges), edges)))
-    elements.show_charts(shown)
+    show(Row(shown))
     frame.show_network_actions(curve.source)
 
 
@@ -77,13 +78,8 @@ def spot(learner: Learner) -> None:
         frame.slider(learner, dials.RUN)
     size, threshold, cache = learner[dials.BROADCAST], learner[dials.RUN], host().cache
     source = cache.get(("lesson talk", size), lambda: networks.with_broadcast(size))
-
-    def analyse() -> tuple[list[Chart], list[Finding]]:
-        analysis = Analysis.of(source.network, Settings(threshold=threshold, runs=0), Workspace(cache=cache))
-        drawn = [delta_over_time(part, analysis.parts, ("in",)) for part in analysis.parts]
-        return drawn, threshold_findings(analysis, size)
-
-    drawn, findings = cache.get(("lesson broadcast", size, threshold), analyse)
-    elements.show_charts(drawn)
-    elements.show_findings(findings)
+    results = Results.of(Analysis.of(source.network, Settings(threshold=threshold, runs=0), Workspace(cache=cache)))
+    parts = [results.full, results.reduced or results.full]
+    show(Row([delta_over_time(part, parts, ("in",)) for part in parts]))
+    show(Cards(threshold_findings(results, size)))
     frame.show_network_actions(source)

@@ -9,7 +9,9 @@ import streamlit as st
 from pa_engine.analysis.datasets import Dataset
 from pa_engine.dashboard.controls import mirror
 from pa_engine.dashboard.downloads import network_downloads
-from pa_engine.dashboard.elements import show_title
+from pa_engine.dashboard.elements import announcement, show, show_or_hold_place, show_text
+from pa_engine.outline.blocks import Cards, Heading, Row, Table, Terms, Title, Tone
+
 from pa_engine.dashboard.rerun import current_visit
 from pa_engine.lessons.course import LESSON, LESSONS
 from pa_engine.lessons.dials import Dial, caption
@@ -58,7 +60,7 @@ def show_opening(learner: Learner) -> None:
     """The page's title and the choice of lesson, then the lesson's heading and idea."""
     tabs = {name: f"{place} · {lesson.tab}" for place, (name, lesson) in enumerate(LESSONS.items(), 1)}
     with st.container(horizontal=True, vertical_alignment="center", gap="small", key="l_top"):
-        show_title("Learn", simulated=True)
+        show(Title("Learn", simulated=True))
         dial(
             learner,
             st.pills,
@@ -69,7 +71,7 @@ def show_opening(learner: Learner) -> None:
             wrap=True,
             label_visibility="collapsed",
         )
-    note = f'<div role="status">{markup.paragraphs([learner.note], "note")}</div>' if learner.note else ""
+    note = announcement(learner.note, tone="note")
     learner.note, lesson = "", learner.lesson
     st.html(_STYLE + note + markup.element("h2", lesson.title, "heading") + markup.element("p", lesson.idea, "idea"))
 

@@ -7,7 +7,8 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from pa_engine.analysis.datasets import Dataset
-from pa_engine.dashboard import elements
+from pa_engine.dashboard.elements import announcement, show, show_or_hold_place, show_text
+from pa_engine.outline.blocks import Cards, Heading, Row, Table, Terms, Title, Tone
 from pa_engine.dashboard.controls import mirror
 from pa_engine.dashboard.downloads import ICON
 from pa_engine.dashboard.hosting import host
@@ -28,7 +29,7 @@ from pa_engine.lessons.mystery import (
 )
 from pa_engine.lessons.slips import Slip
 from pa_engine.lessons.state import CLASS, STUDENT, Learner
-from pa_engine.outline.charts.base import Chart
+from pa_engine.outline.charts.spec import Chart
 from pa_engine.outline.numbers import named
 from pa_engine.render import markup
 
@@ -62,11 +63,11 @@ def _student(learner: Learner, code: str | None, code_problem: str, truth: Truth
     _show_status(code_problem, name_problem)
     if code is None or student is None:
         return
-    elements.show_heading(
+    show(Heading(
         "Investigate",
         "Open your network: the Broadcasts and Over time pages hold the clues. Then come back to Learn, which keeps "
         "what you have typed.",
-    )
+    ))
     source = _network(code, student)
     frame.show_network_actions(source)
     slip = _slip_form(learner, code, student, source)
@@ -74,24 +75,24 @@ def _student(learner: Learner, code: str | None, code_problem: str, truth: Truth
     if truth is not None:
         name = slips.broadcaster_name(code, student, hidden=current_visit().choices["hide_names"])
         broadcaster = f"In your network the broadcaster is {named(name)}."
-        elements.show_text(f"{truth.describe()} {broadcaster}", slip.feedback(truth) if slip else "", kind="verdict")
-        elements.show_chart(_simulated_class(truth))
+        show_text(f"{truth.describe()} {broadcaster}", slip.feedback(truth) if slip else "", tone="verdict")
+        show(_simulated_class(truth))
 
 
 def _slip_form(learner: Learner, code: str, student: str, source: Dataset) -> Slip | None:
     def filled() -> tuple[Slip | None, str]:
         return _attempt(Slip.of, code, student, source.network, *map(learner.typed.get, (_BROADCASTER, _STEP)))
 
-    elements.show_heading(
+    show(Heading(
         "Your answer slip",
         "Give the account and the exact step, and the engine works out your interval from them. It is a little "
         "narrower than the other pages’, which allow for bursts.",
-    )
+    ))
     with st.container(horizontal=True):
         _text(learner, _BROADCASTER, "The broadcaster")
         _field(learner, st.number_input, _STEP, None, "Step of the change", 0, MOST_STEPS, width=260)
     slip, problem = filled()
-    _show_status(slip.describe() if slip else problem, kind="note" if slip else "problem")
+    _show_status(slip.describe() if slip else problem, tone="note" if slip else "problem")
     st.download_button(
         "Download the slip",
         # Read at the click, which may be the very thing that took the focus from the last field.
@@ -119,14 +120,14 @@ def _teacher(learner: Learner, code: str | None, code_problem: str, truth: Truth
     if code is None:
         return
     if (made := learner.typed.get(_MADE)) and codes.class_code_of(made) == code:
-        elements.show_text(
+        show_text(
             f"Give the class its code, {code}. Save both codes now: the teacher’s code is only in this file, so that "
             "it stays off the projector, and it cannot be recovered.",
-            kind="caution",
+            tone="caution",
         )
         both = f"Class code: {code}\nTeacher's code (keep it until the end): {made}\n"
         st.download_button("Save both codes", both, f"class-{code}.txt", key="l_codes", on_click="ignore", icon=ICON)
-    elements.show_heading("Pool the slips")
+    show(Heading("Pool the slips"))
     if not st.session_state.get(_FILES):
         learner.typed[_EARLIER] = learner.typed.get(_FILES, [])
     st.file_uploader(
@@ -142,19 +143,19 @@ def _teacher(learner: Learner, code: str | None, code_problem: str, truth: Truth
     _show_status(*problems[:_MOST_PROBLEMS], more)
     _ask_for_teachers_code(learner, code, truth_problem)
     if truth is not None:
-        elements.show_text(truth.describe(), kind="verdict")
+        show_text(truth.describe(), tone="verdict")
     if pooled:
         table = slips.class_table(pooled, truth)
-        elements.show_chart(class_intervals(table, truth.after.delta_in if truth else None))
+        show(class_intervals(table, truth.after.delta_in if truth else None))
         if truth is not None:
-            elements.show_table(slips.marks_table(table), "Marks", table, numeric=False)
+            show(Table("Marks", slips.marks_table(table), table, numeric=False))
     elif truth is not None:
-        elements.show_chart(_simulated_class(truth))
+        show(_simulated_class(truth))
 
 
 def _ask_for_teachers_code(learner: Learner, code: str, problem: str) -> None:
     practice = f"For the practice class, the teacher’s code is {codes.PRACTICE_TEACHER_CODE}."
-    elements.show_heading("The truth", practice if code == codes.PRACTICE_CLASS_CODE else "")
+    show(Heading("The truth", practice if code == codes.PRACTICE_CLASS_CODE else ""))
     _text(learner, _TEACHER, "Teacher’s code", placeholder="Once the slips are in")
     _show_status(problem)
 
@@ -202,9 +203,5 @@ def _text(learner: Learner, name: str, label: str, **options: Any) -> None:
     _field(learner, st.text_input, name, "", label, max_chars=LONGEST_NAME, width=260, autocomplete="off", **options)
 
 
-def _show_status(*lines: str, kind: str = "problem") -> None:
-    """One element in any case, so that the fields after it keep their places and the focus."""
-    if any(lines):
-        st.html(f'<div role="status">{markup.paragraphs(filter(None, lines), kind)}</div>')
-    else:
-        st.empty()
+def _show_status(*lines: str, tone: Tone = "problem") -> None:
+    show_or_hold_place(announcement(*lines, tone=tone))

@@ -1,0 +1,51 @@
+"""Which sections the report and the terminal show. A page of the dashboard lists its own."""
+
+from pa_engine.analysis.configuration import View
+from pa_engine.outline.blocks import Block, Section
+from collections.abc import Iterator
+from pa_engine.analysis.results import Results
+from pa_engine.checks.model_comparison import ModelComparison
+from pa_engine.outline.sections import about, answer, broadcasts, degrees, ladder, over_time
+
+SUMMARY = (answer.title, answer.cautions, answer.verdict, answer.findings, answer.estimates(brief=True))
+"""What fits a screen."""
+
+
+
+def fit_sections(*, history: bool, everything: bool, checks: bool, sweep: bool) -> list[Section]:
+    """What `pa-engine fit` prints, by its options and by whether the order of the edges is known."""
+    # Without a history the summary's estimates are the snapshot's already.
+    details = [*[broadcasts.accounts, over_time.stretches, degrees.snapshot] * history, degrees.tails]
+    asked = [*[broadcasts.thresholds(table=True)] * sweep, *[answer.referee(answered=True)] * checks]
+    return [*SUMMARY, *details * everything, *asked]
+
+
+def comparison_blocks(results: Results, comparison: ModelComparison, network: str) -> Iterator[Block]:
+    """What `pa-engine compare` prints of the full or the reduced `network`."""
+    yield from answer.title.write(results)
+    yield from ladder.verdict_blocks(comparison, f"the {network} network")
+    yield from ladder.curve_blocks(comparison.ladder)
+    yield from ladder.score_blocks(comparison)
+    yield from about.provenance.write(results)
+
+
+def report_chapters(view: View, *, history: bool, reduced: bool, sweep: bool) -> dict[str, list[Section]]:
+    """The report's sections, by chapter.
+
+    Args:
+        history: Whether the order of the edges is known.
+        reduced: Whether broadcasters can be found, so that there is a reduced network.
+        sweep: Whether the other thresholds have a table as well as charts.
+    """
+    story = [over_time.story] * (view.story is not None)
+    return {
+        "Verdict": [answer.cautions, answer.verdict, answer.findings],
+        "Estimates": [answer.estimates(), *[answer.referee(answered=True)] * view.checks],
+        "Degrees": [degrees.beside_the_model, degrees.tails],
+        "Over time": [over_time.course, over_time.stretches, over_time.shares, *story] * history,
+        "Broadcasts": [broadcasts.accounts, broadcasts.thresholds(table=sweep)] * reduced,
+        "Models": [ladder.verdict, ladder.curves, ladder.scores, ladder.close_up] * history,
+        "Methods": [about.methods],
+        "How it was made": [about.provenance, about.making(sweep=sweep)],
+        "Terms": [about.terms()],
+    }

@@ -1,0 +1,50 @@
+"""The degrees: beside the fitted model's, as a snapshot, and in their tails."""
+
+from collections.abc import Iterator
+
+from pa_engine.analysis.results import Results
+from pa_engine.checks.envelope import Estimator
+from pa_engine.outline import tables
+from pa_engine.outline.blocks import Block, Control, Heading, Row, Table, Text, section
+from pa_engine.outline.charts.degrees import overlay
+from pa_engine.outline.charts.tails import hill_chart
+from pa_engine.outline.details import tail_verdict
+from pa_engine.outline.verdict import PERSPECTIVE, SNAPSHOT_CAVEAT, fit_verdict, no_edges, no_envelope
+
+
+@section("test")
+def beside_the_model(results: Results) -> Iterator[Block]:
+    """The test of fit, as a chart for each side."""
+    yield Heading(f"Does the model reproduce the {results.charted.name} network's degrees?", PERSPECTIVE)
+    yield from _overlays(results, None)
+
+
+@section("snapshot")
+def snapshot(results: Results) -> Iterator[Block]:
+    """The fit to the final degrees alone, beside the history's."""
+    part = results.charted
+    yield Text([f"This is the snapshot fit of the {part.name} network. {fit_verdict(part, 'snapshot')}"], "verdict")
+    yield from _overlays(results, "snapshot")
+    fits = {"From the snapshot": part.snapshot} | ({"From the history (MLE)": part.mle} if part.mle else {})
+    yield Heading(f"Snapshot estimates for the {part.name} network", SNAPSHOT_CAVEAT)
+    yield Table("Snapshot estimates", tables.estimates_table(fits), tables.estimates_frame(fits))
+
+
+@section("test", "tails")
+def tails(results: Results) -> Iterator[Block]:
+    """Each side's tail exponent, beside the one that the fit implies."""
+    part = results.charted
+    yield Heading(f"How heavy are the {part.name} network's tails?")
+    yield Row([chart for side in part.sides if (chart := hill_chart(part, side))])
+    yield Text([tail_verdict(part, side) for side in part.sides], "note")
+
+
+def _overlays(results: Results, estimator: Estimator | None) -> Iterator[Block]:
+    part, view = results.charted, results.view
+    if part.is_empty:
+        yield Text([no_edges(part)], "note")
+        return
+    yield Control("overlay")
+    yield Row([overlay(part, side, estimator, view.overlay, limit_law=view.limit_law) for side in part.sides])
+    if part.envelope(estimator) is None:
+        yield Text([no_envelope(part, estimator)], "note")

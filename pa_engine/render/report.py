@@ -1,0 +1,45 @@
+"""The report: one HTML file that needs no network and no script."""
+
+import os
+from pathlib import Path
+from typing import IO
+from pa_engine.errors import InputError
+from pa_engine.io.write import whole_or_nothing
+from dataclasses import replace
+from itertools import chain
+
+from pa_engine.analysis.analysis import Analysis
+from pa_engine.analysis.configuration import View
+from pa_engine.analysis.datasets import Dataset
+from pa_engine.analysis.results import Results
+from pa_engine.outline.blocks import Title
+from pa_engine.render.gathering import written
+from pa_engine.outline.documents import report_chapters
+from pa_engine.outline.sections import answer
+from pa_engine.render.markup import TEMPLATES
+
+
+def report_html(
+    analysis: Analysis, view: View, dataset: Dataset | None = None, title: str | None = None, sweep: bool = False
+) -> bytes:
+    """The report, in UTF-8. It is never provisional, and the same arguments give the same bytes."""
+    analysis = replace(analysis, workspace=replace(analysis.workspace, later=None))
+    chapters = report_chapters(view, history=analysis.full.has_history, reduced=analysis.reduced is not None, sweep=sweep)
+    blocks = {name: written(analysis, sections, view, dataset) for name, sections in chapters.items() if sections}
+    if progress := analysis.workspace.reporter("Writing the report"):
+        progress(0, 0)
+    (heading,) = (block for block in written(analysis, [answer.title], view, dataset) if isinstance(block, Title))
+    heading = replace(heading, text=title or heading.text)
+    return TEMPLATES.get_template("report.html").render(title=heading, chapters=blocks).encode(errors="replace")
+
+
+def save_document(content: bytes, file: str | os.PathLike[str] | IO[bytes]) -> None:
+    """Write a finished report or table. Raises `InputError` if a path cannot be written."""
+    if not isinstance(file, str | os.PathLike):
+        file.write(content)
+        return
+    try:
+        with whole_or_nothing(Path(file).expanduser()) as stream:
+            stream.write(content)
+    except OSError as error:
+        raise InputError(f"{Path(file).name} cannot be written: {str(error.strerror or error).lower()}.") from None
