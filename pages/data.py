@@ -3,11 +3,10 @@
 import streamlit as st
 
 from pa_engine.dashboard import reading
-from pa_engine.dashboard.elements import announcement, show, show_or_hold_place, show_text
-from pa_engine.outline.blocks import Cards, Heading, Row, Table, Terms, Title, Tone
-
 from pa_engine.dashboard.downloads import ICON, network_downloads
+from pa_engine.dashboard.elements import show
 from pa_engine.dashboard.rerun import current
+from pa_engine.outline.blocks import Heading, Table, Title
 from pa_engine.outline.findings import sizes
 from pa_engine.runtime.resources import DATA_FOLDER
 

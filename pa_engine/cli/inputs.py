@@ -11,11 +11,11 @@ from pa_engine.analysis.configuration import Configuration
 from pa_engine.analysis.datasets import EXAMPLE, Dataset
 from pa_engine.analysis.workspace import Workspace
 from pa_engine.cli.console import note
-from pa_engine.render.progress import progress_bar
-from pa_engine.runtime.workers import TaskProgress
 from pa_engine.cli.given import choices_from, cluster
 from pa_engine.io.catalogue import entries
 from pa_engine.io.files import read
+from pa_engine.render.progress import progress_bar
+from pa_engine.runtime.workers import TaskProgress
 
 
 def is_public(file: str) -> bool:

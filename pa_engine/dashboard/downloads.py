@@ -12,8 +12,8 @@ import streamlit as st
 from pa_engine.io.files import save
 from pa_engine.io.write import table_csv
 from pa_engine.network import Network
-from pa_engine.outline.charts.spec import Chart
 from pa_engine.outline.blocks import Text
+from pa_engine.outline.charts.spec import Chart
 from pa_engine.render import markup
 from pa_engine.render.printing import Format, StyleName, caption, image
 

@@ -8,15 +8,14 @@ import pandas as pd
 import streamlit as st
 
 from pa_engine.dashboard.controls import mirror
-from pa_engine.dashboard.elements import announcement, show, show_or_hold_place, show_text
-from pa_engine.outline.blocks import Cards, Heading, Row, Table, Terms, Title, Tone
-
+from pa_engine.dashboard.elements import show, show_text
 from pa_engine.dashboard.rerun import Rerun
 from pa_engine.dashboard.visit import Visit
 from pa_engine.io.catalogue import entries, is_kept
 from pa_engine.io.options import NO_TIME, SEPARATORS, ReadOptions
 from pa_engine.io.reading import NeedsChoice, Reading
 from pa_engine.network import Network
+from pa_engine.outline.blocks import Heading, Table, Terms
 from pa_engine.outline.numbers import moment
 from pa_engine.render import markup
 

@@ -8,11 +8,10 @@ import streamlit as st
 from pa_engine.analysis.analysis import Analysis
 from pa_engine.analysis.configuration import MAX_FILE_BYTES, Configuration, View
 from pa_engine.analysis.datasets import Dataset
+from pa_engine.analysis.results import Results
 from pa_engine.analysis.workspace import Workspace
 from pa_engine.dashboard.downloads import file_download, network_file
-from pa_engine.dashboard.elements import announcement, show, show_or_hold_place, show_text
-from pa_engine.outline.blocks import Cards, Heading, Row, Table, Terms, Title, Tone
-
+from pa_engine.dashboard.elements import show, show_text
 from pa_engine.dashboard.rerun import Rerun
 from pa_engine.dashboard.visit import Visit
 from pa_engine.errors import InputError
@@ -20,7 +19,6 @@ from pa_engine.outline.reproduce import REPORT_FILE, SIMULATION_FILE, models_rec
 from pa_engine.render import markup
 from pa_engine.render.latex import estimates_latex
 from pa_engine.render.report import report_html
-from pa_engine.analysis.results import Results
 
 _OPEN, _UPLOADER = "sharing", "settings-file"
 

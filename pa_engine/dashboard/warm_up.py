@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from pa_engine.analysis.analysis import Analysis
 from pa_engine.analysis.datasets import public_titles
 from pa_engine.analysis.examples import example
+from pa_engine.analysis.results import Results
 from pa_engine.analysis.workflow import analyze
 from pa_engine.analysis.workspace import Workspace
 from pa_engine.checks.model_comparison import compare_models
@@ -17,7 +18,6 @@ from pa_engine.dashboard.visit import public_source
 from pa_engine.io.files import read, save
 from pa_engine.models.linear.parameters import Parameters
 from pa_engine.models.linear.simulate_edges import simulate
-from pa_engine.analysis.results import Results
 from pa_engine.settings import Settings
 
 

@@ -1,6 +1,6 @@
 """What an outline is made of. Each renderer draws these blocks in its own medium."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 

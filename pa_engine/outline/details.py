@@ -4,15 +4,13 @@ import math
 
 import pandas as pd
 
-from pa_engine.analysis.results import Results
 from pa_engine.analysis.configuration import Configuration
-from pa_engine.analysis.results import NetworkResults
+from pa_engine.analysis.results import NetworkResults, Results
 from pa_engine.analysis.stories import WindowStory
 from pa_engine.network.kinds import Side
 from pa_engine.outline.numbers import named, number, percent, with_interval
-from pa_engine.settings import RUNS
 from pa_engine.stats.rank_envelope import RUNS_TO_TEST
-from pa_engine.stats.tails import FEWEST_NODES, fit_power_law
+from pa_engine.stats.tails import FEWEST_NODES
 from pa_engine.words import counted
 
 _STEEP = 5

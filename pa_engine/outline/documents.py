@@ -1,10 +1,11 @@
 """Which sections the report and the terminal show. A page of the dashboard lists its own."""
 
-from pa_engine.analysis.configuration import View
-from pa_engine.outline.blocks import Block, Section
 from collections.abc import Iterator
+
+from pa_engine.analysis.configuration import View
 from pa_engine.analysis.results import Results
 from pa_engine.checks.model_comparison import ModelComparison
+from pa_engine.outline.blocks import Block, Section
 from pa_engine.outline.sections import about, answer, broadcasts, degrees, ladder, over_time
 
 SUMMARY = (answer.title, answer.cautions, answer.verdict, answer.findings, answer.estimates(brief=True))

@@ -1,11 +1,9 @@
 """Three findings, free of symbols: how concentrated attention is, who distorts it, and when it changed."""
 
-from dataclasses import dataclass
 
 import numpy as np
 
-from pa_engine.analysis.results import Results
-from pa_engine.analysis.results import NetworkResults
+from pa_engine.analysis.results import NetworkResults, Results
 from pa_engine.analysis.stories import Spike
 from pa_engine.checks.broadcasts.accounts import COARSE_TIMES
 from pa_engine.checks.change_points import FEWEST_EDGES

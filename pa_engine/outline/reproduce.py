@@ -4,9 +4,9 @@ import shlex
 from dataclasses import dataclass, replace
 from typing import Any
 
+from pa_engine.analysis.configuration import Configuration
+from pa_engine.analysis.datasets import EXAMPLE
 from pa_engine.analysis.results import Results
-from pa_engine.analysis.configuration import Configuration, View
-from pa_engine.analysis.datasets import EXAMPLE, Dataset
 from pa_engine.io.options import SEPARATORS, ReadOptions
 from pa_engine.network import Network
 from pa_engine.settings import ladder_runs

@@ -4,11 +4,10 @@ import math
 
 import numpy as np
 
-from pa_engine.analysis.results import Results
-from pa_engine.analysis.results import NetworkResults
+from pa_engine.analysis.results import NetworkResults, Results
 from pa_engine.checks.envelope import Estimator
 from pa_engine.models.linear.parameters import uniform_share
-from pa_engine.network.kinds import SIDES, Side
+from pa_engine.network.kinds import Side
 from pa_engine.outline.findings import NO_ORDER
 from pa_engine.outline.glossary import STATUS_REASONS, SYMBOLS
 from pa_engine.outline.numbers import named, number, p_value, percent, with_interval

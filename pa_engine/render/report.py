@@ -1,21 +1,19 @@
 """The report: one HTML file that needs no network and no script."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 from typing import IO
-from pa_engine.errors import InputError
-from pa_engine.io.write import whole_or_nothing
-from dataclasses import replace
-from itertools import chain
 
 from pa_engine.analysis.analysis import Analysis
 from pa_engine.analysis.configuration import View
 from pa_engine.analysis.datasets import Dataset
-from pa_engine.analysis.results import Results
+from pa_engine.errors import InputError
+from pa_engine.io.write import whole_or_nothing
 from pa_engine.outline.blocks import Title
-from pa_engine.render.gathering import written
 from pa_engine.outline.documents import report_chapters
 from pa_engine.outline.sections import answer
+from pa_engine.render.gathering import written
 from pa_engine.render.markup import TEMPLATES
 
 

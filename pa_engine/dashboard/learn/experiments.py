@@ -3,9 +3,9 @@
 import streamlit as st
 
 from pa_engine.analysis.analysis import Analysis
+from pa_engine.analysis.results import Results
 from pa_engine.analysis.workspace import Workspace
-from pa_engine.dashboard.elements import announcement, show, show_or_hold_place, show_text
-from pa_engine.outline.blocks import Cards, Heading, Row, Table, Terms, Title, Tone
+from pa_engine.dashboard.elements import show
 from pa_engine.dashboard.hosting import host
 from pa_engine.dashboard.learn import frame
 from pa_engine.lessons import charts, dials, networks
@@ -14,8 +14,8 @@ from pa_engine.lessons.readings import threshold_findings
 from pa_engine.lessons.state import Learner
 from pa_engine.models.linear.parameters import Parameters
 from pa_engine.network.kinds import SIDES
+from pa_engine.outline.blocks import Cards, Row
 from pa_engine.outline.charts.palette import ACCENT, SIDE_COLOURS
-from pa_engine.analysis.results import Results
 from pa_engine.outline.charts.timeline import delta_over_time
 from pa_engine.settings import Settings
 

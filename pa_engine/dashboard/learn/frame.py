@@ -9,14 +9,13 @@ import streamlit as st
 from pa_engine.analysis.datasets import Dataset
 from pa_engine.dashboard.controls import mirror
 from pa_engine.dashboard.downloads import network_downloads
-from pa_engine.dashboard.elements import announcement, show, show_or_hold_place, show_text
-from pa_engine.outline.blocks import Cards, Heading, Row, Table, Terms, Title, Tone
-
+from pa_engine.dashboard.elements import announcement, show
 from pa_engine.dashboard.rerun import current_visit
 from pa_engine.lessons.course import LESSON, LESSONS
 from pa_engine.lessons.dials import Dial, caption
 from pa_engine.lessons.state import Learner
 from pa_engine.network.pseudonyms import without_names
+from pa_engine.outline.blocks import Title
 from pa_engine.render import markup
 
 

@@ -7,10 +7,9 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from pa_engine.analysis.datasets import Dataset
-from pa_engine.dashboard.elements import announcement, show, show_or_hold_place, show_text
-from pa_engine.outline.blocks import Cards, Heading, Row, Table, Terms, Title, Tone
 from pa_engine.dashboard.controls import mirror
 from pa_engine.dashboard.downloads import ICON
+from pa_engine.dashboard.elements import announcement, show, show_or_hold_place, show_text
 from pa_engine.dashboard.hosting import host
 from pa_engine.dashboard.learn import frame
 from pa_engine.dashboard.rerun import current_visit
@@ -29,9 +28,9 @@ from pa_engine.lessons.mystery import (
 )
 from pa_engine.lessons.slips import Slip
 from pa_engine.lessons.state import CLASS, STUDENT, Learner
+from pa_engine.outline.blocks import Heading, Table, Tone
 from pa_engine.outline.charts.spec import Chart
 from pa_engine.outline.numbers import named
-from pa_engine.render import markup
 
 _Result = TypeVar("_Result")
 
