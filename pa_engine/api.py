@@ -1,29 +1,40 @@
-"""The library's public names."""
+"""The library's public names. A function that takes a network takes anything that `read` does."""
 
+import os
+from collections.abc import Callable
+from concurrent.futures import Executor
+from contextlib import closing
+from functools import partial, wraps
+from typing import IO, Any, Concatenate, ParamSpec, TypeVar
+
+from pa_engine.analysis import sensitivity, stories
 from pa_engine.analysis.analysis import Analysis
+from pa_engine.analysis.configuration import DEFAULTS, View
 from pa_engine.analysis.examples import example
 from pa_engine.analysis.network_analysis import NetworkAnalysis
-from pa_engine.analysis.sensitivity import robustness, sweep_threshold
-from pa_engine.analysis.stories import explain_window
-from pa_engine.analysis.workflow import analyze
-from pa_engine.checks.broadcasts.accounts import CoarseTimesWarning, find_broadcasters, remove_broadcasters
-from pa_engine.checks.change_points import find_change_points
-from pa_engine.checks.envelope import Envelope, envelope
-from pa_engine.checks.model_comparison import compare_models
+from pa_engine.analysis.workspace import Workspace
+from pa_engine.checks import change_points, model_comparison
+from pa_engine.checks import envelope as test_of_fit
+from pa_engine.checks.broadcasts import accounts
+from pa_engine.checks.broadcasts.accounts import CoarseTimesWarning
+from pa_engine.checks.envelope import Envelope
+from pa_engine.checks.model_comparison import ModelComparison
 from pa_engine.errors import InputError
-from pa_engine.io.files import load, read, save
+from pa_engine.io import files
+from pa_engine.io.files import NetworkLike, read
 from pa_engine.io.limits import Limits
 from pa_engine.io.options import ReadOptions
 from pa_engine.io.reading import NeedsChoice
-from pa_engine.models.fit import Fit
-from pa_engine.models.linear.mle import fit, fit_stretches, fit_windows
+from pa_engine.models.fit import Estimator, Fit
+from pa_engine.models.linear import mle, snapshot
 from pa_engine.models.linear.parameters import Parameters
 from pa_engine.models.linear.simulate_edges import simulate, simulate_stretches
-from pa_engine.models.linear.snapshot import fit_snapshot
 from pa_engine.network import Network
-from pa_engine.network.period import Period, find_period
-from pa_engine.render.report import write_report
-from pa_engine.settings import Settings
+from pa_engine.network import period as periods
+from pa_engine.network.period import Period
+from pa_engine.render.progress import ProgressBar
+from pa_engine.runtime.workers import Progress, TaskProgress
+from pa_engine.settings import LADDER_RUNS, RUNS, SEED, THRESHOLD, Moment, Settings
 from pa_engine.stats.estimate import Estimate
 
 __all__ = [
@@ -34,6 +45,7 @@ __all__ = [
     "Fit",
     "InputError",
     "Limits",
+    "ModelComparison",
     "NeedsChoice",
     "Network",
     "NetworkAnalysis",
@@ -63,3 +75,181 @@ __all__ = [
     "sweep_threshold",
     "write_report",
 ]
+
+_Rest = ParamSpec("_Rest")
+_First = TypeVar("_First")
+_Result = TypeVar("_Result")
+
+
+def _of_any_input(
+    function: Callable[Concatenate[_First, _Rest], _Result], convert: Callable[[Any], _First]
+) -> Callable[Concatenate[NetworkLike, _Rest], _Result]:
+    """`function`, with its first argument passed through `convert`."""
+    first = function.__code__.co_varnames[0]
+
+    @wraps(function, assigned=("__name__", "__qualname__", "__doc__"))
+    def converting(*arguments: Any, **keywords: Any) -> _Result:
+        if not arguments and first in keywords:
+            arguments = (keywords.pop(first),)
+        return function(*map(convert, arguments[:1]), *arguments[1:], **keywords)
+
+    return converting
+
+
+def _as_analysis(given: Analysis | NetworkLike) -> Analysis:
+    return given if isinstance(given, Analysis) else analyze(given)
+
+
+explain_window = _of_any_input(stories.explain_window, read)
+find_broadcasters = _of_any_input(accounts.find_broadcasters, read)
+find_change_points = _of_any_input(change_points.find_change_points, read)
+find_period = _of_any_input(periods.find_period, read)
+fit_snapshot = _of_any_input(snapshot.fit_snapshot, read)
+fit_stretches = _of_any_input(mle.fit_stretches, read)
+fit_windows = _of_any_input(mle.fit_windows, read)
+remove_broadcasters = _of_any_input(accounts.remove_broadcasters, read)
+save = _of_any_input(files.save, read)
+robustness = _of_any_input(sensitivity.robustness, _as_analysis)
+sweep_threshold = _of_any_input(sensitivity.sweep_threshold, _as_analysis)
+
+
+def analyze(
+    network: NetworkLike,
+    threshold: int = THRESHOLD.default,
+    window: int | None = None,
+    runs: int = RUNS.default,
+    seed: int = SEED.default,
+    *,
+    executor: Executor | None = None,
+    progress: TaskProgress | None = None,
+    **settings: Any,
+) -> Analysis:
+    """Find the broadcasters; then fit, test and follow over time the network with and without them.
+
+    Other keywords are those of `Settings`. `progress` takes the place of the progress bar: it is called with a task,
+    its work done and its work in all. A seed gives the same numbers whatever the `executor`.
+
+    Raises:
+        InputError: If a setting is out of range, or names a node or period that the network lacks.
+    """
+    if unknown := sorted(settings.keys() - vars(Settings()).keys()):
+        raise InputError(f'analyze has no setting "{unknown[0]}". Options on how to read a file go to read.')
+    chosen = Settings(threshold=threshold, window=window, runs=runs, seed=seed, **settings)
+    analysis = Analysis.of(read(network), chosen, Workspace(executor, progress or ProgressBar()))
+    analysis.complete()
+    return analysis
+
+
+def fit(
+    network: NetworkLike, period: Period | None = None, *, since: Moment | None = None, until: Moment | None = None
+) -> Fit:
+    """The maximum-likelihood estimates, with 95% intervals that allow for bursts.
+
+    With a `period` of edges, or one from `since` to `until`, only its steps are scored. All earlier edges count
+    toward the degrees.
+
+    Raises:
+        InputError: If the order of the edges is unknown, or the period holds no edge.
+    """
+    return mle.fit(*_scored(network, period, since, until))
+
+
+def envelope(
+    network: NetworkLike,
+    runs: int = RUNS.default,
+    seed: int = SEED.default,
+    executor: Executor | None = None,
+    *,
+    estimator: Estimator | None = None,
+    period: Period | None = None,
+    since: Moment | None = None,
+    until: Moment | None = None,
+    progress: Progress | None = None,
+) -> Envelope:
+    """Fit the model, simulate it `runs` times, and test each side's degrees against the simulations.
+
+    `estimator` is `mle` by default, or `snapshot` if the order of the edges is unknown. The period is as in `fit`.
+
+    Raises:
+        InputError: If `runs` is 0, or the network is too small for every parameter to have an estimate.
+    """
+    network, period = _scored(network, period, since, until)
+    progress = progress or partial(ProgressBar(), "Simulating the fit")
+    return test_of_fit.envelope(network, runs, seed, executor, estimator=estimator, period=period, progress=progress)
+
+
+def compare_models(
+    network: NetworkLike,
+    runs: int = LADDER_RUNS.default,
+    seed: int = SEED.default,
+    executor: Executor | None = None,
+    progress: Progress | None = None,
+    *,
+    period: Period | None = None,
+    since: Moment | None = None,
+    until: Moment | None = None,
+) -> ModelComparison:
+    """Fit the ladder of models to the network as it is given, and simulate each rung `runs` times.
+
+    With `runs=0` there are gains but no misfits. The period is as in `fit`.
+
+    Raises:
+        InputError: If the order of the edges is unknown, or the network is too small to compare models on.
+    """
+    network, period = _scored(network, period, since, until)
+    progress = progress or partial(ProgressBar(), "Simulating the models")
+    return model_comparison.compare_models(network, runs, seed, executor, progress, period=period)
+
+
+def load(name: str, *, progress: Progress | None = None, limits: Limits | None = None) -> Network:
+    """A network from the catalogue, downloaded on first use and kept.
+
+    `progress` takes the place of the progress bar: it is called with the bytes so far and the total, or 0.
+
+    Raises:
+        InputError: The name is not in the catalogue, or the download failed or has the wrong counts.
+    """
+    with closing(ProgressBar()) as bar:
+        return files.load(name, progress=progress or partial(bar, f"Downloading {name}"), limits=limits)
+
+
+def write_report(
+    analysis: Analysis | NetworkLike,
+    file: str | os.PathLike[str] | IO[bytes],
+    *,
+    title: str | None = None,
+    sweep: bool = False,
+    **view: Any,
+) -> None:
+    """Write an analysis as one HTML file that works offline and prints well. A network is analysed first.
+
+    Args:
+        file: A path, which is replaced only once the report is complete, or a file open for bytes.
+        title: By default, the name of the file that was read.
+        sweep: Add the table of the fits at other thresholds.
+        **view: `network` ("full" or "reduced") for the charts; `overlay` ("binned", "raw" or "tail"); `limit_law`;
+            `story`, a window to explain, counted from 1; `checks`, for a referee's questions; `model`, to see close up.
+
+    Raises:
+        InputError: If an option is not one of these, or the file cannot be written.
+    """
+    # Imported here, so that the library starts without the outline.
+    from pa_engine.render.report import report_html, save_document
+
+    if unknown := sorted(view.keys() - vars(View()).keys()):
+        raise InputError(f'A report has no option "{unknown[0]}". Settings go to analyze.')
+    save_document(report_html(_as_analysis(analysis), DEFAULTS.changed(**view).view, None, title, sweep), file)
+
+
+def _scored(
+    given: NetworkLike, period: Period | None, since: Moment | None, until: Moment | None
+) -> tuple[Network, Period | None]:
+    network = read(given)
+    if since is None and until is None:
+        return network, period
+    if period is not None:
+        raise InputError("Give either a period, or since and until.")
+    period = periods.find_period(network, since, until)
+    if period.start == period.stop:
+        raise InputError("No edge lies from since to until. Widen the period, and check that it starts before it ends.")
+    return network, period

@@ -17,6 +17,7 @@ from pa_engine.network import Network
 from pa_engine.network.contacts import previous_contacts
 from pa_engine.network.period import find_period, whole
 from pa_engine.network.pseudonyms import pseudonyms_of, without_names
+from pa_engine.runtime.display import Displayed
 from pa_engine.runtime.memory import MANY_EDGES
 from pa_engine.runtime.serialize import plain
 from pa_engine.runtime.version import __version__
@@ -41,7 +42,7 @@ class Warnings:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Analysis:
+class Analysis(Displayed):
     """Each result is computed when it is first asked for. `analyze` asks for all but `models`."""
 
     original: Network

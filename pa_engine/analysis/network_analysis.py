@@ -19,6 +19,7 @@ from pa_engine.models.linear.snapshot import fit_degrees
 from pa_engine.network import Network
 from pa_engine.network.kinds import Side, delta_name
 from pa_engine.network.period import Period
+from pa_engine.runtime.display import Displayed
 from pa_engine.runtime.serialize import plain
 from pa_engine.runtime.workers import for_each_side
 from pa_engine.settings import RUNS, PartName, ladder_runs
@@ -30,7 +31,7 @@ _STAGES = (20, 80)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class NetworkAnalysis:
+class NetworkAnalysis(Displayed):
     """Each result is computed when it is first asked for. Those that need the order of the edges are None,
     or empty, where it is unknown.
 

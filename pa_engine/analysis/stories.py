@@ -13,6 +13,7 @@ from pa_engine.models.linear.mle import fit
 from pa_engine.network import Network
 from pa_engine.network.kinds import Side
 from pa_engine.network.period import Period
+from pa_engine.runtime.display import Displayed
 
 _LISTED = 5
 _DOMINANT_SHARE = 0.15
@@ -21,7 +22,7 @@ _MOST_SPIKES, _FEWEST_EDGES = 20, 100
 
 
 @dataclass(frozen=True, eq=False)
-class WindowStory:
+class WindowStory(Displayed):
     """One stretch of edges.
 
     Attributes:

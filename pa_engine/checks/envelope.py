@@ -18,6 +18,7 @@ from pa_engine.models.protocol import Model, Start
 from pa_engine.network import Network
 from pa_engine.network.kinds import Side
 from pa_engine.network.period import Period, whole
+from pa_engine.runtime.display import Displayed
 from pa_engine.runtime.workers import Progress, run_all
 from pa_engine.settings import RUNS, SEED
 from pa_engine.stats.rank_envelope import Comparison
@@ -27,7 +28,7 @@ _EDGES_PER_TASK = 1_000_000
 
 
 @dataclass(frozen=True, eq=False)
-class Envelope:
+class Envelope(Displayed):
     """A fit, and how each side of the data compares with networks simulated from it: `envelope["in"]`.
 
     A snapshot fit has its bootstrap intervals here, from the fits of the simulated networks.

@@ -14,6 +14,7 @@ from pa_engine.models.ladder.fitting import Ladder, fit_ladder
 from pa_engine.network import Network
 from pa_engine.network.kinds import Side
 from pa_engine.network.period import Period
+from pa_engine.runtime.display import Displayed
 from pa_engine.runtime.serialize import plain
 from pa_engine.runtime.workers import Progress
 from pa_engine.settings import LADDER_RUNS, SEED
@@ -29,7 +30,7 @@ _JSON_NAMES = {"too_few": "lack"}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class ModelComparison:
+class ModelComparison(Displayed):
     """The ladder's results for one network.
 
     Attributes:

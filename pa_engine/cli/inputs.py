@@ -1,7 +1,7 @@
 """From a command's arguments to a network and its analysis."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -14,7 +14,7 @@ from pa_engine.cli.console import note
 from pa_engine.cli.given import choices_from, cluster
 from pa_engine.io.catalogue import entries
 from pa_engine.io.files import read
-from pa_engine.render.progress import progress_bar
+from pa_engine.render.progress import ProgressBar
 from pa_engine.runtime.workers import TaskProgress
 
 
@@ -40,7 +40,7 @@ def open_source(file: str, choices: Configuration, report: TaskProgress) -> Data
 def analysing(file: str, options: dict[str, Any]) -> Iterator[tuple[Dataset, Configuration, Analysis]]:
     """The analysis that the options ask for. Results asked for inside the block show their progress."""
     choices = choices_from(options)
-    with cluster(options.get("dask")) as executor, progress_bar() as report:
+    with cluster(options.get("dask")) as executor, closing(ProgressBar()) as report:
         source = open_source(file, choices, report)
         report("Fitting", 0, 0)
         yield source, choices, Analysis.of(source.network, choices.settings, Workspace(executor, report))

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
 import pandas as pd
 import streamlit as st
 
@@ -14,9 +13,7 @@ from pa_engine.dashboard.visit import Visit
 from pa_engine.io.catalogue import entries, is_kept
 from pa_engine.io.options import NO_TIME, SEPARATORS, ReadOptions
 from pa_engine.io.reading import NeedsChoice, Reading
-from pa_engine.network import Network
 from pa_engine.outline.blocks import Heading, Table, Terms
-from pa_engine.outline.numbers import moment
 from pa_engine.render import markup
 
 _ROWS, _COLUMNS, _CELL = 8, 12, 80
@@ -57,19 +54,6 @@ def show_record(record: Reading) -> None:
     _show_preview(record.preview)
     show(Heading("The choices that were made"))
     show(Terms(dict(record.choices)))
-
-
-def first_edges(network: Network) -> pd.DataFrame:
-    """The first edges, in the order of the analysis."""
-    edges = np.arange(min(network.edges, _ROWS))
-    columns = {
-        "Sender": network.names(network.sources[edges]),
-        "Recipient": network.names(network.targets[edges]),
-    }
-    if network.order != "unknown":
-        label = "Time (UTC)" if network.dated else "Time" if network.order == "time" else "Step"
-        columns[label] = [moment(time, clock=True) for time in network.times_at(edges)]
-    return pd.DataFrame(columns)
 
 
 def show_catalogue(visit: Visit) -> None:

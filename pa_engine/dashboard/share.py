@@ -11,7 +11,7 @@ from pa_engine.analysis.datasets import Dataset
 from pa_engine.analysis.results import Results
 from pa_engine.analysis.workspace import Workspace
 from pa_engine.dashboard.downloads import file_download, network_file
-from pa_engine.dashboard.elements import show, show_text
+from pa_engine.dashboard.elements import show_text
 from pa_engine.dashboard.rerun import Rerun
 from pa_engine.dashboard.visit import Visit
 from pa_engine.errors import InputError
@@ -50,7 +50,9 @@ def _files(rerun: Rerun) -> None:
     analysis, source = rerun.analysis, rerun.source
     with st.container(horizontal=True, gap="xsmall"):
         file_download("Report", partial(_report, analysis, source, rerun.view), REPORT_FILE, primary=True)
-        file_download("LaTeX table", lambda: estimates_latex(Results.of(_detached(analysis), ["test"])).encode(), "estimates.tex")
+        file_download(
+            "LaTeX table", lambda: estimates_latex(Results.of(_detached(analysis), ["test"])).encode(), "estimates.tex"
+        )
         file_download("Settings", partial(_settings_file, rerun.visit.choices, source), "settings.json")
     link = "The address bar holds this view" if source.public else "A link holds the settings but never your network"
     show_text(f"The report is one HTML file that works offline and prints well. {link}.", tone="small")
@@ -88,8 +90,7 @@ def _detached(analysis: Analysis) -> Analysis:
 def _report(analysis: Analysis, source: Dataset, view: View) -> bytes:
     final = _detached(analysis)
     # A class that all ask for one example's report wait for one drawing of it.
-    key = ("report", source.name, final.settings, view)
-    return final.remember(key, lambda: report_html(final, view, source))
+    return final.workspace.result(report_html, final, view, source)
 
 
 def _settings_file(choices: Configuration, source: Dataset) -> bytes:

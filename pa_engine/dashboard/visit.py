@@ -3,13 +3,14 @@
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial, wraps
+from functools import wraps
 from pathlib import Path
 from typing import IO, Any, Concatenate, ParamSpec, TypeVar
 
 from pa_engine.analysis.analysis import Analysis
 from pa_engine.analysis.configuration import DEFAULTS, Configuration
 from pa_engine.analysis.datasets import Dataset, public_titles
+from pa_engine.analysis.links import nonsense_note
 from pa_engine.analysis.workspace import Workspace
 from pa_engine.dashboard.hosting import host
 from pa_engine.errors import InputError
@@ -20,7 +21,6 @@ from pa_engine.io.reading import NeedsChoice
 from pa_engine.network.pseudonyms import names_behind, pseudonyms_of
 from pa_engine.runtime.cache import Cache, size_of
 from pa_engine.runtime.workers import Progress, TaskProgress
-from pa_engine.words import listed
 
 OWN = "own"
 """Stands for the visitor's own network, where a public one's name would stand."""
@@ -33,9 +33,13 @@ _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
 
 
-def public_source(name: str, progress: Progress | None = None) -> Dataset:
+def public_source(name: str, progress: TaskProgress | None = None) -> Dataset:
     """An example or catalogue network, loaded once for everyone."""
-    return host().cache.get(("source", name), lambda: Dataset.named(name, progress, host().limits))
+    return Workspace(cache=host().cache, progress=progress).result(_load_public, name, task="Downloading")
+
+
+def _load_public(name: str, progress: Progress | None) -> Dataset:
+    return Dataset.named(name, progress, host().limits)
 
 
 def _alone(
@@ -98,7 +102,7 @@ class Visit:
             visit.open(opening or next(iter(public_titles())))
         visit._keep_choices = True
         if nonsense:
-            visit.notes.append(f"The link's value for {listed(nonsense)} makes no sense, so the default is used.")
+            visit.notes.append(nonsense_note(nonsense))
         return visit
 
     @_alone
@@ -108,7 +112,7 @@ class Visit:
             self._load, (self.file, self.attempt) = lambda _: own, self._own_file
         elif name in public_titles():
             self._withdrawn = None
-            self._load = lambda report: public_source(name, partial(report, "Downloading"))
+            self._load = lambda report: public_source(name, report)
 
     @_alone
     def open_simulation(self, source: Dataset) -> None:

@@ -10,7 +10,6 @@ from pa_engine.analysis.analysis import Analysis
 from pa_engine.analysis.datasets import public_titles
 from pa_engine.analysis.examples import example
 from pa_engine.analysis.results import Results
-from pa_engine.analysis.workflow import analyze
 from pa_engine.analysis.workspace import Workspace
 from pa_engine.checks.model_comparison import compare_models
 from pa_engine.dashboard.hosting import host
@@ -39,8 +38,8 @@ def precompile() -> None:
     talk, few_newcomers = example(), Parameters(alpha=0.02, beta=0.96, gamma=0.02, delta_in=1, delta_out=1)
     for network in (talk, simulate(few_newcomers, 2000, seed=0)):
         save(network, file := io.BytesIO())
-        analyze(read(file), runs=1, detector="fan-out", first_contacts=True)
-    analyze(talk, runs=1)
+        Analysis.of(read(file), Settings(runs=1, detector="fan-out", first_contacts=True)).complete()
+    Analysis.of(talk, Settings(runs=1)).complete()
     years = "".join(f"{edge % 7} {edge % 11} {2000 + edge % 3}\n" for edge in range(99))
     read(io.StringIO(f"source target time\n{years}"))
     compare_models(simulate(few_newcomers, 5000, seed=0), runs=1)

@@ -24,7 +24,7 @@ from pa_engine.lessons.mystery import (
 )
 from pa_engine.network import Network
 from pa_engine.network.pseudonyms import names_behind, pseudonyms_of
-from pa_engine.outline.numbers import named
+from pa_engine.words import named
 
 MOST_SLIPS, MOST_BYTES, MOST_DELTA = 200, 4_096, 100.0
 

@@ -7,6 +7,7 @@ from typing import Literal
 import pandas as pd
 
 from pa_engine.models.linear.parameters import SCENARIOS, Parameters
+from pa_engine.runtime.display import Displayed
 from pa_engine.stats.estimate import Estimate
 
 Estimator = Literal["mle", "snapshot"]
@@ -14,7 +15,7 @@ PARAMETERS = (*SCENARIOS, "delta_in", "delta_out")
 
 
 @dataclass(frozen=True, eq=False)
-class Fit:
+class Fit(Displayed):
     """Estimates by parameter name, as in `fit["delta_in"]`."""
 
     estimates: dict[str, Estimate]

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from pa_engine.errors import InputError
 from pa_engine.network.kinds import KINDS, KindName, Side
 from pa_engine.network.numbering import count_ends, count_nodes, number_by_appearance
+from pa_engine.runtime.display import Displayed
 from pa_engine.runtime.kernels import Ints, Longs, Mask
 
 if TYPE_CHECKING:
@@ -24,7 +25,7 @@ Ties = Literal["kept", "shuffled"]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Network:
+class Network(Displayed):
     """A validated, read-only edge list. Get one from `read`, `from_frame` or `simulate`.
 
     Repeated edges and loops count. Every node has an edge, and nodes are numbered by first appearance,

@@ -1,4 +1,4 @@
-"""Which sections the report and the terminal show. A page of the dashboard lists its own."""
+"""Which sections the report, the terminal and a notebook show. A page of the dashboard lists its own."""
 
 from collections.abc import Iterator
 
@@ -11,6 +11,8 @@ from pa_engine.outline.sections import about, answer, broadcasts, degrees, ladde
 SUMMARY = (answer.title, answer.cautions, answer.verdict, answer.findings, answer.estimates(brief=True))
 """What fits a screen."""
 
+CHARTED = (degrees.beside_the_model, over_time.course, over_time.shares, broadcasts.accounts, degrees.tails)
+"""The sections whose charts an analysis offers in a notebook."""
 
 
 def fit_sections(*, history: bool, everything: bool, checks: bool, sweep: bool) -> list[Section]:

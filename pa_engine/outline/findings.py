@@ -1,6 +1,5 @@
 """Three findings, free of symbols: how concentrated attention is, who distorts it, and when it changed."""
 
-
 import numpy as np
 
 from pa_engine.analysis.results import NetworkResults, Results
@@ -10,8 +9,8 @@ from pa_engine.checks.change_points import FEWEST_EDGES
 from pa_engine.network.kinds import Side
 from pa_engine.network.period import whole
 from pa_engine.outline.blocks import Finding
-from pa_engine.outline.numbers import named, percent, when
-from pa_engine.words import counted, listed
+from pa_engine.outline.numbers import percent, when
+from pa_engine.words import counted, listed, named
 
 NO_ORDER = "The rows have no times, so the order in which the messages came is unknown."
 _CHOSEN = {"in": "recipients", "out": "senders"}

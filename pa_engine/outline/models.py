@@ -8,8 +8,9 @@ from pa_engine.checks.judgement import Miss, Score
 from pa_engine.checks.model_comparison import RUNS_TO_JUDGE, ModelComparison
 from pa_engine.models.ladder.fitting import FEWEST_CHOICES, FEWEST_NODES, Ladder, SideFit
 from pa_engine.models.ladder.rungs import RUNGS
+from pa_engine.models.ladder.transitions import TRAINING_SHARE
 from pa_engine.network.kinds import Side
-from pa_engine.outline import glossary
+from pa_engine.outline import terms
 from pa_engine.outline.numbers import interval, number, percent, rounded
 from pa_engine.stats.estimate import Interval
 from pa_engine.words import counted, listed
@@ -26,14 +27,14 @@ TERMS = {
     "Weight": "An account's chance of being chosen next, relative to the other accounts'.",
     "Attachment function": "The weight at each degree. The paper's model makes it a straight line, degree + δ.",
     "θ": "The power in degree^θ + δ: 1 is linear, and below 1 each further message counts for less.",
-    "Misfit": glossary.TERMS["Misfit"],
+    "Misfit": terms.TERMS["Misfit"],
     "Gain": "How much better than the paper's a model foresees who is chosen, in nats: 0.7 is twice the probability.",
     "By chance": "The largest misfit that a model's own simulations have. A misfit near it is no miss.",
 }
 
 SCORES_NOTE = (
-    "For the gain, each model is fitted to the first 80% of the messages and scored on the rest; its 95% interval "
-    "allows for bursts. For the misfit, it is fitted to them all and simulated; that interval shows how far "
+    f"For the gain, each model is fitted to the first {TRAINING_SHARE:.0%} of the messages and scored on the rest; its "
+    "95% interval allows for bursts. For the misfit, it is fitted to them all and simulated; that interval shows how far "
     "another seed could move it."
 )
 COARSE_TIMES = (
@@ -64,7 +65,8 @@ def cautions(ladder: Ladder) -> list[str]:
         if too_few := ladder[side].too_few:
             said.append(f"{WHO[side]} have no results: {reasons[too_few]}.")
         elif not ladder[side].gains:
-            said.append(f"{WHO[side]} have no gains: too few were chosen before, or in, the last 20% of the messages.")
+            held_out = f"the last {1 - TRAINING_SHARE:.0%} of the messages"
+            said.append(f"{WHO[side]} have no gains: too few were chosen before, or in, {held_out}.")
     return said
 
 

@@ -30,11 +30,6 @@ def percent(share: float) -> str:
     return f"{share:.1%}" if 0 < share < 0.0095 else f"{share:.0%}"
 
 
-def named(name: str) -> str:
-    """A node's name inside a sentence. A long one is cut."""
-    return f"“{name if len(name) <= 60 else name[:59] + '…'}”"
-
-
 def rounded(estimate: Interval, value_digits: int = 3) -> tuple[str, str, str]:
     """The value and both limits, each to the second digit of the interval's half-width.
 

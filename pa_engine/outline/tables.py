@@ -4,15 +4,18 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from pa_engine.analysis.results import Results
 from pa_engine.analysis.stories import WindowStory
+from pa_engine.checks.envelope import Envelope
 from pa_engine.models.fit import PARAMETERS, Fit
 from pa_engine.models.linear.mle import column_of
+from pa_engine.network import Network
 from pa_engine.network.kinds import Side, delta_name
 from pa_engine.outline.glossary import MEANINGS, STATUS_REASONS, SYMBOLS
-from pa_engine.outline.numbers import MISSING, interval, moment, number, percent, rounded
+from pa_engine.outline.numbers import MISSING, interval, moment, number, p_value, percent, rounded
 from pa_engine.settings import Rule
 from pa_engine.stats.estimate import Estimate
 
@@ -154,3 +157,25 @@ def _counts(values: "pd.Series[int]") -> list[str]:
 def _estimate_cells(table: pd.DataFrame, name: str) -> list[str]:
     fields = (table[column_of(name, field)].tolist() for field in ("value", "low", "high", "status"))
     return [estimate_cell(estimate) for estimate in map(Estimate, *fields)]
+
+
+def first_edges(network: Network, count: int = 8) -> pd.DataFrame:
+    """The first edges, in the order of the analysis."""
+    edges = np.arange(min(network.edges, count))
+    columns = {
+        "Sender": network.names(network.sources[edges]),
+        "Recipient": network.names(network.targets[edges]),
+    }
+    if network.order != "unknown":
+        label = "Time (UTC)" if network.dated else "Time" if network.order == "time" else "Step"
+        columns[label] = [moment(time, clock=True) for time in network.times_at(edges)]
+    return pd.DataFrame(columns)
+
+
+def envelope_table(tested: Envelope) -> pd.DataFrame:
+    """Each side's test of fit."""
+    rows = [
+        [f"{side.capitalize()}-degrees", p_value(compared.p_value, compared.runs), number(compared.misfit, 2)]
+        for side, compared in tested.sides.items()
+    ]
+    return pd.DataFrame(rows, columns=["Side", "Test of fit", "Misfit"])

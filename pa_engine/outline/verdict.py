@@ -5,14 +5,15 @@ import math
 import numpy as np
 
 from pa_engine.analysis.results import NetworkResults, Results
-from pa_engine.checks.envelope import Estimator
+from pa_engine.checks.diagnostics import MAILBOX_SHARE
+from pa_engine.checks.envelope import Envelope, Estimator
 from pa_engine.models.linear.parameters import uniform_share
 from pa_engine.network.kinds import Side
 from pa_engine.outline.findings import NO_ORDER
 from pa_engine.outline.glossary import STATUS_REASONS, SYMBOLS
-from pa_engine.outline.numbers import named, number, p_value, percent, with_interval
+from pa_engine.outline.numbers import number, p_value, percent, with_interval
 from pa_engine.stats.rank_envelope import RUNS_TO_TEST, Comparison
-from pa_engine.words import counted
+from pa_engine.words import counted, named
 
 PERSPECTIVE = (
     "Nearly all real networks miss this model. Where it misses, do not rely on what it predicts, such as tail "
@@ -40,7 +41,7 @@ def cautions(results: Results) -> list[str]:
         )
     if warnings.mailbox_owner is not None:
         said.append(
-            f"This looks like one person's mailbox: {named(warnings.mailbox_owner)} is on over 95% of the "
+            f"This looks like one person's mailbox: {named(warnings.mailbox_owner)} is on over {MAILBOX_SHARE:.0%} of the "
             "edges. The model describes a community, not a mailbox. The owner is not counted as a broadcaster."
         )
     if network.ties == "shuffled":
@@ -57,9 +58,8 @@ def cautions(results: Results) -> list[str]:
     return said
 
 
-def verdict(results: Results) -> list[str]:
+def verdict(part: NetworkResults) -> list[str]:
     """The answer, in two or three sentences that name the network that they are about."""
-    part = results.subject
     if not part.has_history:
         opening = f"{NO_ORDER} So there is no verdict on how the full network grew, only on its final degrees."
         return [opening, fit_verdict(part)]
@@ -94,17 +94,23 @@ def fit_verdict(part: NetworkResults, estimator: Estimator | None = None) -> str
         return no_envelope(part, estimator)
     if tested.runs < part.runs:
         return f"The test of fit is still running: {tested.runs:,} of {counted(part.runs, 'simulation')} are in."
+    return envelope_verdict(tested)
+
+
+def envelope_verdict(tested: Envelope) -> str:
+    """The same, of a finished test."""
     if tested.runs < RUNS_TO_TEST:
         return f"The fit was not tested: that takes {RUNS_TO_TEST} simulations, not {tested.runs}."
-    missed = [side for side in part.sides if tested[side].rejected]
-    evidence = "; ".join(f"{side}: {_evidence(tested[side])}" for side in part.sides)
+    missed = [side for side in tested.sides if tested[side].rejected]
+    evidence = "; ".join(f"{side}: {_evidence(tested[side])}" for side in tested.sides)
     if missed:
         worst = max(missed, key=lambda side: _worst_bin(tested[side])[1])
         what = "both the in- and the out-degrees" if len(missed) == 2 else f"the {missed[0]}-degrees"
         return f"The model misses {what}: {largest_miss(tested[worst], worst)} ({evidence})."
-    if any(_is_blunt(tested[side]) for side in part.sides):
+    if any(map(_is_blunt, tested.sides.values())):
+        nodes = next(iter(tested.sides.values())).data.nodes
         return (
-            f"The test of fit finds no miss ({evidence}), but with {counted(part.degrees['in'].nodes, 'account')} "
+            f"The test of fit finds no miss ({evidence}), but with {counted(nodes, 'account')} "
             "it could not see even a large one, so this says little for the model."
         )
     return (

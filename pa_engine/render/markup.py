@@ -50,6 +50,6 @@ TEMPLATES = Environment(
 TEMPLATES.tests["chart"] = lambda block: isinstance(block, Chart)
 TEMPLATES.filters |= {
     "lowered": lambda plain: Markup(text(plain)),
-    "block": lambda block, level=2: Markup(block_html(block, level)),
+    "block": lambda block: Markup(block_html(block)),
     "drawing": _drawing,
 }

@@ -1,25 +1,33 @@
 """A progress bar on standard error, for the command line and the library."""
 
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from typing import Any
 
 from tqdm import tqdm
 
-from pa_engine.runtime.workers import TaskProgress
-
-_QUIET_SECONDS = 1.0
+_QUIET_SECONDS = 0.5
 
 
-@contextmanager
-def progress_bar() -> Iterator[TaskProgress]:
-    """A bar that shows the task last reported, once the work has taken a second. Only a terminal or notebook gets it."""
-    watched = "ipykernel" in sys.modules or sys.stderr.isatty()
-    with tqdm(delay=_QUIET_SECONDS, leave=False, disable=not watched, miniters=0) as bar:
+class ProgressBar:
+    """A `TaskProgress` that draws a task once it has taken a while, and only in a terminal or a notebook."""
 
-        def report(task: str, done: int, total: int) -> None:
-            bar.desc, bar.total = task, total or None
-            bar.bar_format = "{desc} {bar:30} {percentage:3.0f}%" if total else "{desc}…"
-            bar.update(done - bar.n)
+    def __init__(self) -> None:
+        self._bar: Any = None
 
-        yield report
+    def __call__(self, task: str, done: int, total: int) -> None:
+        if self._bar is None or self._bar.desc != task:
+            self.close()
+            hidden = "ipykernel" not in sys.modules and not (sys.stderr and sys.stderr.isatty())
+            # A task of unknown length is not reported again, so it shows at once.
+            layout, delay = ("{desc} {bar:30} {percentage:3.0f}%", _QUIET_SECONDS) if total else ("{desc}…", 0)
+            self._bar = tqdm(desc=task, total=total, bar_format=layout, delay=delay, leave=False, disable=hidden)
+            self._bar.desc = task  # a hidden bar keeps none
+        self._bar.update(done - self._bar.n)
+        if done == total > 0:
+            self.close()
+
+    def close(self) -> None:
+        """Take the bar away."""
+        if self._bar is not None:
+            self._bar.close()
+        self._bar = None

@@ -61,11 +61,11 @@ def find(learner: Learner) -> None:
         frame.counter(learner, dials.FIND_SEED)
         frame.dial(learner, st.toggle, dials.ANSWER)
     edges, seed, answer = learner[dials.EDGES], learner[dials.FIND_SEED], learner[dials.ANSWER]
-    curve = host().cache.get(("lesson curve", edges, seed), lambda: Curve.of(edges, seed))
+    shared = Workspace(cache=host().cache)
+    curve = shared.result(Curve.of, edges, seed)
     shown = [charts.likelihood(curve, learner[dials.GUESS], answer=answer)]
     if answer:
-        key = ("lesson sampling", edges)
-        shown.append(host().cache.get(key, lambda: charts.sampling_distributions(repeated_estimates(edges), edges)))
+        shown.append(charts.sampling_distributions(shared.result(repeated_estimates, edges), edges))
     show(Row(shown))
     frame.show_network_actions(curve.source)
 
@@ -76,9 +76,9 @@ def spot(learner: Learner) -> None:
     with frame.row():
         frame.slider(learner, dials.BROADCAST)
         frame.slider(learner, dials.RUN)
-    size, threshold, cache = learner[dials.BROADCAST], learner[dials.RUN], host().cache
-    source = cache.get(("lesson talk", size), lambda: networks.with_broadcast(size))
-    results = Results.of(Analysis.of(source.network, Settings(threshold=threshold, runs=0), Workspace(cache=cache)))
+    size, threshold, shared = learner[dials.BROADCAST], learner[dials.RUN], Workspace(cache=host().cache)
+    source = shared.result(networks.with_broadcast, size)
+    results = Results.of(Analysis.of(source.network, Settings(threshold=threshold, runs=0), shared))
     parts = [results.full, results.reduced or results.full]
     show(Row([delta_over_time(part, parts, ("in",)) for part in parts]))
     show(Cards(threshold_findings(results, size)))

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from pa_engine.analysis.datasets import Dataset
+from pa_engine.analysis.workspace import Workspace
 from pa_engine.dashboard.controls import mirror
 from pa_engine.dashboard.downloads import ICON
 from pa_engine.dashboard.elements import announcement, show, show_or_hold_place, show_text
@@ -30,7 +31,7 @@ from pa_engine.lessons.slips import Slip
 from pa_engine.lessons.state import CLASS, STUDENT, Learner
 from pa_engine.outline.blocks import Heading, Table, Tone
 from pa_engine.outline.charts.spec import Chart
-from pa_engine.outline.numbers import named
+from pa_engine.words import named
 
 _Result = TypeVar("_Result")
 
@@ -62,11 +63,13 @@ def _student(learner: Learner, code: str | None, code_problem: str, truth: Truth
     _show_status(code_problem, name_problem)
     if code is None or student is None:
         return
-    show(Heading(
-        "Investigate",
-        "Open your network: the Broadcasts and Over time pages hold the clues. Then come back to Learn, which keeps "
-        "what you have typed.",
-    ))
+    show(
+        Heading(
+            "Investigate",
+            "Open your network: the Broadcasts and Over time pages hold the clues. Then come back to Learn, which keeps "
+            "what you have typed.",
+        )
+    )
     source = _network(code, student)
     frame.show_network_actions(source)
     slip = _slip_form(learner, code, student, source)
@@ -82,11 +85,13 @@ def _slip_form(learner: Learner, code: str, student: str, source: Dataset) -> Sl
     def filled() -> tuple[Slip | None, str]:
         return _attempt(Slip.of, code, student, source.network, *map(learner.typed.get, (_BROADCASTER, _STEP)))
 
-    show(Heading(
-        "Your answer slip",
-        "Give the account and the exact step, and the engine works out your interval from them. It is a little "
-        "narrower than the other pages’, which allow for bursts.",
-    ))
+    show(
+        Heading(
+            "Your answer slip",
+            "Give the account and the exact step, and the engine works out your interval from them. It is a little "
+            "narrower than the other pages’, which allow for bursts.",
+        )
+    )
     with st.container(horizontal=True):
         _text(learner, _BROADCASTER, "The broadcaster")
         _field(learner, st.number_input, _STEP, None, "Step of the change", 0, MOST_STEPS, width=260)
@@ -177,7 +182,7 @@ def _network(code: str, student: str) -> Dataset:
 
 
 def _simulated_class(truth: Truth) -> Chart:
-    table = host().cache.get(("lesson class", truth), lambda: simulated_class(truth))
+    table = Workspace(cache=host().cache).result(simulated_class, truth)
     return class_intervals(table, truth.after.delta_in, simulated=True)
 
 

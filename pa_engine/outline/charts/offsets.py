@@ -1,6 +1,6 @@
 """δ on a logarithmic axis that also has a place for 0, for ∞ and for no estimate."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,9 +11,9 @@ from numpy.typing import ArrayLike, NDArray
 from pa_engine.network.kinds import Side, delta_name
 from pa_engine.outline.charts.axes import log_axis
 from pa_engine.outline.charts.palette import SIDE_COLOURS, SIMULATION
-from pa_engine.outline.charts.spec import Axis, Line, Mark, Points, Symbol, band
+from pa_engine.outline.charts.spec import Axis, Bars, Chart, Line, Mark, Panel, Points, Symbol, band
 from pa_engine.outline.glossary import STATUS_REASONS, SYMBOLS
-from pa_engine.outline.numbers import with_interval
+from pa_engine.outline.numbers import rounded, with_interval
 from pa_engine.runtime.kernels import Floats
 from pa_engine.stats.estimate import Estimate
 
@@ -82,3 +82,22 @@ def status_legend(marks: Sequence[Mark]) -> list[Mark]:
         for status, symbol in _SYMBOLS.items()
         if symbol in used
     ]
+
+
+def offsets_chart(offsets: Mapping[str, Estimate]) -> Chart:
+    """Each side's δ̂ with its interval, by the offset's name."""
+    table = pd.DataFrame([{"parameter": name, **vars(estimate)} for name, estimate in offsets.items()])
+    limits = table[["value", "low", "high"]].to_numpy()
+    finite = limits[(limits > 0) & np.isfinite(limits)]
+    beyond = {"zero": limits == 0, "unbounded": np.isinf(limits)}
+    levels = frozenset(status for status, reached in beyond.items() if reached.any())
+    scale = OffsetScale(finite.min(initial=1) / 1.8, finite.max(initial=1) * 1.8, levels)
+    marks: list[Mark] = []
+    for row, (estimate, colour) in enumerate(zip(offsets.values(), SIDE_COLOURS.values(), strict=False)):
+        value, low, high = scale.place([[estimate.value], [estimate.low], [estimate.high]])
+        marks.append(Bars([row], low, high, horizontal=True, colour=colour))
+        marks.append(Points(value, [row], size=10, colour=colour, hover=[with_interval(estimate)]))
+    rows = Axis("Offset", (len(offsets) - 0.5, -0.5), ticks=dict(enumerate(SYMBOLS[name] for name in offsets)))
+    title = " and ".join(f"{SYMBOLS[name]} is {rounded(each)[0]}" for name, each in offsets.items() if each.known)
+    guide = "The lower δ is, the more the choices follow popularity. Bars are 95% intervals."
+    return Chart("offsets", title, guide, table, [Panel(scale.axis("δ (log scale)"), rows, marks)], height=170)

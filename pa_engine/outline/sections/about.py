@@ -6,8 +6,8 @@ from pa_engine.analysis.results import Results
 from pa_engine.outline import methods as draft
 from pa_engine.outline.blocks import Block, Code, Heading, Section, Terms, Text, section
 from pa_engine.outline.details import made_with
-from pa_engine.outline.glossary import TERMS
 from pa_engine.outline.reproduce import recipe
+from pa_engine.outline.terms import TERMS
 
 
 @section()

@@ -44,7 +44,7 @@ def cautions(results: Results) -> Iterator[Block]:
 def verdict(results: Results) -> Iterator[Block]:
     """Whether preferential attachment describes the network."""
     subject = results.subject
-    yield Text(judged.verdict(results), "verdict")
+    yield Text(judged.verdict(subject), "verdict")
     if not subject.has_history:
         yield Control("order")
     elif (tested := subject.envelope()) is not None and tested.rejected:
