@@ -5,7 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import Executor
 from contextlib import closing
 from functools import partial, wraps
-from typing import IO, Any, Concatenate, ParamSpec, TypeVar
+from typing import IO, Any, TypeVar
 
 from pa_engine.analysis import sensitivity, stories
 from pa_engine.analysis.analysis import Analysis
@@ -76,14 +76,10 @@ __all__ = [
     "write_report",
 ]
 
-_Rest = ParamSpec("_Rest")
-_First = TypeVar("_First")
 _Result = TypeVar("_Result")
 
 
-def _of_any_input(
-    function: Callable[Concatenate[_First, _Rest], _Result], convert: Callable[[Any], _First]
-) -> Callable[Concatenate[NetworkLike, _Rest], _Result]:
+def _of_any_input(function: Callable[..., _Result], convert: Callable[[Any], object]) -> Callable[..., _Result]:
     """`function`, with its first argument passed through `convert`."""
     first = function.__code__.co_varnames[0]
 

@@ -108,3 +108,19 @@ def test_help_imports_nothing_heavy():
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert "typer" in loaded
     assert not {"numpy", "pandas", "numba", "streamlit"} & set(loaded)
+
+
+def test_fit_prints_a_screenful_and_all_prints_the_rest(run):
+    short, everything = (run("fit", "example:talk", "--runs=39", *more)[1] for more in ([], ["--all"]))
+    assert len(short.splitlines()) <= 45
+    for phrase in ("lean strongly", "Who distorts the picture?", "0.506"):
+        assert phrase in short
+    for phrase in ("Snapshot estimates", "Longest run", "give an exponent of", "SHA-256"):
+        assert phrase in everything
+        assert phrase not in short
+
+
+def test_no_column_repeats_the_first(run):
+    out = run("fit", "example:textbook", "--runs=0")[1]
+    assert "Full network" in out
+    assert "Reduced network" not in out

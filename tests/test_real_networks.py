@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 import pa_engine as pa
-from pa_engine.outline.verdict import cautions, verdict
 
 GREEK, COLLEGE = "wiki_talk/wiki_talk_el.txt", "temporal/CollegeMsg.txt.gz"
 
@@ -90,12 +89,12 @@ def test_the_misfits_match_an_independent_prototype(read, name, misfits):
 def test_a_log_that_begins_in_mid_life_is_called_so(read):
     basic = read("simulated/wdnet_basic.csv.gz")
     networks = [basic.select(np.arange(basic.edges) >= 50_000), basic, read(GREEK), read("simulated/wdnet_five.csv.gz")]
-    said = ["mid-life" in " ".join(cautions(pa.analyze(network, runs=0))) for network in networks]
+    said = ["mid-life" in pa.analyze(network, runs=0).verdict for network in networks]
     assert said == [True, False, False, False]
 
 
 def test_coarse_times(read):
     analysis = pa.analyze(read("temporal/pubmed-edges.csv.gz"), runs=0)
     assert (analysis.reduced, len(analysis.broadcasts.accounts)) == (None, 0)
-    assert "The file's own order gives values outside" in cautions(analysis)[0]
-    assert "full network" in verdict(analysis)[0]
+    assert "The file's own order gives values outside" in analysis.verdict
+    assert "full network" in analysis.verdict

@@ -13,10 +13,11 @@ from pa_engine.analysis.network_analysis import NetworkAnalysis
 from pa_engine.analysis.sensitivity import robustness, sweep_threshold
 from pa_engine.analysis.stories import Spike, WindowStory
 from pa_engine.checks.broadcasts.accounts import Broadcasts
-from pa_engine.checks.envelope import Envelope, Estimator, Tables
+from pa_engine.checks.envelope import Envelope
 from pa_engine.checks.model_comparison import ModelComparison
 from pa_engine.errors import InputError
-from pa_engine.models.fit import Fit
+from pa_engine.models.fit import Estimator, Fit
+from pa_engine.models.history import Tables
 from pa_engine.models.ladder.fitting import Ladder
 from pa_engine.network import Network
 from pa_engine.network.kinds import Side, delta_name

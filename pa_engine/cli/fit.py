@@ -49,7 +49,9 @@ def fit(
         if as_json:
             printed = analysis_json(analysis, checks=checks, sweep=sweep, story=story)
         else:
-            sections = fit_sections(history=analysis.full.has_history, everything=everything, checks=checks, sweep=sweep)
+            sections = fit_sections(
+                history=analysis.full.has_history, everything=everything, checks=checks, sweep=sweep
+            )
             blocks = written(analysis, sections, dataset=dataset, hints=_HINTS)
             blocks += [] if story is None else written(analysis, [over_time.story], View(network="full", story=story))
             blocks += written(analysis, [about.provenance]) if everything else [Text([_MORE], "small")]

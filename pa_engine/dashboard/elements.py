@@ -26,7 +26,7 @@ def show(block: Block | Chart, chart_options: Callable[[Chart], dict[str, Any]] 
     elif isinstance(block, Chart):
         with st.container(border=True, gap="xsmall", height="stretch"):
             st.html(markup.element("p", block.title, "chart-title"))
-            options = {"key": block.name, "alt": block.title, "config": {"displayModeBar": False}}
+            options: dict[str, Any] = {"key": block.name, "alt": block.title, "config": {"displayModeBar": False}}
             st.plotly_chart(figure(block), **options | chart_options(block))
             show_text(block.guide, tone="small")
             chart_downloads(block)

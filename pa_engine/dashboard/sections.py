@@ -42,7 +42,9 @@ def _picked(chart: str) -> None:
 def _order(results: Results) -> None:
     visit = current_visit()
     if results.about.kind == "file" and visit.file is not None and visit.problem is None:
-        st.button("The rows are in time order", on_click=partial(visit.read_again, order="file"), icon=":material/sort:")
+        st.button(
+            "The rows are in time order", on_click=partial(visit.read_again, order="file"), icon=":material/sort:"
+        )
 
 
 def _window(results: Results) -> None:

@@ -34,8 +34,8 @@ TERMS = {
 
 SCORES_NOTE = (
     f"For the gain, each model is fitted to the first {TRAINING_SHARE:.0%} of the messages and scored on the rest; its "
-    "95% interval allows for bursts. For the misfit, it is fitted to them all and simulated; that interval shows how far "
-    "another seed could move it."
+    "95% interval allows for bursts. For the misfit, it is fitted to them all and simulated; that interval shows how "
+    "far another seed could move it."
 )
 COARSE_TIMES = (
     "The times are too coarse to tell which message followed which. So recency cannot be measured, and the "

@@ -19,6 +19,7 @@ from pa_engine.outline.numbers import with_interval
 from pa_engine.outline.sections import ladder
 from pa_engine.outline.sections.over_time import window_blocks
 from pa_engine.outline.verdict import SNAPSHOT_CAVEAT, envelope_verdict, side_verdict, verdict
+from pa_engine.stats.estimate import Estimate
 from pa_engine.words import counted
 
 
@@ -39,16 +40,15 @@ def _network(network: Network) -> Iterator[Block]:
 
 @blocks_of.register
 def _fit(fit: Fit) -> Iterator[Block]:
-    offsets = {name: estimate for name, estimate in fit.estimates.items() if name.startswith("delta")}
     said = [
         f"{SYMBOLS[name]} is {with_interval(estimate)}."
         if estimate.known
         else f"{SYMBOLS[name]} has no estimate: {STATUS_REASONS[estimate.status]}."
-        for name, estimate in offsets.items()
+        for name, estimate in _offsets(fit).items()
     ]
     yield Text([" ".join(said), SNAPSHOT_CAVEAT if "xi" not in fit.estimates else DELTA], "verdict")
     yield Table("Estimates", tables.estimates_table({"Estimate, with its 95% interval": fit}))
-    yield Row([offsets_chart(offsets)] if any(estimate.known for estimate in offsets.values()) else [])
+    yield from _offsets_chart(fit)
 
 
 @blocks_of.register
@@ -74,4 +74,16 @@ def _models(comparison: ModelComparison) -> Iterator[Block]:
     yield from ladder.curve_blocks(comparison.ladder)
 
 
-blocks_of.register(WindowStory, window_blocks)
+@blocks_of.register
+def _window(told: WindowStory) -> Iterator[Block]:
+    yield from window_blocks(told)
+    yield from _offsets_chart(told.fit)
+
+
+def _offsets(fit: Fit) -> dict[str, Estimate]:
+    return {name: estimate for name, estimate in fit.estimates.items() if name.startswith("delta")}
+
+
+def _offsets_chart(fit: Fit) -> Iterator[Block]:
+    if any(estimate.known for estimate in _offsets(fit).values()):
+        yield Row([offsets_chart(_offsets(fit))])

@@ -6,7 +6,8 @@ import numpy as np
 
 from pa_engine.analysis.results import NetworkResults, Results
 from pa_engine.checks.diagnostics import MAILBOX_SHARE
-from pa_engine.checks.envelope import Envelope, Estimator
+from pa_engine.checks.envelope import Envelope
+from pa_engine.models.fit import Estimator
 from pa_engine.models.linear.parameters import uniform_share
 from pa_engine.network.kinds import Side
 from pa_engine.outline.findings import NO_ORDER
@@ -41,8 +42,9 @@ def cautions(results: Results) -> list[str]:
         )
     if warnings.mailbox_owner is not None:
         said.append(
-            f"This looks like one person's mailbox: {named(warnings.mailbox_owner)} is on over {MAILBOX_SHARE:.0%} of the "
-            "edges. The model describes a community, not a mailbox. The owner is not counted as a broadcaster."
+            f"This looks like one person's mailbox: {named(warnings.mailbox_owner)} is on over "
+            f"{MAILBOX_SHARE:.0%} of the edges. The model describes a community, not a mailbox. The owner is not "
+            "counted as a broadcaster."
         )
     if network.ties == "shuffled":
         said.append(

@@ -83,5 +83,7 @@ def _table(block: Table) -> rich.table.Table:
     for row in block.cells.itertuples(index=False):
         cells = (printable(str(cell)).partition("\n") for cell in row)
         small_print = " ({})" if narrow else "\n{}"
-        table.add_row(*(rich.text.Text.assemble(first, (rest and small_print.format(rest), "dim")) for first, _, rest in cells))
+        table.add_row(
+            *(rich.text.Text.assemble(first, (rest and small_print.format(rest), "dim")) for first, _, rest in cells)
+        )
     return table

@@ -6,14 +6,27 @@ import pandas as pd
 import pytest
 
 import pa_engine as pa
+from pa_engine.analysis.results import NetworkResults, Results
 from pa_engine.analysis.workspace import Workspace
-from pa_engine.outline.findings import findings, sizes
-from pa_engine.outline.verdict import cautions, fit_verdict, verdict
+from pa_engine.outline import findings as said
+from pa_engine.outline import verdict as judged
 from pa_engine.runtime.cache import Cache
 from pa_engine.runtime.resources import DATA_FOLDER
 from tests.networks import DUTCH, TEXTBOOK, awkward_networks, network_of, pairs_of
 
 AWKWARD = awkward_networks()
+
+
+def findings(analysis):
+    return said.findings(Results.of(analysis))
+
+
+def sizes(analysis):
+    return said.sizes(Results.of(analysis))
+
+
+def fit_verdict(part):
+    return judged.fit_verdict(NetworkResults.of(part, ["test"]))
 
 
 @pytest.fixture(scope="module")
@@ -50,7 +63,7 @@ def test_no_runs_no_order_and_coarse_times_leave_their_parts_null(talk):
 def test_awkward_networks_get_strict_json_and_sentences_without_nonsense(network):
     analysis = pa.analyze(network, runs=39)
     json.dumps(analysis.to_dict(), allow_nan=False)
-    words = " ".join([*cautions(analysis), *verdict(analysis), *(finding.text for finding in findings(analysis))])
+    words = " ".join([analysis.verdict, *(finding.text for finding in findings(analysis))])
     assert not {"nan", "inf", "None", "–"} & set(words.replace(".", " ").split())
     assert pa.robustness(analysis)["edges"].iloc[0] == network.edges
     assert pa.sweep_threshold(analysis).empty == (analysis.reduced is None)
@@ -61,7 +74,7 @@ def test_awkward_networks_get_strict_json_and_sentences_without_nonsense(network
     [("undirected", "looks undirected"), ("one sender", "one person's mailbox"), ("coarse times", "times are coarse")],
 )
 def test_the_verdict_first_says_what_limits_it(name, phrase):
-    assert phrase in cautions(pa.analyze(AWKWARD[name], runs=0))[0]
+    assert phrase in pa.analyze(AWKWARD[name], runs=0).verdict
 
 
 def test_a_test_without_power_never_speaks_for_the_model(talk):

@@ -27,9 +27,8 @@ def test_the_curves_come_first_and_the_verdict_follows_with_progress(visit, loca
         )
         page.get_by_text("Simulating the models").wait_for()
         page.get_by_text("An account is").first.wait_for()
-        assert "The verdict follows" in visitor.text
+        assert "Uneven arrivals explain" not in visitor.text
     assert "Uneven arrivals explain 9" in visitor.text
-    assert "The verdict follows" not in visitor.text
 
 
 def test_too_little_data_gets_a_reason(visit, local):
@@ -47,5 +46,5 @@ def test_too_little_data_gets_a_reason(visit, local):
 def test_a_phone_needs_no_sideways_scrolling(visit, local):
     visitor = visit(local, width=390, height=800, color_scheme="dark").open("models?since=2022&runs=0")
     assert "takes at least 10 runs" in visitor.text
-    assert "The chosen period does not apply here" in visitor.text
+    assert "are scored" in visitor.text
     assert visitor.page.get_by_test_id("stMain").evaluate("main => main.scrollWidth - main.clientWidth") == 0

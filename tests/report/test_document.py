@@ -9,6 +9,7 @@ from typer.testing import CliRunner
 
 import pa_engine as pa
 from pa_engine.analysis import network_analysis as part
+from pa_engine.analysis.results import Results
 from pa_engine.analysis.workspace import Workspace
 from pa_engine.cli import commands
 from pa_engine.outline.charts.timeline import deltas_over_time
@@ -33,8 +34,9 @@ def network_of(sources, targets, **options):
 
 
 def test_the_report_has_the_dashboards_sentences_numbers_and_charts_and_needs_nothing_else(talk):
-    page = Page(report(talk))
-    for sentence in (*verdict(talk), *(chart.title for chart in deltas_over_time(talk)), methods(talk)):
+    page, results = Page(report(talk)), Results.of(talk, ["test"])
+    titles = [chart.title for chart in deltas_over_time(results)]
+    for sentence in (*verdict(results.subject), *titles, methods(results), "Which model does better?"):
         assert sentence.replace("δ_", "δ") in page.text
     for phrase in (
         "NewsletterBot",
@@ -44,7 +46,8 @@ def test_the_report_has_the_dashboards_sentences_numbers_and_charts_and_needs_no
         talk.original.sha256,
     ):
         assert phrase in page.text
-    assert page.tags.count("svg") == 11
+    assert page.tags.count("svg") == 18
+    assert "Snapshot estimates" not in page.text
     ids = [value for name, value in page.attributes if name == "id"]
     assert len(ids) == len(set(ids))
     links = {value for name, value in page.attributes if name.endswith(("href", "src"))}
@@ -90,7 +93,7 @@ def test_every_kind_of_network_has_a_report_and_a_table(small, make, options, ch
     assert said in page.text
     assert unsaid not in page.text
     assert page.tags.count("svg") == charts
-    assert not {"nan", "inf", "None"} & {*page.text.split(), *estimates_latex(analysis).split()}
+    assert not {"nan", "inf", "None"} & {*page.text.split(), *estimates_latex(Results.of(analysis, ["test"])).split()}
 
 
 def test_names_stay_text_and_no_folder_shows(tmp_path):

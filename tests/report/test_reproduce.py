@@ -11,9 +11,10 @@ from typer.testing import CliRunner
 import pa_engine as pa
 from pa_engine.analysis.configuration import View
 from pa_engine.analysis.datasets import Dataset
+from pa_engine.analysis.results import Results
 from pa_engine.cli import commands
 from pa_engine.outline import reproduce
-from pa_engine.outline.reproduce import SIMULATION_FILE, models_recipe, recipe
+from pa_engine.outline.reproduce import SIMULATION_FILE
 from tests.report.samples import COLUMNS, NAMES, named_rows
 
 pytestmark = pytest.mark.skipif(shutil.which("bash") is None, reason="The commands are for a POSIX shell.")
@@ -23,6 +24,10 @@ def words(command):
     """The arguments that a real shell makes of a command."""
     script = f"pa-engine() {{ printf '%s\\0' \"$@\"; }}\n{command}"
     return subprocess.run(["bash", "-c", script], capture_output=True, check=True).stdout.decode().split("\0")[:-1]
+
+
+def recipe(analysis, dataset, view):
+    return reproduce.recipe(Results.of(analysis, (), view, dataset))
 
 
 def by_command(again):
@@ -41,7 +46,7 @@ def results(whole):
 @pytest.fixture(autouse=True)
 def _in_a_folder_and_without_charts(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("pa_engine.render.report.sections.charts", lambda row: " ".join(chart.name for chart in row))
+    monkeypatch.setattr("pa_engine.render.markup.image", lambda *_: b'<svg viewBox="0 0 1 1"></metadata></svg>')
 
 
 @given(st.lists(st.text(st.characters(codec="utf-8", exclude_characters="\0"), max_size=8), min_size=1, max_size=5))
@@ -102,7 +107,7 @@ def test_a_public_network_is_named(talk):
 def test_the_models_are_compared_again(named_file):
     network = pa.read(named_file)
     analysis = pa.analyze(network, runs=2, seed=4, since="2024-01-09", keep=NAMES[5])
-    expected = pa.compare_models(analysis.reduced.network, runs=2, seed=4)
-    again = models_recipe(analysis, Dataset.of_file(network), View())
+    expected = pa.compare_models(analysis.reduced.network, runs=2, seed=4, since="2024-01-09")
+    again = reproduce.models_recipe(Results.of(analysis, dataset=Dataset.of_file(network)))
     assert by_command(again)["models"] == expected.to_dict()["models"]
     pd.testing.assert_frame_equal(by_python(again)["models"].summary, expected.summary)

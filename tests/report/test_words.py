@@ -5,9 +5,14 @@ import math
 import pytest
 
 import pa_engine as pa
-from pa_engine.render import latex
+from pa_engine.analysis.results import Results
 from pa_engine.outline.methods import further_references, methods
+from pa_engine.render import latex
 from tests.report.samples import NAMES
+
+
+def results_of(analysis):
+    return Results.of(analysis, ["test"])
 
 
 @pytest.mark.parametrize(
@@ -27,7 +32,9 @@ def test_estimates_are_rounded_to_their_uncertainty(estimate, cells):
 
 
 def test_the_table_has_each_networks_estimates_under_its_heading(talk):
-    rows = [line.strip().removesuffix(r" \\").split(" & ") for line in latex.estimates_latex(talk).splitlines()]
+    rows = [
+        line.strip().removesuffix(r" \\").split(" & ") for line in latex.estimates_latex(results_of(talk)).splitlines()
+    ]
     (delta,) = (row for row in rows if row[0] == r"$\delta_{\mathrm{in}}$")
     assert float(delta[1]) == pytest.approx(talk.full.mle["delta_in"].value, abs=0.005)
     assert float(delta[3]) == pytest.approx(talk.reduced.mle["delta_in"].value, abs=0.0005)
@@ -37,19 +44,19 @@ def test_the_table_has_each_networks_estimates_under_its_heading(talk):
 def test_a_name_cannot_leave_the_tables_comment(named_file):
     name = "zq\n\\input{x}\r$"
     frame = pa.read(named_file).to_frame().replace(NAMES[0], name)
-    comment, *rest = latex.estimates_latex(pa.analyze(pa.Network.from_frame(frame), runs=0, keep=name)).splitlines()
+    comment, *rest = latex.estimates_latex(results_of(pa.analyze(frame, runs=0, keep=name))).splitlines()
     assert comment.startswith("% ")
     assert r"zq \input{x} $" in comment
     assert "".join(rest).isascii()
 
 
 def test_the_methods_follow_the_settings(talk):
-    usual = methods(talk)
+    usual = methods(results_of(talk))
     for phrase in ("at least 40 consecutive edges, and found 4", "60,000 edges", "windows of 2,000", "39 networks"):
         assert phrase in usual
     assert len(further_references(usual)) == 2
     settings = {"detector": "fan-out", "span": 30, "remove": "bursts", "keep": "SurveyBot", "no_loops": True}
-    other = methods(pa.analyze(talk.original, 50, runs=0, since="2023", until="2023", **settings))
+    other = methods(results_of(pa.analyze(talk.original, 50, runs=0, since="2023", until="2023", **settings)))
     for phrase in (
         "50 distinct recipients within 30 minutes",
         "bursts,",
@@ -61,3 +68,9 @@ def test_the_methods_follow_the_settings(talk):
     assert "The fit was not tested." in other
     assert "SurveyBot" not in other
     assert len(further_references(other)) == 1
+
+
+def test_a_network_that_loses_no_edge_has_one_column(small):
+    table = latex.estimates_latex(results_of(pa.analyze(small, runs=0)))
+    assert "Full network" in table
+    assert "educed" not in table

@@ -66,8 +66,8 @@ def _student(learner: Learner, code: str | None, code_problem: str, truth: Truth
     show(
         Heading(
             "Investigate",
-            "Open your network: the Broadcasts and Over time pages hold the clues. Then come back to Learn, which keeps "
-            "what you have typed.",
+            "Open your network: the Broadcasts and Over time pages hold the clues. Then come back to Learn, which "
+            "keeps what you have typed.",
         )
     )
     source = _network(code, student)

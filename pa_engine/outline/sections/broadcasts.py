@@ -27,7 +27,9 @@ def accounts(results: Results) -> Iterator[Block]:
         if len(flagged):
             shown = flagged.head(_MOST_ACCOUNTS)
             yield Heading(
-                "The accounts" if len(shown) == len(flagged) else f"The first {len(shown)} of {len(flagged):,} accounts",
+                "The accounts"
+                if len(shown) == len(flagged)
+                else f"The first {len(shown)} of {len(flagged):,} accounts",
                 "“By chance” is the longest run that an account this busy could make without broadcasting.",
             )
             yield Table("Broadcasters", tables.broadcasters_table(shown, results.settings), flagged)
