@@ -24,7 +24,7 @@ def figure(chart: Chart, *, titled: bool = False) -> go.Figure:
     """The chart, under its finding if `titled`. The `customdata` of points is their rows in the chart's table."""
     own_axis = "x" if chart.layout == "columns" else "y"
     traces = [
-        _trace(mark, panel) | {f"{own_axis}axis": _numbered(own_axis, place)}
+        _trace(mark, panel) | ({f"{own_axis}axis": _numbered(own_axis, place)} if place else {})
         for place, panel in enumerate(chart.panels)
         for mark in panel.marks
     ]
@@ -68,9 +68,11 @@ def _axis(axis: Axis, *, grid: bool) -> dict[str, Any]:
         "automargin": True,
         "showgrid": grid if axis.grid is None else axis.grid,
         "zeroline": axis.zero_line,
-        "zerolinecolor": SIMULATION.value,
-        "rangemode": "tozero" if axis.from_zero else "normal",
     }
+    if axis.zero_line:
+        options["zerolinecolor"] = SIMULATION.value
+    if axis.from_zero:
+        options["rangemode"] = "tozero"
     if axis.limits:
         options["range"] = _values(np.log10(axis.limits) if axis.scale == "log" else axis.limits)
     if axis.ticks is not None:

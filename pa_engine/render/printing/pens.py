@@ -20,12 +20,12 @@ class Pens:
     """Matplotlib's keywords for the marks of one chart.
 
     Marks of one colour are a series. In grey, a series that names no dash or symbol gets one that no other has,
-    and every second series has hollow markers, dash-dotted rules and hatched areas.
+    and every second series has hollow markers and hatched areas. Its lines that have a `grey_name` are dash-dotted.
     """
 
     def __init__(self, marks: Sequence[Mark], style: Style) -> None:
         self._style = style
-        # In colour no series is told apart by other means, so all that follows is empty.
+        # Colour needs none of this, so there every table below stays empty.
         marks = sorted(marks, key=lambda mark: list(Colour).index(mark.colour)) if style.grey else []
         series = list(dict.fromkeys(mark.colour for mark in marks if mark.colour != SIMULATION))
         self._greys = dict(zip(series, cycle(_GREYS)))
@@ -40,7 +40,7 @@ class Pens:
     def line(self, mark: Line | Bars | Rules) -> dict[str, Any]:
         """For `Axes.plot`."""
         dash = mark.dash or self._dashes.get((mark.colour, mark.name), "solid")
-        if isinstance(mark, Rules) and mark.colour in self._seconds:
+        if mark.grey_name and mark.colour in self._seconds:
             dash = "dashdot"
         ink = self._ink(mark.colour, mark.opacity)
         return {"color": ink, "linewidth": mark.width * self._style.pen, "linestyle": _DASHES[dash]}
