@@ -17,6 +17,7 @@ from pa_engine.models.linear.simulate_edges import simulate
 from pa_engine.network.kinds import SIDES
 from pa_engine.outline import models as words
 from pa_engine.outline.charts import models as charts
+from pa_engine.render.plotly import figure
 from pa_engine.stats.estimate import Interval
 from verification import ladder as verification
 
@@ -93,10 +94,10 @@ def test_charts_are_valid_and_draw_the_results(college):
     attachment, recency = charts.attachment_charts(college.ladder), charts.recency_charts(college.ladder)
     scores, envelopes = charts.scores_chart(college), charts.envelope_charts(college, "free", limit_law=True)
     for chart in (*attachment, *recency, scores, *envelopes):
-        go.Figure(chart.figure.to_dict())
+        go.Figure(figure(chart).to_dict())
 
     def drawn(chart, name):
-        return next(trace for trace in chart.figure.data if trace["name"] == name)
+        return next(trace for trace in figure(chart).data if trace["name"] == name)
 
     fitted = college.ladder["out"]
     assert drawn(attachment[1], "Fitted")["y"] == pytest.approx(fitted.attachment["weight"].tolist(), rel=1e-4)
@@ -112,7 +113,7 @@ def test_a_side_without_results_has_a_reason_and_no_chart(runs):
     assert [chart.name for chart in charts.attachment_charts(comparison.ladder)] == ["attachment-in"]
     assert set(words.scores_table(comparison)["Gain, out"]) == {"–"}
     assert ("at least 10 runs" in words.verdict(comparison, "full")[0]) == (runs < 10)
-    assert "NaN" not in charts.scores_chart(comparison).figure.to_json()
+    assert "NaN" not in figure(charts.scores_chart(comparison)).to_json()
 
 
 def test_the_command_gives_the_librarys_numbers_and_saves_a_network(tmp_path):

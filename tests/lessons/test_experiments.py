@@ -12,11 +12,12 @@ from pa_engine.lessons import charts, dials, networks
 from pa_engine.lessons.likelihood import Curve, repeated_estimates, typical_error
 from pa_engine.lessons.readings import threshold_findings
 from pa_engine.models.linear.model import log_likelihoods
+from pa_engine.render.plotly import figure
 from pa_engine.settings import Settings
 
 
 def check(chart):
-    traces = go.Figure(chart.figure.to_dict()).data
+    traces = go.Figure(figure(chart).to_dict()).data
     assert {trace.type for trace in traces} == {"scatter"}
     assert sum(len(trace.x) for trace in traces) < 400
     assert "nan" not in chart.title
@@ -49,7 +50,7 @@ def test_a_bigger_head_start_shrinks_the_top_account():
 def test_the_power_law_chart_holds_its_dots_at_every_extreme(shares, delta):
     rule = pa.Parameters(**dict(zip(("alpha", "beta", "gamma"), shares, strict=True)), delta_in=delta, delta_out=1)
     chart = charts.power_law(pa.simulate(rule, networks.LAW_EDGES, 1), rule, "in")
-    traces, layout = check(chart), chart.figure.to_dict()["layout"]
+    traces, layout = check(chart), figure(chart).to_dict()["layout"]
     for axis in "xy":
         low, high = layout[f"{axis}axis"]["range"]
         assert all(low < math.log10(value) < high for value in traces["Data"][axis])

@@ -13,6 +13,7 @@ from pa_engine.lessons.codes import PRACTICE_CLASS_CODE as CODE
 from pa_engine.lessons.codes import PRACTICE_TEACHER_CODE as TEACHER
 from pa_engine.lessons.mystery import Truth, broadcaster_of, mystery_network, reveal, simulated_class
 from pa_engine.lessons.slips import MOST_SLIPS, Slip, broadcaster_name, class_table, marks_table, pool
+from pa_engine.render.plotly import figure
 from pa_engine.settings import Settings
 
 TRUTH = Truth.of(CODE)
@@ -143,10 +144,10 @@ def test_the_pooled_chart_and_table_have_no_truth_until_it_is_given():
     slips = [solved("Ann"), replace(solved("<b>Bo</b>"), delta_in=1, low=0.9, high=1.1)]
     before = class_intervals(class_table(slips, None), None)
     assert not set(RIGHT) & set(before.table)
-    assert "Truth" not in before.figure.to_json()
+    assert "Truth" not in figure(before).to_json()
     after = class_intervals(class_table(slips, TRUTH), TRUTH.after.delta_in)
     assert after.title.endswith("0.32: 1 of 2")
-    assert after.figure.to_dict()["data"][-1]["hovertext"][0].startswith("&lt;b&gt;Bo")
+    assert figure(after).to_dict()["data"][-1]["hovertext"][0].startswith("&lt;b&gt;Bo")
     assert marks_table(after.table)["Interval"].str.split().str[0].tolist() == ["Holds", "Misses"]
 
 

@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from pa_engine.analysis.results import NetworkResults
-from pa_engine.checks.envelope import Estimator
+from pa_engine.models.fit import Estimator
 from pa_engine.models.linear.parameters import Parameters
 from pa_engine.network.kinds import Side
 from pa_engine.outline.charts.axes import ZERO_DASH, ZERO_DIVIDER, degree_axis, log_axis, place_counts
