@@ -45,22 +45,23 @@ def scores_chart(comparison: ModelComparison) -> Chart:
     """Each rung's misfit and gain, in two panels that share their rows."""
     table, names = comparison.summary.reset_index(), list(comparison.scores)
     rungs = Axis("Model", (len(names) - 0.5, -0.5), ticks=dict(enumerate(names)))
+    by_side = {side: table[table["side"] == side] for side in comparison.ladder.sides}
     panels = []
     for score, title in (("misfit", "Misfit"), ("gain", "Gain, in nats")):
         # The axis reaches at least 0.1, so that differences too small to matter do not fill the panel.
         low, high = min(0.0, table[f"{score}_low"].min()), np.nanmax([0.1, *table[score], *table[f"{score}_high"]])
         x = Axis(title, (low - 0.04 * high, 1.06 * high), zero_line=True, grid=True)
-        panels.append(Panel(x, rungs, _scores(table, score, list(comparison.ladder.sides))))
+        panels.append(Panel(x, rungs, _scores(by_side, score)))
     guide = "A good model is far left on misfit, and far right on gain. Bars are 95% intervals."
     return Chart("model-scores", words.scores_title(comparison), guide, table, panels, "columns")
 
 
-def _scores(table: pd.DataFrame, score: str, sides: list[Side]) -> list[Mark]:
+def _scores(by_side: dict[Side, pd.DataFrame], score: str) -> list[Mark]:
     """One score of each rung with its interval. The sides stand a little apart in the rung's row."""
     marks: list[Mark] = []
-    for place, side in enumerate(sides):
-        rows, colour = table[table["side"] == side], SIDE_COLOURS[side]
-        y = np.arange(len(rows)) + 0.3 * (place - (len(sides) - 1) / 2)
+    for place, (side, rows) in enumerate(by_side.items()):
+        colour = SIDE_COLOURS[side]
+        y = np.arange(len(rows)) + 0.3 * (place - (len(by_side) - 1) / 2)
         hover = [
             f"{model}, {WHO[side].lower()}\n{score.capitalize()} {value:z.3f}"
             for model, value in zip(rows["model"], rows[score], strict=True)
