@@ -65,7 +65,7 @@ def ladder_runs(envelope_runs: int) -> int:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Rule:
+class BroadcastRule:
     """Who counts as a broadcaster, and what is removed. The defaults are the paper's rule.
 
     Attributes:
@@ -100,7 +100,7 @@ class Rule:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Settings(Rule):
+class Settings(BroadcastRule):
     """Everything that `analyze` can be told.
 
     Attributes:
@@ -128,6 +128,9 @@ class Settings(Rule):
             object.__setattr__(self, setting.name, setting.check(getattr(self, setting.name)))
 
     @property
-    def rule(self) -> Rule:
+    def rule(self) -> BroadcastRule:
         """The settings that decide the reduced network."""
-        return Rule(**{name: getattr(self, name) for name in Rule.__dataclass_fields__})
+        return BroadcastRule(**{name: getattr(self, name) for name in BroadcastRule.__dataclass_fields__})
+
+
+Rule = BroadcastRule  # OLD

@@ -22,7 +22,7 @@ _PLAIN = (type(None), str, int, float, bytes, range, date, PurePath, np.generic)
 
 @dataclass(eq=False)
 class Workspace:
-    """Nothing here changes a finished result.
+    """How results are computed and where they are kept. None of its attributes changes a finished result.
 
     Attributes:
         executor: For the simulations. None uses threads.

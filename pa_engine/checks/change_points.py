@@ -25,7 +25,9 @@ _SHORTEST_BLOCK = 400
 _PERMUTATIONS, _ENOUGH_IF_NONE = 999, 150
 _LEVEL = 0.02
 _TRIM = 0.02
-_PIECES = 8
+_PIECES = 8  # of a block, to narrow down where a change lies
+
+_Stretch = tuple[Ints, Ints, int, int, float, float]  # the first arguments of `score_blocks`
 
 FEWEST_EDGES = _FEWEST_BLOCKS * _SHORTEST_BLOCK
 """In a shorter history a change cannot be told from a burst, and none is looked for."""
@@ -76,13 +78,13 @@ def _change_in(degrees: Ints, nodes: Ints, start: int, stop: int) -> int | None:
     total, _, squares = sums.sum(axis=1).tolist()
     if squares == 0:
         return None
-    # At δ = 0 or ∞ the scores do not sum to 0, so each gives up its part of the total.
+    # At δ = 0 or ∞ the scores do not sum to 0, so the total is subtracted, in proportion to the weights.
     weights = sums[2] / squares
     scores = sums[0] - total * weights
     block_scores, block_weights = (pieces.reshape(blocks, -1).sum(axis=1) for pieces in (scores, weights))
     if not _unusual(block_scores, block_weights, _permutations(blocks)):
         return None
-    return _best_split(degrees, nodes, start, stop, scale, share, total, squares, scores, weights) or None
+    return _best_split((degrees, nodes, start, stop, scale, share), total, squares, scores, weights) or None
 
 
 @cache
@@ -95,6 +97,7 @@ def _permutations(blocks: int) -> Longs:
 
 @kernel
 def _unusual(scores: Floats, weights: Floats, permutations: Longs) -> bool:
+    """The permutation test: whether at most `_LEVEL` of the blocks' orders scan as high as their own."""
     observed, as_large = _scan(scores, weights, permutations[0]) * (1 - 1e-9), 0
     for row in range(len(permutations)):
         as_large += _scan(scores, weights, permutations[row]) >= observed
@@ -127,22 +130,12 @@ def _standardised(score: float, weight: float) -> float:
 
 
 @kernel
-def _best_split(
-    degrees: Ints,
-    nodes: Ints,
-    start: int,
-    stop: int,
-    scale: float,
-    share: float,
-    total: float,
-    squares: float,
-    scores: Floats,
-    weights: Floats,
-) -> int:
+def _best_split(stretch: _Stretch, total: float, squares: float, scores: Floats, weights: Floats) -> int:
     """The edge before which the running score is furthest from 0; 0 if every split leaves too little.
 
     The pieces' `scores` and `weights` give the neighbourhood, which is then gone through edge by edge.
     """
+    degrees, nodes, start, stop, scale, share = stretch
     score = weight = best = 0.0
     peak = place = 0
     for piece in range(len(scores)):

@@ -9,12 +9,12 @@ from pa_engine.network.kinds import Side
 from pa_engine.stats.estimate import UNKNOWN, Interval
 
 SMALL_GAIN = 0.02
-"""In nats a choice: the chosen node gets 2% more probability."""
+"""A gain below this does not matter. It is in nats a choice: the chosen node gets 2% more probability."""
 
 SMALL_MISFIT = 0.02
-"""The tails differ by 5%."""
+"""A misfit below this does not matter: the tails differ by 5%."""
 
-_BEYOND_CHANCE = 1.5  # the largest of twenty is itself passed one time in 21
+_BEYOND_CHANCE = 1.5  # a margin, as a true model exceeds the largest of twenty misfits one time in 21
 _NEAR_BEST_GAIN = 0.9
 
 
@@ -56,13 +56,13 @@ Scores = Mapping[str, Mapping[Side, Score]]
 
 @dataclass(frozen=True)
 class Miss:
-    """The paper's misfit on one side, and the shares of it that go as each assumption is dropped.
+    """The paper's misfit on one side, split by the assumption that causes it.
 
     Attributes:
-        arrivals: Goes once the observed arrivals are replayed; 0 if that does no better.
-        attachment: Goes beyond that once the attachment function is free.
-        left: Stays.
-        settled: Whether what stays is no clear miss.
+        arrivals: The share that replaying the observed arrivals removes; 0 if that does no better.
+        attachment: The further share that a free attachment function removes.
+        left: The share that remains.
+        settled: Whether the better of those two rungs no longer misses.
     """
 
     misfit: float

@@ -1,8 +1,8 @@
-"""How much wider an interval must be because people write in bursts.
+"""How much wider an interval must be because edges come in bursts.
 
 A stretch of the history is cut into 40 blocks, and the variance of a sum is estimated from the slowest
 cosine waves in the block sums. With all 39 waves that is the batch-means estimate. A short stretch has
-blocks shorter than a burst, so it keeps only its slowest waves, and Student's t pays for their number.
+blocks shorter than a burst, so it keeps only its slowest waves, and Student's t allows for how few they are.
 """
 
 import math
@@ -31,7 +31,7 @@ def block_start(start: int, stop: int, block: int, blocks: int) -> int:
 
 @summing_kernel
 def bursty_cutoff(sums: Floats, edges: int, model_variance: float) -> float:
-    """What takes the place of `MODEL_CUTOFF` for these block sums. It is never smaller."""
+    """`MODEL_CUTOFF`, raised as far as these block sums vary more than `model_variance` allows."""
     if not model_variance > 0:
         return MODEL_CUTOFF
     mean = sums.sum() / edges

@@ -8,7 +8,7 @@ import pa_engine as pa
 from pa_engine.checks.broadcasts.detectors import SENDER, SIZE, find_bursts, find_runs, longest_runs, mark_bursts
 from pa_engine.checks.diagnostics import mailbox_owner
 from pa_engine.network.contacts import previous_contacts
-from pa_engine.settings import Rule
+from pa_engine.settings import BroadcastRule
 from tests import naive
 from tests.networks import DUTCH, edge_lists, network_of, pairs_of
 
@@ -34,7 +34,7 @@ def test_fan_outs_match_their_twin(pairs, threshold, span, random):
     largest, flagged = naive.fan_outs(
         ends, (network.times - network.times[0]) / np.timedelta64(1, "m"), span, threshold
     )
-    bursts = find_bursts(network, Rule(threshold=threshold, detector="fan-out", span=span))
+    bursts = find_bursts(network, BroadcastRule(threshold=threshold, detector="fan-out", span=span))
     assert {s: bursts[bursts[:, SENDER] == s, SIZE].max() for s in bursts[:, SENDER]} == largest
     mark_bursts(network.sources, bursts, marked := np.zeros(network.edges, bool))
     assert set(np.flatnonzero(marked)) == flagged

@@ -13,7 +13,7 @@ from pa_engine.checks.diagnostics import mailbox_owner
 from pa_engine.errors import InputError
 from pa_engine.network import Network
 from pa_engine.runtime.kernels import Longs
-from pa_engine.settings import THRESHOLD, Rule
+from pa_engine.settings import THRESHOLD, BroadcastRule
 
 COARSE_TIMES = (
     "The times are too coarse to order the edges, which hides true runs and can make false ones. "
@@ -43,7 +43,7 @@ class Removal(NamedTuple):
     Attributes:
         bursts: The bursts that the rule found, in the form of `detectors`.
         accounts: The nodes that lose all their edges.
-        parts: The bursts that go, where only bursts do.
+        parts: The bursts that are removed, if the rule removes bursts and not accounts.
     """
 
     bursts: Longs
@@ -51,7 +51,7 @@ class Removal(NamedTuple):
     parts: Longs
 
     @classmethod
-    def of(cls, network: Network, rule: Rule) -> "Removal":
+    def of(cls, network: Network, rule: BroadcastRule) -> "Removal":
         """Apply `rule`. Where the order of the edges is unknown or shuffled, it removes nothing.
 
         Raises:
@@ -73,18 +73,20 @@ class Removal(NamedTuple):
         return cls(bursts, np.union1d(going[:, SENDER], drop), none)
 
     @property
-    def key(self) -> bool:  # OLD
+    def removes_edges(self) -> bool:
         """Whether any edge goes."""
         return len(self.accounts) + len(self.parts) > 0
 
+    key = removes_edges  # OLD
+
     @property
     def without_findings(self) -> "Removal":
-        """Only what goes, which is the same for all the rules that remove the same edges."""
+        """Without the bursts found, so that it is equal for all the rules that remove the same edges."""
         return self._replace(bursts=self.bursts[:0])
 
     def apply(self, network: Network) -> Network:
         """The network of the edges that stay."""
-        if len(self.accounts) + len(self.parts) == 0:
+        if not self.removes_edges:
             return network
         removed = np.zeros(network.nodes, np.bool_)
         removed[self.accounts] = True
@@ -151,7 +153,7 @@ class Broadcasts:
 def find_broadcasters(network: Network, threshold: int = THRESHOLD.default, **rule: Any) -> pd.DataFrame:
     """The accounts with a run of at least `threshold` consecutive edges, longest first.
 
-    Other keywords are those of `Rule`. An account that is on over 95% of the edges owns the mailbox, and is
+    Other keywords are those of `BroadcastRule`. An account that is on over 95% of the edges owns the mailbox, and is
     never flagged.
 
     Returns a row for each account: `node` (its name), `longest_run`, `chance_run` (the longest that chance
@@ -165,19 +167,19 @@ def find_broadcasters(network: Network, threshold: int = THRESHOLD.default, **ru
     network.require_history("Finding broadcasters")
     if not can_find_broadcasts(network):
         warnings.warn(COARSE_TIMES, CoarseTimesWarning, stacklevel=2)
-    return Broadcasts.of(network, Removal.of(network, Rule(threshold=threshold, **rule))).accounts
+    return Broadcasts.of(network, Removal.of(network, BroadcastRule(threshold=threshold, **rule))).accounts
 
 
 def remove_broadcasters(network: Network, threshold: int = THRESHOLD.default, **rule: Any) -> Network:
-    """The reduced network: without the edges that broadcasters sent, and the nodes that this leaves bare.
+    """The reduced network: without the edges that broadcasters sent, and the nodes that this leaves without an edge.
 
-    Broadcasters stay as recipients, and there is no second search. Other keywords are those of `Rule`.
+    Broadcasters stay as recipients, and there is no second search. Other keywords are those of `BroadcastRule`.
 
     Raises:
         InputError: If the order of the edges is unknown, or ties were shuffled.
     """
     require_exact_order(network, "Removing broadcasters")
-    return Removal.of(network, Rule(threshold=threshold, **rule)).apply(network)
+    return Removal.of(network, BroadcastRule(threshold=threshold, **rule)).apply(network)
 
 
 def _nodes_named(network: Network, names: tuple[str, ...]) -> Longs:

@@ -31,7 +31,7 @@ def chance_runs(network: Network, accounts: Longs, sent: Longs, delta: float | N
     choosing = history.choices("out", 0, network.edges) / max(network.edges - 1, 1)
     ranks = np.full(network.nodes, -1, np.int32)
     ranks[accounts] = np.arange(len(accounts))
-    # A sample of run beginnings that grows by 1/16 has at most this many.
+    # `_sample` skips 1/16 of the runs so far after each one that it lists, so it lists at most this many.
     room = np.minimum(sent, 48 + 18 * np.log1p(sent / 16)).astype(np.int64)
     offsets = np.cumsum(room) - room
     states, stops = np.empty((int(room.sum()), 3)), offsets.copy()
@@ -57,8 +57,10 @@ def any_stands_out(network: Network, bursts: Longs) -> bool:
 def _sample(
     sources: Ints, degrees: Ints, nodes: Ints, ranks: Ints, node_weight: float, states: Floats, stops: Longs
 ) -> None:
-    """Fill `states` with (how many runs it stands for, the account's weight, all weights) just after a
-    run's first edge. Every early run is listed, and then ever fewer, as the weights settle."""
+    """List a sample of each account's runs: every early one, and then ever fewer, as the weights settle.
+
+    A row of `states` is how many runs it stands for, and the account's and the total weight after its first edge.
+    """
     begun, due = np.zeros(len(stops), np.int64), np.zeros(len(stops), np.int64)
     for edge in range(len(sources)):
         rank = ranks[sources[edge]]

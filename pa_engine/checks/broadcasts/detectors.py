@@ -8,12 +8,12 @@ import numpy as np
 from pa_engine.network import Network
 from pa_engine.network.contacts import previous_contacts
 from pa_engine.runtime.kernels import Ints, Longs, Mask, kernel
-from pa_engine.settings import EDGES_PER_SPAN, Rule
+from pa_engine.settings import EDGES_PER_SPAN, BroadcastRule
 
 SENDER, FIRST, LAST, SIZE = range(4)
 
 
-def find_bursts(network: Network, rule: Rule) -> Longs:
+def find_bursts(network: Network, rule: BroadcastRule) -> Longs:
     """Every burst of at least the rule's threshold, by first edge."""
     if rule.detector == "runs":
         return find_runs(network.sources, rule.threshold)

@@ -12,7 +12,6 @@ from pa_engine.models.ladder.rungs import Rung
 from pa_engine.models.ladder.transitions import CellTransitions
 from pa_engine.models.ladder.weights import Weights
 from pa_engine.models.linear.model import LinearModel
-from pa_engine.models.linear.parameters import Parameters
 from pa_engine.models.protocol import Ends, Model, Start
 from pa_engine.network import Network
 from pa_engine.network.kinds import Side, delta_name
@@ -21,9 +20,8 @@ from pa_engine.network.period import Period
 
 @dataclass(frozen=True, eq=False, repr=False)
 class BinnedModel(Model):
-    """Each side's `weights`, and the `linear` model that their factors multiply. It replays the scenarios."""
+    """Each side's `weights`. Its simulations replay the observed scenarios."""
 
-    linear: LinearModel
     weights: dict[Side, Weights]
 
     @classmethod
@@ -34,12 +32,7 @@ class BinnedModel(Model):
             transitions = CellTransitions.of(network, side, rung.traits(side), period)
             offset = positive_offset(linear, network, side, period)
             weights[side] = fit_weights(transitions, rung.factors(side), offset).weights
-        return cls(linear, weights)
-
-    @property
-    def parameters(self) -> Parameters:  # OLD
-        """The linear model's."""
-        return self.linear.parameters
+        return cls(weights)
 
     def score(self, network: Network, side: Side, period: Period) -> float:
         """See `Model`."""

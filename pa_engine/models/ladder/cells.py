@@ -2,10 +2,23 @@
 
 A cell is an integer with a bit field for each trait:
 
-    degree   its degree on this side, two bins an octave
-    own      the steps since its last edge on this side, in powers of 4
-    other    the same on the other side
-    age      the steps since it arrived
+    trait    bits    what it bins                                     example   bin
+    degree   12–17   its degree on this side, two bins an octave      7         5 (6 to 7)
+    own       8–11   the steps since its last edge on this side       3         1 (2 to 4)
+    other     4–7    the same on the other side                       none yet  15 (`NEVER`)
+    age       0–3    the steps since it arrived                       300       2 (257 to 1,024)
+
+So the example's cell is `5 << 12 | 1 << 8 | 15 << 4 | 2`, or 0x51F2: in hexadecimal, the bins can be read off.
+
+A clock enters bin `i` when the edge that started it lies `LAGS[i]` edges back. So after each edge `advance` looks
+only at the edges that lie 0, 1, 4, 16, … back, and at their *marks*, which say whose clocks those still run:
+
+    0b0001  it is still its recipient's latest edge in      0b0100  its recipient arrived with it
+    0b0010  it is still its sender's latest edge out        0b1000  its sender arrived with it
+
+`due` holds these marks side by side, one hexadecimal digit a lag, and `watch` masks those that a model needs. If
+`due & watch` is 0x103, the newest edge restarts both its ends' clocks (3), and the recipient of the edge that lies
+`LAGS[2]` = 4 back has received nothing since (1), so that clock enters bin 2.
 
 The likelihood and the simulator both follow a history through `advance`, so they cannot disagree.
 """
@@ -19,6 +32,7 @@ from numpy.typing import NDArray
 from pa_engine.runtime.kernels import Bytes, Floats, Ints, Longs, kernel
 
 Trait = Literal["degree", "own", "other", "age"]
+States = tuple[Ints, Ints, Bytes]
 
 _SHIFTS: dict[Trait, int] = {"degree": 12, "own": 8, "other": 4, "age": 0}
 _MASKS: dict[Trait, int] = {"degree": 63, "own": 15, "other": 15, "age": 15}
@@ -29,15 +43,15 @@ LAGS = np.append(0, 4 ** np.arange(12))
 """Bin `i` of `own` and `other` begins `LAGS[i] + 1` steps after the edge."""
 NEVER = 15
 """The bin of `own` or `other` for a node that has had no such edge."""
-_INFANCY = 3  # `age` does not tell apart the first bins of `LAGS`
+_MERGED_AGES = 3  # `age` merges the first bins of `LAGS`, so that its bin 0 is 1 to 64 steps
 CELLS = len(DEGREE_FIRSTS) << 12
 MOST_CHANGES = 2 * len(LAGS)
 """A step changes at most this many cells."""
 
-AHEAD = 128
+AHEAD = 128  # steps between calls of `look_ahead`
 _FAR = 7  # a node whose edge lies `LAGS[_FAR]` steps back may have left the processor's cache
 
-_ENDS = int("0011" * len(LAGS), 2)
+_LATEST_MARKS = int("0011" * len(LAGS), 2)
 _BIN_LIMITS = np.append(DEGREE_FIRSTS[1:], -1)
 
 
@@ -48,7 +62,7 @@ def bins_of(cells: NDArray[Any], trait: Trait) -> Longs:
 
 def bin_ranges(trait: Trait, bins: Longs) -> tuple[Floats, Floats]:
     """The first and last degree, or number of steps, in each bin. `NEVER` is infinite at both ends."""
-    firsts = {"degree": DEGREE_FIRSTS, "age": np.append(0, LAGS[_INFANCY + 1 :]) + 1}.get(trait, LAGS + 1)
+    firsts = {"degree": DEGREE_FIRSTS, "age": np.append(0, LAGS[_MERGED_AGES + 1 :]) + 1}.get(trait, LAGS + 1)
     limits = np.append(firsts, np.full(NEVER, np.inf))
     return limits[bins], limits[bins + 1] - 1
 
@@ -59,23 +73,16 @@ def cell_mask(traits: Iterable[Trait]) -> int:
 
 
 def watched(traits: Iterable[Trait], side: int) -> int:
-    """The changes that `advance` must follow to keep these traits of one side up to date."""
+    """The `watch` that keeps these traits up to date, for recipients (side 0) or senders (1)."""
     bits = 0b1111
     for trait in set(traits) - {"degree"}:
         kinds = {"own": 1 << side, "other": 2 >> side, "age": 0b1100}[trait]
-        bits |= sum(kinds << 4 * lag for lag in range(1 + _INFANCY * (trait == "age"), len(LAGS)))
+        bits |= sum(kinds << 4 * lag for lag in range(1 + _MERGED_AGES * (trait == "age"), len(LAGS)))
     return bits
 
 
-def new_states(nodes: int, edges: int) -> tuple[Ints, Ints, Bytes]:
-    """The state before the first edge, in the three arrays that `advance` keeps.
-
-    Returns:
-        cells: By node and side.
-        tallies: By node and side, the degree and the latest edge.
-        marks: Four bits an edge: whether it is still its recipient's and its sender's latest, and whether
-            it was their first.
-    """
+def new_states(nodes: int, edges: int) -> States:
+    """Before the first edge: `cells` and `tallies` (degree, latest edge) by node and side, and `marks` by edge."""
     cells = np.full((nodes, 2), NEVER << 8 | NEVER << 4, np.int32)
     return cells, np.zeros((nodes, 2, 2), np.int32), np.zeros(edges, np.uint8)
 
@@ -109,17 +116,17 @@ def advance(
     for lag in range(1, len(LAGS)):
         due |= (marks[np.uint32(max(edge - LAGS[lag], 0))] * (edge >= LAGS[lag])) << (4 * lag)
     due &= watch
-    ends, count = (due | due >> 2) & _ENDS, 0
+    ends, count = (due | due >> 2) & _LATEST_MARKS, 0
     while ends:
         bit = int(np.float64(ends & -ends).view(np.int64) >> 52) - 1023  # a float's exponent is a quick log₂
         ends &= ends - 1
         lag, side, earlier = bit >> 2, bit & 1, np.uint32(edge - LAGS[np.uint32(bit >> 2)])
         target, source = targets[earlier], sources[earlier]
-        node, idles, ages = np.uint32(source if side else target), due >> bit & 1, due >> bit + 2 & 1
-        for viewer in range(2):
-            shift = 8 if viewer == side else 4
-            kept = cells[node, viewer] & ~(15 * idles << shift | 15 * ages)
-            cells[node, viewer] = kept | lag * idles << shift | (lag - _INFANCY) * ages
+        node, is_latest, is_first = np.uint32(source if side else target), due >> bit & 1, due >> bit + 2 & 1
+        for cell_side in range(2):
+            shift = 8 if cell_side == side else 4
+            kept = cells[node, cell_side] & ~(15 * is_latest << shift | 15 * is_first)
+            cells[node, cell_side] = kept | lag * is_latest << shift | (lag - _MERGED_AGES) * is_first
         changed[count] = node
         count += 1
     return count

@@ -93,14 +93,14 @@ def degree_slope(free: BinnedFit, recency: BinnedFit, period: Period) -> DegreeS
 def _curve(
     fit: BinnedFit, trait: Trait, reference: Floats, chosen: Floats, bias: ArrayLike, period: Period
 ) -> pd.DataFrame:
-    """One factor against a weighted mean of its own logarithms, indexed by the bins' places."""
+    """One factor's values, divided by their geometric mean under the weights `reference`. Rows are bins."""
     edges = period.stop - period.start
     logs, block_errors, variances = _contrasts(fit, trait, np.eye(len(chosen)) - reference)
     widths = np.array([half_width(row, edges, v) for row, v in zip(block_errors, variances, strict=True)])
     # A bin that is held in only a block or two cannot show its own bursts, so it gets at least the usual.
-    if (telling := (chosen >= FEWEST_IN_BIN) & (variances > 0)).any():
+    if (reliable := (chosen >= FEWEST_IN_BIN) & (variances > 0)).any():
         errors = np.sqrt(np.maximum(variances, 0))
-        widths = np.maximum(widths, np.median(widths[telling] / errors[telling]) * errors)
+        widths = np.maximum(widths, np.median(widths[reliable] / errors[reliable]) * errors)
     widths = np.hypot(widths, bias)
     shown = np.flatnonzero((chosen >= FEWEST_IN_BIN) & (widths < _VAGUE))
     shown = shown if len(shown) > 1 else shown[:0]
@@ -120,5 +120,5 @@ def _contrasts(fit: BinnedFit, trait: Trait, rows: Floats) -> tuple[Floats, Floa
     """For each weighted sum of one factor's logarithms: its value, each block's part of its error, its variance."""
     contrasts = np.zeros((len(rows), len(fit.chosen)))
     contrasts[:, fit.weights.slices[trait,]] = rows
-    influence = fit.covary(contrasts.T).T
+    influence = fit.times_covariance(contrasts.T).T
     return contrasts @ fit.weights.logs, influence @ fit.scores.T, (influence * contrasts).sum(axis=1)

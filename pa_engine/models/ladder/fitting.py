@@ -18,8 +18,9 @@ from pa_engine.models.ladder.rungs import RUNGS, Rung
 from pa_engine.models.ladder.transitions import TRAINING_BLOCKS, CellTransitions, piece_bounds
 from pa_engine.models.ladder.weights import Weights
 from pa_engine.models.linear.model import LinearModel, log_likelihoods
+from pa_engine.models.linear.parameters import Parameters
 from pa_engine.models.linear.simulate_edges import generator
-from pa_engine.models.protocol import STREAM, Start
+from pa_engine.models.protocol import STREAM, Model, Start
 from pa_engine.network import Network
 from pa_engine.network.kinds import Side, delta_name
 from pa_engine.network.period import Period, whole
@@ -76,12 +77,14 @@ class Ladder:
         models: By name, simplest first. Where ties were shuffled, those that need recency are missing.
         start: The network before the period, from which every simulation begins.
         degrees: The network's own, at the end of the period.
+        parameters: Those of the rung `paper`.
     """
 
-    models: dict[str, LinearModel | BinnedModel]
+    models: dict[str, Model]
     sides: dict[Side, SideFit]
     start: Start
     degrees: Tables
+    parameters: Parameters
 
     def __getitem__(self, side: Side) -> SideFit:
         return self.sides[side]
@@ -131,13 +134,13 @@ def fit_ladder(network: Network, period: Period | None = None, progress: Progres
         network.sides,
         period.stop if period.stop <= _ONE_SIDE_AT_A_TIME else 0,
     )
-    models = {
-        rung.name: BinnedModel(linear, {side: fitter.weights[rung.name] for side, fitter in fitters.items()})
+    models: dict[str, Model] = {
+        rung.name: BinnedModel({side: fitter.weights[rung.name] for side, fitter in fitters.items()})
         if rung.binned
         else replace(linear, replays=rung.replays)
         for rung in rungs
     }
-    return Ladder(models, sides, Start.of(network, period), degrees)
+    return Ladder(models, sides, Start.of(network, period), degrees, linear.parameters)
 
 
 class _SideFitter:

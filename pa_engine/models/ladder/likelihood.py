@@ -1,8 +1,8 @@
 """Fit any binned model to a list of transitions, by penalised maximum likelihood.
 
 A pass over the transitions gives each cell's exposure in each block. With the exposures held fixed, a block is a
-multinomial draw over the cells, and that likelihood touches the true one from below (Jensen's inequality).
-Newton steps climb it, and Anderson mixing of the last few rounds saves about half the passes.
+multinomial draw over the cells. That likelihood is a lower bound on the true one (Jensen's inequality), and exact at
+the pass's weights. Newton steps maximise it, and Anderson mixing of the last few rounds saves about half the passes.
 
 The algebra is sparse, or goes through `einsum`: BLAS would start threads, which fight those of the two sides.
 """
@@ -22,7 +22,7 @@ from pa_engine.runtime.kernels import Floats
 from pa_engine.stats.block_variance import BLOCKS
 
 _SETTLED = 0.01  # in nats: a round that gains less has moved by about a tenth of a standard error
-_MOST_PASSES, _MOST_STEPS, _MEMORY, _LONGEST_STEP = 100, 20, 5, 4.0
+_MOST_PASSES, _MOST_STEPS, _ROUNDS_MIXED, _LONGEST_STEP = 100, 20, 5, 4.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,14 +32,14 @@ class BinnedFit:
     Attributes:
         chosen: How many choices each entry rests on.
         exposed: The sum over choices of (nodes in the entry) / Z, which says where nodes spend their time.
-        covary: Multiplies columns by the covariance matrix that holds if the model is true.
+        times_covariance: Multiplies columns by the covariance matrix that holds if the model is true.
         scores: A row for each block: observed less expected choices.
     """
 
     weights: Weights
     chosen: Floats
     exposed: Floats
-    covary: Callable[[Floats], Floats]
+    times_covariance: Callable[[Floats], Floats]
     scores: Floats
 
 
@@ -58,18 +58,18 @@ def fit_weights(
     """
     last = [piece for piece in transitions.pieces if piece.block < blocks][-1]
     model = Weights.linear(factors, delta, transitions.cells[1 : len(last.after)])
-    bound = _Bound(model, transitions, blocks)
-    logs = model.logs if guess is None else model.like(guess).logs
+    bound = _LowerBound(model, transitions, blocks)
+    logs = model.logs if guess is None else model.starting_from(guess).logs
     rounds: list[tuple[Floats, Floats]] = []
     least = np.inf
     for _ in range(_MOST_PASSES):
-        bound.touch(logs)
-        better, gain = bound.climb(logs)
+        bound.make_exact(logs)
+        better, gain = bound.maximise(logs)
         if gain < _SETTLED:
             break
         if gain > least:  # the mixing overshot
             rounds = []
-        rounds, least = [*rounds[-_MEMORY:], (better, (better - logs) * bound.scale)], gain
+        rounds, least = [*rounds[-_ROUNDS_MIXED:], (better, (better - logs) * bound.scale)], gain
         logs = _mix(rounds)
     return BinnedFit(
         replace(model, logs=better),
@@ -81,7 +81,7 @@ def fit_weights(
 
 
 def _mix(rounds: list[tuple[Floats, Floats]]) -> Floats:
-    """The blend of the rounds' results whose blended change is smallest."""
+    """Anderson mixing: average the rounds' results, with the weights that make their average change smallest."""
     results, changes = (np.array(part) for part in zip(*rounds, strict=True))
     blend = np.linalg.lstsq(np.diff(changes, axis=0).T, changes[-1], rcond=1e-6)[0]
     jump = blend @ np.diff(results, axis=0)
@@ -89,7 +89,7 @@ def _mix(rounds: list[tuple[Floats, Floats]]) -> Floats:
     return mixed
 
 
-class _Bound:
+class _LowerBound:
     """The lower bound on the penalised log-likelihood, as a function of the factors' logarithms."""
 
     def __init__(self, model: Weights, transitions: CellTransitions, blocks: int) -> None:
@@ -103,8 +103,8 @@ class _Bound:
         self.scale = np.sqrt(self.observed.sum(axis=0))
         self.exposures = np.zeros_like(chosen)
 
-    def touch(self, logs: Floats) -> None:
-        """Make the bound exact at `logs`."""
+    def make_exact(self, logs: Floats) -> None:
+        """Count the exposures at `logs`, where the bound then equals the likelihood."""
         self.exposures = self.transitions.exposures(self._weights(logs), len(self.choices))
 
     def expected(self, logs: Floats) -> Floats:
@@ -122,14 +122,14 @@ class _Bound:
         spread = np.array([solve(row) for row in means])
         core = np.eye(len(means)) - np.einsum("ap,bp->ab", means, spread)
 
-        def covary(columns: Floats) -> Floats:
+        def times_covariance(columns: Floats) -> Floats:
             shared = np.linalg.solve(core, np.einsum("ap,p...->a...", spread, columns))
             product: Floats = solve(columns) + np.einsum("ap,a...->p...", spread, shared)
             return product
 
-        return covary
+        return times_covariance
 
-    def climb(self, logs: Floats) -> tuple[Floats, float]:
+    def maximise(self, logs: Floats) -> tuple[Floats, float]:
         """A point near the bound's maximum, and how much higher it is."""
         first = height = self._height(logs)
         for _ in range(_MOST_STEPS):

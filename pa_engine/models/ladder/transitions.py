@@ -1,4 +1,4 @@
-"""One side's history as a list of transitions between cells, and the passes over it that a likelihood needs.
+"""One side's history as a list of transitions, in which a node changes its cell, and the likelihood's passes over it.
 
 With a weight for each cell, a choice falls on a node with probability weight / Z, and the total Z changes
 only at a transition. So one pass over the transitions gives the exact likelihood and every cell's expected count.
@@ -18,6 +18,7 @@ from pa_engine.models.ladder.cells import (
     AHEAD,
     CELLS,
     MOST_CHANGES,
+    States,
     Trait,
     advance,
     cell_mask,
@@ -28,7 +29,7 @@ from pa_engine.models.ladder.cells import (
 from pa_engine.network import Network
 from pa_engine.network.kinds import SIDES, Side
 from pa_engine.network.period import Period
-from pa_engine.runtime.kernels import Bytes, Floats, Ints, Longs, kernel
+from pa_engine.runtime.kernels import Bytes, Floats, Ints, kernel
 from pa_engine.stats.block_variance import BLOCKS
 
 Shorts = NDArray[np.uint16]
@@ -53,7 +54,7 @@ class Piece:
     """The transitions of a stretch of edges. Cells go by their place in `CellTransitions.cells`.
 
     Attributes:
-        transitions: A row for each transition: the cell left and the cell entered. Place 0 stands for nowhere.
+        transitions: A row for each transition: the cell left and the cell entered. A new node leaves place 0.
         choices: How many choices follow each transition, before the next.
         before: With `after`, how many nodes each cell holds at the two ends of the stretch.
         chosen: How many choices fell on each cell.
@@ -78,11 +79,13 @@ class CellTransitions:
     def of(cls, network: Network, side: Side, traits: Iterable[Trait], period: Period) -> "CellTransitions":
         """Follow `network` once, up to the end of the period. The bins of all other traits are 0."""
         traits, index = set(traits), SIDES.index(side)
-        view = np.array([index, cell_mask(traits), watched(traits, index)])
-        states, homes = new_states(network.nodes, network.edges), np.zeros(network.nodes, np.uint16)
-        places, seen = np.zeros(CELLS, np.uint16), np.zeros(1 << 16, np.int32)
-        held, known, pieces = np.zeros(1 << 16, np.int32), 1, []
-        history = (network.targets, network.sources, history_of(network).nodes)
+        view = (index, cell_mask(traits), watched(traits, index))
+        history, states = (
+            (network.targets, network.sources, history_of(network).nodes),
+            new_states(network.nodes, network.edges),
+        )
+        seen, held, known, pieces = np.zeros(1 << 16, np.int32), np.zeros(1 << 16, np.int32), 1, []
+        census = (np.zeros(network.nodes, np.uint16), np.zeros(CELLS, np.uint16), seen, held)
         bounds = piece_bounds(period)
         # The edges before the period are followed too, in pieces of block -1 that are not kept.
         earlier = range(0, period.start, _EARLIER_PIECE)
@@ -92,9 +95,7 @@ class CellTransitions:
         transitions, choices = np.empty((room, 2), np.uint16), np.empty(room, np.uint8)
         for block, (start, stop) in zip(blocks, pairwise(bounds), strict=False):
             before, chosen = held[:known].copy(), np.zeros(1 << 16, np.int32)
-            size, known = _list_transitions(
-                *history, start, stop, view, *states, homes, places, seen, known, held, chosen, transitions, choices
-            )
+            size, known = _record(history, start, stop, view, states, census, known, (chosen, transitions, choices))
             kept: tuple[NDArray[Any], ...] = (transitions[:size], choices[:size], before, held[:known], chosen[:known])
             if block >= 0:
                 pieces.append(Piece(block, *(array.copy() for array in kept)))
@@ -113,7 +114,7 @@ class CellTransitions:
 
         Times the cell's weight, that is the number of choices which these weights expect there.
         """
-        weights, sums = _nowhere_weightless(weights), np.zeros((blocks, len(self.cells)))
+        weights, sums = _with_place_0_empty(weights), np.zeros((blocks, len(self.cells)))
         for piece in self.pieces:
             if piece.block < blocks:
                 _expose(piece.transitions, piece.choices, piece.before, piece.after, weights, sums[piece.block])
@@ -122,7 +123,7 @@ class CellTransitions:
 
     def log_likelihoods(self, weights: Floats, first_piece: int = 0) -> Floats:
         """The log-likelihood of each piece from this one on."""
-        logs, weights = np.log(weights), _nowhere_weightless(weights)
+        logs, weights = np.log(weights), _with_place_0_empty(weights)
         return np.array(
             [
                 (piece.chosen * logs[: len(piece.chosen)]).sum()
@@ -132,31 +133,24 @@ class CellTransitions:
         )
 
 
-def _nowhere_weightless(weights: Floats) -> Floats:
+def _with_place_0_empty(weights: Floats) -> Floats:
     return np.append(0.0, weights[1:])
 
 
 @kernel
-def _list_transitions(
-    targets: Ints,
-    sources: Ints,
-    nodes: Ints,
+def _record(
+    history: tuple[Ints, Ints, Ints],
     start: int,
     stop: int,
-    view: Longs,
-    cells: Ints,
-    tallies: Ints,
-    marks: Bytes,
-    homes: Shorts,
-    places: Shorts,
-    seen: Ints,
+    view: tuple[int, int, int],
+    states: States,
+    census: tuple[Shorts, Shorts, Ints, Ints],
     known: int,
-    held: Ints,
-    chosen: Ints,
-    transitions: Shorts,
-    choices: Bytes,
+    piece: tuple[Ints, Shorts, Bytes],
 ) -> tuple[int, int]:
-    """Returns the number of transitions, and of the cells `seen` by now. `homes` holds each node's place."""
+    """Fill the arrays of one `Piece`. Returns its number of transitions, and the number of cells `known` by then."""
+    (targets, sources, nodes), (cells, tallies, marks), (chosen, transitions, choices) = history, states, piece
+    node_places, cell_places, seen, held = census  # `seen` is the cell at each place, and `held` its number of nodes
     side, mask, watch = np.uint32(view[0]), view[1], view[2]
     ends, changed = sources if side else targets, np.empty(MOST_CHANGES, np.int32)
     transitions[0, 0] = transitions[0, 1] = choices[0] = 0
@@ -166,19 +160,19 @@ def _list_transitions(
         if edge % AHEAD == 0:
             look_ahead(edge, targets, sources, cells, marks, watch, soon)
         if ends[edge] < nodes[edge]:
-            chosen[homes[np.uint32(ends[edge])]] += 1
-            if choices[size - 1] == 255:  # a transition from nowhere to nowhere starts a new count
+            chosen[node_places[np.uint32(ends[edge])]] += 1
+            if choices[size - 1] == 255:  # a transition from place 0 to place 0 starts a new count
                 transitions[size, 0] = transitions[size, 1] = choices[size] = 0
                 size += 1
             choices[size - 1] += 1
         for i in range(advance(edge, nodes[edge], targets, sources, cells, tallies, marks, watch, changed)):
             node = np.uint32(changed[i])
             cell = np.uint32(cells[node, side] & mask)
-            if places[cell] == 0:
-                places[cell], seen[known] = known, cell
+            if cell_places[cell] == 0:
+                cell_places[cell], seen[known] = known, cell
                 known += 1
-            left, entered = homes[node], places[cell]
-            homes[node] = entered
+            left, entered = node_places[node], cell_places[cell]
+            node_places[node] = entered
             held[left] -= 1
             held[entered] += 1
             transitions[size, 0], transitions[size, 1], choices[size] = left, entered, 0
@@ -196,7 +190,7 @@ def _total(held: Ints, weights: Floats) -> float:
 
 @kernel
 def _expose(transitions: Shorts, choices: Bytes, before: Ints, after: Ints, weights: Floats, sums: Floats) -> None:
-    """`clock` sums 1/Z over the choices, so a stay in a cell adds its end's clock less its start's."""
+    """`clock` sums 1/Z over the choices so far. A node adds to a cell its reading on leaving, less that on entering."""
     total, clock = _total(before, weights), 0.0
     for transition in range(len(choices)):
         left, entered = transitions[transition, 0], transitions[transition, 1]

@@ -16,8 +16,8 @@ from pa_engine.runtime.kernels import Floats, Longs
 
 DEGREE_CENTRES = np.sqrt(DEGREE_FIRSTS * np.append(DEGREE_FIRSTS[1:] - 1, DEGREE_FIRSTS[-1]))
 
-# The prior's precisions, on the log scale. Each is worth about that many choices, so it matters only in
-# sparse bins: they follow their neighbours, and a two-way table's sparse entries stay near 1.
+# The prior's precisions, on the log scale. A precision of n weighs about as much as n choices, so it
+# matters only in sparse bins: they follow their neighbours, and a two-way table's sparse entries stay near 1.
 _DEGREE_STEP, _CLOCK_STEP, _STEP_FROM_ZERO, _TABLE_ENTRY, _LEVEL = 10.0, 1.0, 0.1, 5.0, 1e-3
 
 
@@ -50,7 +50,7 @@ class Weights:
         stops = np.cumsum([math.prod(self._shape(factor)) for factor in self.factors]).tolist()
         return dict(zip(self.factors, map(slice, [0, *stops], stops), strict=True))
 
-    def like(self, other: "Weights") -> "Weights":
+    def starting_from(self, other: "Weights") -> "Weights":
         """This model with the values of each factor that `other` has too."""
         logs = self.logs.copy()
         for factor in set(self.factors) & set(other.factors):

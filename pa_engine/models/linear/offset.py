@@ -21,6 +21,8 @@ _DEGREE_BINS = 8 * 32
 _BATCH, _SUM_BITS = 1 << 13, 44  # a batch of int32 degrees sums to less than 2⁴⁴
 _SKETCH_POINTS = _DEGREE_BINS + 1400  # 2³¹ edges in chunks that grow by 1/64 make under 1,400
 
+_Sketch = tuple[Floats, Floats, float]  # points, their weights, and the scale
+
 
 def fit_offsets(degrees: Ints, nodes: Ints, bounds: Longs) -> tuple[Floats, Bytes]:
     """Fit each stretch `bounds[i]:bounds[i + 1]`.
@@ -37,12 +39,12 @@ def rough_share(degrees: Ints, nodes: Ints, start: int, stop: int, scale: float)
     """The sketch's best `share` for one stretch: the estimate to about three digits."""
     points, weights = np.empty((2, _SKETCH_POINTS))
     size = _sketch(degrees, nodes, start, stop, np.zeros((3, _DEGREE_BINS), np.int64), points, weights)
-    return _highest_maximum(points[:size], weights[:size], scale) if size else 0.5
+    return _highest_maximum((points[:size], weights[:size], scale)) if size else 0.5
 
 
 @kernel
 def mean_degree(nodes: Ints, start: int, stop: int) -> float:
-    """The `scale` of a stretch."""
+    """The mean degree in the middle of a stretch, which is its `scale`."""
     middle = max((start + stop) // 2, 1)
     return middle / float(nodes[middle])
 
@@ -75,16 +77,17 @@ def score_blocks(degrees: Ints, nodes: Ints, start: int, stop: int, scale: float
 
 @kernel
 def _fit_stretches(degrees: Ints, nodes: Ints, bounds: Longs, values: Floats, statuses: Bytes) -> None:
-    sketch, bins = np.empty((2, _SKETCH_POINTS)), np.zeros((3, _DEGREE_BINS), np.int64)
+    room, bins = np.empty((2, _SKETCH_POINTS)), np.zeros((3, _DEGREE_BINS), np.int64)
     sums = np.empty((3, BLOCKS))
     for stretch in range(len(bounds) - 1):
         start, stop = max(bounds[stretch], 1), bounds[stretch + 1]
-        size = _sketch(degrees, nodes, start, stop, bins, sketch[0], sketch[1])
+        size = _sketch(degrees, nodes, start, stop, bins, room[0], room[1])
         if size == 0:
             continue
-        points, weights, scale = sketch[0, :size], sketch[1, :size], mean_degree(nodes, start, stop)
-        share = _highest_maximum(points, weights, scale)
-        share = _polish(degrees, nodes, start, stop, scale, share, points[0] > 0, sums)
+        scale = mean_degree(nodes, start, stop)
+        sketch = (room[0, :size], room[1, :size], scale)
+        share = _highest_maximum(sketch)
+        share = _exact_maximum(degrees, nodes, start, stop, scale, share, room[0, 0] > 0, sums)
         squares = sums[2].sum()
         if squares == 0:  # every choice was among equals, so every δ fits alike
             continue
@@ -93,11 +96,11 @@ def _fit_stretches(degrees: Ints, nodes: Ints, bounds: Longs, values: Floats, st
         values[0, stretch] = scale * share / (1 - share)
         information = sums[1].sum() if inside else squares
         # Tilting the sketch gives it the exact slope at the estimate.
-        tilt = (0.0 if inside else sums[0].sum()) - _sketch_score(points, weights, scale, share)
+        tilt = (0.0 if inside else sums[0].sum()) - _sketch_score(sketch, share)
         cutoff = bursty_cutoff(sums[0], stop - start, information)
         for row in range(1, 5):
             level, edge = cutoff if row < 3 else MODEL_CUTOFF, float(1 - row % 2)
-            limit = _profile_limit(points, weights, scale, share, tilt, information, level, edge)
+            limit = _profile_limit(sketch, share, tilt, information, level, edge)
             values[row, stretch] = scale * limit / (1 - limit)
         if inside:
             # Bursts multiply δ, and a stretch that lacks the largest ones understates both δ and its spread. So the
@@ -147,17 +150,17 @@ def _sketch(degrees: Ints, nodes: Ints, start: int, stop: int, bins: Longs, poin
 
 
 @summing_kernel
-def _sketch_score(points: Floats, weights: Floats, scale: float, share: float) -> float:
-    score = 0.0
+def _sketch_score(sketch: _Sketch, share: float) -> float:
+    (points, weights, scale), score = sketch, 0.0
     for i in range(len(points)):
         score += weights[i] * (scale - points[i]) / (points[i] + (scale - points[i]) * share)
     return score
 
 
 @kernel
-def _sketch_gain(points: Floats, weights: Floats, scale: float, share: float, base: float) -> float:
+def _sketch_gain(sketch: _Sketch, share: float, base: float) -> float:
     """The log-likelihood at `share`, less that at `base`."""
-    gain = 0.0
+    (points, weights, scale), gain = sketch, 0.0
     for i in range(len(points)):
         slope = scale - points[i]
         gain += weights[i] * np.log((points[i] + slope * share) / (points[i] + slope * base))
@@ -165,32 +168,25 @@ def _sketch_gain(points: Floats, weights: Floats, scale: float, share: float, ba
 
 
 @kernel
-def _highest_maximum(points: Floats, weights: Floats, scale: float) -> float:
+def _highest_maximum(sketch: _Sketch) -> float:
     best, rising = -1.0, True
     for i in range(len(_GRID) + 1):
-        was_rising, rising = rising, i < len(_GRID) and _sketch_score(points, weights, scale, _GRID[i]) > 0
+        was_rising, rising = rising, i < len(_GRID) and _sketch_score(sketch, _GRID[i]) > 0
         if was_rising and not rising:
             low, high = _GRID[max(i - 1, 0)], _GRID[min(i, len(_GRID) - 1)]
             for _ in range(18):
                 middle = (low + high) / 2
-                climbing = _sketch_score(points, weights, scale, middle) > 0
+                climbing = _sketch_score(sketch, middle) > 0
                 low, high = (middle, high) if climbing else (low, middle)
             peak = (low + high) / 2
-            if best < 0 or _sketch_gain(points, weights, scale, peak, best) > 0:
+            if best < 0 or _sketch_gain(sketch, peak, best) > 0:
                 best = peak
     return best
 
 
 @kernel
-def _polish(
-    degrees: Ints,
-    nodes: Ints,
-    start: int,
-    stop: int,
-    scale: float,
-    share: float,
-    may_be_zero: bool,
-    sums: Floats,
+def _exact_maximum(
+    degrees: Ints, nodes: Ints, start: int, stop: int, scale: float, share: float, may_be_zero: bool, sums: Floats
 ) -> float:
     """Climb from `share` to the exact maximum, and leave the block sums there in `sums`."""
     low, high, may_be_one = 0.0, 1.0, True
@@ -217,16 +213,7 @@ def _polish(
 
 
 @kernel
-def _profile_limit(
-    points: Floats,
-    weights: Floats,
-    scale: float,
-    best: float,
-    tilt: float,
-    information: float,
-    cutoff: float,
-    edge: float,
-) -> float:
+def _profile_limit(sketch: _Sketch, best: float, tilt: float, information: float, cutoff: float, edge: float) -> float:
     """The share between `best` and `edge` at which twice the log-likelihood has dropped by `cutoff`."""
     if best == edge:
         return edge
@@ -235,7 +222,7 @@ def _profile_limit(
     for _ in range(100):
         if not min(inner, outer) < share < max(inner, outer):
             share, tried_edge = (edge if outer == edge and not tried_edge else (inner + outer) / 2), True
-        drop = -2 * (_sketch_gain(points, weights, scale, share, best) + tilt * (share - best))
+        drop = -2 * (_sketch_gain(sketch, share, best) + tilt * (share - best))
         root = math.sqrt(max(drop, 0.0))
         if share == edge and root <= wanted:
             break
@@ -243,5 +230,5 @@ def _profile_limit(
         if abs(root - wanted) < 1e-3:
             break
         # The root of the drop is nearly straight in share, so Newton needs two or three steps.
-        share += (root - wanted) * root / (_sketch_score(points, weights, scale, share) + tilt)
+        share += (root - wanted) * root / (_sketch_score(sketch, share) + tilt)
     return share

@@ -100,8 +100,8 @@ class Parameters:
             raise InputError("With beta = 1 no node ever arrives, so the degrees have no limit law.")
         wanted = np.asarray(degrees, np.float64)
         rate, base = self._rates(side)
-        arrive_bare = (self.alpha if side == "in" else self.gamma) + self.xi
-        positive = 1 - arrive_bare / (1 + base) / self.nodes_per_edge
+        arrive_at_zero = (self.alpha if side == "in" else self.gamma) + self.xi
+        positive = 1 - arrive_at_zero / (1 + base) / self.nodes_per_edge
         # A node of degree k gains another edge with probability (rate·k + base) / (1 + rate·k + base).
         gains = np.maximum(wanted, 1) - 1
         if rate < 1e-9:

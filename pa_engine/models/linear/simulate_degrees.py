@@ -7,6 +7,7 @@ beta-binomial part of the later choices that no later node took.
 import math
 
 import numpy as np
+from numpy.random import Generator
 
 from pa_engine.models.history import Degrees
 from pa_engine.models.linear.parameters import BETA, CHOOSES, NEW_NODES, XI, Parameters
@@ -20,9 +21,11 @@ FIRST_EDGE: Degrees = {"in": np.array([0, 1]), "out": np.array([1, 0])}
 # With more new nodes a step than this, drawing the edges is quicker.
 _CROWDED = 0.07
 
+_Arrivals = tuple[Ints, Bytes]  # the edges that add a node, and their scenarios
+
 
 def simulate_degrees(
-    parameters: Parameters, edges: int, random: np.random.Generator, start: Degrees = FIRST_EDGE
+    parameters: Parameters, edges: int, random: Generator, start: Degrees = FIRST_EDGE
 ) -> dict[Side, Ints]:
     """Every node's degrees once the network has `edges` edges, by whichever exact method is quicker."""
     method = degrees_by_edges if parameters.nodes_per_edge > _CROWDED else degrees_by_nodes
@@ -30,9 +33,9 @@ def simulate_degrees(
 
 
 def degrees_by_edges(
-    parameters: Parameters, edges: int, random: np.random.Generator, start: Degrees = FIRST_EDGE
+    parameters: Parameters, edges: int, random: Generator, start: Degrees = FIRST_EDGE
 ) -> dict[Side, Ints]:
-    """Draw every edge, and count."""
+    """Draw every edge, and count each node's."""
     first = int(start["in"].sum())
     scenarios, ends = np.empty(edges - first, np.uint8), np.empty(edges, np.int32)
     draw_scenarios(parameters, random, scenarios)
@@ -45,7 +48,7 @@ def degrees_by_edges(
 
 
 def degrees_by_nodes(
-    parameters: Parameters, edges: int, random: np.random.Generator, start: Degrees = FIRST_EDGE
+    parameters: Parameters, edges: int, random: Generator, start: Degrees = FIRST_EDGE
 ) -> dict[Side, Ints]:
     """Draw only the steps that add a node, then each node's final degree."""
     first = int(start["in"].sum())
@@ -60,34 +63,20 @@ def degrees_by_nodes(
         mean_gap = -1 / math.log1p(-arriving) if arriving < 1 else 0.0
         limits = np.cumsum(others)
         gaps, uniforms = random.standard_exponential(room), random.random(room)
-        room = _arrivals(gaps, mean_gap, uniforms, limits / limits[-1], first, edges, places, scenarios)
+        room = _arrivals(gaps, mean_gap, uniforms, limits / limits[-1], first, edges, (places, scenarios))
+    arrivals = (places[:room], scenarios[:room])
     return {
-        side: _share_out(
-            places[:room],
-            scenarios[:room],
-            CHOOSES[side],
-            side == "in",
-            parameters.delta(side),
-            start[side],
-            edges,
-            random,
-        )
+        side: _final_degrees(arrivals, CHOOSES[side], side == "in", parameters.delta(side), start[side], edges, random)
         for side in SIDES
     }
 
 
 @kernel
 def _arrivals(
-    gaps: Floats,
-    mean_gap: float,
-    uniforms: Floats,
-    limits: Floats,
-    edge: int,
-    edges: int,
-    places: Ints,
-    scenarios: Bytes,
+    gaps: Floats, mean_gap: float, uniforms: Floats, limits: Floats, edge: int, edges: int, arrivals: _Arrivals
 ) -> int:
     """Fill in the edges that add a node, with geometric gaps between them. Returns how many there are."""
+    places, scenarios = arrivals
     for i in range(len(places)):
         edge += int(min(gaps[i] * mean_gap, edges))
         if edge >= edges:
@@ -99,17 +88,11 @@ def _arrivals(
 
 
 @kernel
-def _share_out(
-    places: Ints,
-    scenarios: Bytes,
-    chooses: Mask,
-    recipient: bool,
-    delta: float,
-    start: Longs,
-    edges: int,
-    random: np.random.Generator,
+def _final_degrees(
+    arrivals: _Arrivals, chooses: Mask, recipient: bool, delta: float, start: Longs, edges: int, random: Generator
 ) -> Ints:
-    nodes = len(start)
+    """One side's final degrees, given the arrivals."""
+    (places, scenarios), nodes = arrivals, len(start)
     for scenario in scenarios:
         nodes += NEW_NODES[scenario]
     # Each node's degree on arrival, the degrees of all earlier nodes then, and the choices made by then.
@@ -142,7 +125,7 @@ def _share_out(
 
 
 @kernel
-def _beta_binomial(trials: int, a: float, b: float, random: np.random.Generator) -> int:
+def _beta_binomial(trials: int, a: float, b: float, random: Generator) -> int:
     if trials == 0 or a == 0 or b == 0:
         return trials if a > 0 else 0
     if b > 200 * (a + 1) and trials * a < 30 * b:

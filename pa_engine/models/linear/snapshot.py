@@ -40,7 +40,7 @@ def fit_degrees(tables: Tables) -> Fit:
         return _without_values("no-solution")
     arrivals = nodes / edges
     # A node that arrives as a sender (α) has in-degree 0; one that arrives as a recipient (γ), out-degree 0.
-    first = {side: _arriving_bare(table, arrivals) for side, table in tables.items()}
+    first = {side: _arriving_at_zero(table, arrivals) for side, table in tables.items()}
     total = first["in"] + first["out"]
     if not 0 < total < math.inf:
         return _without_values("no-solution")
@@ -59,14 +59,14 @@ def _without_values(status: Status) -> Fit:
     return Fit(dict.fromkeys(SNAPSHOT_PARAMETERS, Estimate(status=status)))
 
 
-def _arriving_bare(table: DegreeTable, arrivals: float) -> float:
+def _arriving_at_zero(table: DegreeTable, arrivals: float) -> float:
     """The first guess at the probability that a step adds a node of degree 0."""
     edges = table.edges
-    bare, beta = (table.counts[0] if table.degrees[0] == 0 else 0) / edges, 1 - arrivals
+    zeros, beta = (table.counts[0] if table.degrees[0] == 0 else 0) / edges, 1 - arrivals
     delta = _root(table.degrees, table.counts, edges, arrivals, _FIRST_GUESS)
     uniform_rate = 1 / arrivals if math.isinf(delta) else delta / (1 + arrivals * delta)
-    # (bare + beta) / (1 - bare·uniform_rate) - beta, in a form that is exactly 0 when bare is.
-    return float(bare * (1 + beta * uniform_rate) / (1 - bare * uniform_rate))
+    # (zeros + beta) / (1 - zeros·uniform_rate) - beta, in a form that is exactly 0 when zeros is.
+    return float(zeros * (1 + beta * uniform_rate) / (1 - zeros * uniform_rate))
 
 
 @kernel
@@ -99,18 +99,18 @@ def _equation(
     degrees: Longs, counts: Longs, edges: int, arrivals: float, arriving_chosen: float, delta: float
 ) -> float:
     """The paper's likelihood equation for δ or, with `_FIRST_GUESS`, its moment equation."""
-    bare = counts[0] / edges if degrees[0] == 0 else 0.0
+    zeros = counts[0] / edges if degrees[0] == 0 else 0.0
     above, total, previous = 0, 0.0, degrees[-1]
     for i in range(len(degrees) - 1, -1, -1):
         above += counts[i]
         degree, previous = previous, degrees[i - 1] if i > 0 else 0
         total += above * _harmonic(max(previous, 1), degree, delta)
-    total /= edges  # Σ q_i / (i + δ) over i ≥ 1; the term of i = 0 is (arrivals - bare) / δ
+    total /= edges  # Σ q_i / (i + δ) over i ≥ 1; the term of i = 0 is (arrivals - zeros) / δ
     spread = 1 + arrivals * delta
     if arriving_chosen == _FIRST_GUESS:
-        repeats = 1 - arrivals + bare
-        return float(repeats / (1 - bare * delta / spread) - spread * (repeats - delta * total))
-    return float(total + (arrivals - bare - arriving_chosen) / delta - (1 - arriving_chosen) * arrivals / spread)
+        repeats = 1 - arrivals + zeros
+        return float(repeats / (1 - zeros * delta / spread) - spread * (repeats - delta * total))
+    return float(total + (arrivals - zeros - arriving_chosen) / delta - (1 - arriving_chosen) * arrivals / spread)
 
 
 @kernel
