@@ -135,7 +135,7 @@ def fit_ladder(network: Network, period: Period | None = None, progress: Progres
         period.stop if period.stop <= _ONE_SIDE_AT_A_TIME else 0,
     )
     models: dict[str, Model] = {
-        rung.name: BinnedModel({side: fitter.weights[rung.name] for side, fitter in fitters.items()})
+        rung.name: BinnedModel({side: fitter.weights[rung.name] for side, fitter in fitters.items()}, linear.parameters)
         if rung.binned
         else replace(linear, replays=rung.replays)
         for rung in rungs
