@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from scipy.optimize import minimize
 
 from pa_engine.models.history import history_of
-from pa_engine.models.ladder import cells
+from pa_engine.models.ladder import cells, growth
 from pa_engine.models.ladder.exponent import fit_exponent
 from pa_engine.models.ladder.growth import grow
 from pa_engine.models.ladder.likelihood import fit_weights
@@ -88,7 +88,8 @@ def test_the_cells_that_can_occur_fit_in_sixteen_bits():
 
 
 @pytest.mark.parametrize("name", ["free", "recency", "lifecycle"])
-def test_the_simulator_draws_the_same_edges_as_its_twin(name):
+def test_the_simulator_draws_the_same_edges_as_its_twin(name, monkeypatch):
+    monkeypatch.setattr(growth, "_STEPS_AT_ONCE", 70)
     scenarios = history_of(simulate(FIVE, 300, seed=3)).scenarios
     weights = {}
     for shift, side in enumerate(SIDES):

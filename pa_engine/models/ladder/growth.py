@@ -11,7 +11,6 @@ from pa_engine.models.ladder.cells import (
     AHEAD,
     CELLS,
     MOST_CHANGES,
-    States,
     advance,
     cell_mask,
     look_ahead,
@@ -29,10 +28,6 @@ _BRANCHES = 1 << _BRANCH_BITS
 _CHOOSES = np.column_stack([CHOOSES[side] for side in SIDES])
 _STEPS_AT_ONCE = 1 << 15
 
-_Steps = tuple[Bytes, Floats]  # each step's scenario, and a uniform number for each side
-_Tree = tuple[Floats, Longs, Floats]  # each cell's weight by side, where each level starts, and the sums
-_Ends = tuple[Ints, Ints]
-
 
 def grow(scenarios: Bytes, weights: Mapping[Side, Weights], random: np.random.Generator, earlier: Ends) -> Ends:
     """The recipient and sender of an edge for each scenario. The first edges are not drawn, but are `earlier`."""
@@ -47,26 +42,40 @@ def grow(scenarios: Bytes, weights: Mapping[Side, Weights], random: np.random.Ge
     sizes = [nodes]
     while sizes[-1] > 1 or len(sizes) == 1:
         sizes.append(-(-sizes[-1] // _BRANCHES))
-    levels = np.cumsum([0, *sizes[1:], 1]) * _BRANCHES  # leaves first
-    tree, states = (tables, levels[:-1], np.zeros((levels[-1], 2))), new_states(nodes, len(scenarios))
+    levels = np.cumsum([0, *sizes[1:], 1]) * _BRANCHES  # where each level of the tree starts, leaves first
+    sums, states = np.zeros((levels[-1], 2)), new_states(nodes, len(scenarios))
     ends, count = {side: np.empty(len(scenarios), np.int32) for side in SIDES}, 0
     given = len(earlier["in"])
     for side in SIDES:
         ends[side][:given] = earlier[side]
     for start in range(0, len(scenarios), _STEPS_AT_ONCE):
-        block = np.array(scenarios[start : start + _STEPS_AT_ONCE])
-        steps = (block, random.random((len(block), 2)))
-        count = _grow(steps, start, given, count, watch, tree, states, (ends["in"], ends["out"]))
+        steps = np.array(scenarios[start : start + _STEPS_AT_ONCE])
+        uniforms = random.random((len(steps), 2))
+        count = _grow(steps, uniforms, start, given, count, tables, watch, levels[:-1], sums, *states, *ends.values())
     return ends
 
 
 @kernel
 def _grow(
-    steps: _Steps, start: int, given: int, nodes: int, watch: int, tree: _Tree, states: States, ends: _Ends
+    scenarios: Bytes,
+    uniforms: Floats,
+    start: int,
+    given: int,
+    nodes: int,
+    tables: Floats,
+    watch: int,
+    levels: Longs,
+    sums: Floats,
+    cells: Ints,
+    tallies: Ints,
+    marks: Bytes,
+    targets: Ints,
+    sources: Ints,
 ) -> int:
-    """Add the edges from `start` on, and draw those from `given` on. Returns the number of nodes afterwards."""
-    (scenarios, uniforms), (tables, levels, sums) = steps, tree
-    (cells, tallies, marks), (targets, sources) = states, ends
+    """Add the edges from `start` on, and draw those from `given` on. Returns the number of nodes afterwards.
+
+    The arrays come one by one: in a kernel with an inner function, numba can lose a write to one from a tuple.
+    """
     soon = np.empty(AHEAD * MOST_CHANGES, np.int32)
     changed, running, root = np.empty(MOST_CHANGES, np.int32), np.zeros(_BRANCHES), len(levels) - 1
 
