@@ -131,6 +131,3 @@ class Settings(BroadcastRule):
     def rule(self) -> BroadcastRule:
         """The settings that decide the reduced network."""
         return BroadcastRule(**{name: getattr(self, name) for name in BroadcastRule.__dataclass_fields__})
-
-
-Rule = BroadcastRule  # OLD

@@ -54,7 +54,7 @@ class Analysis(Displayed):
         """Set an analysis up.
 
         Raises:
-            InputError: If the settings name an account or a period that the network does not have.
+            InputError: If the settings name a node or a period that the network does not have.
         """
         if settings.hide_names:
             keep, drop = pseudonyms_of(network, settings.keep), pseudonyms_of(network, settings.drop)
@@ -77,10 +77,6 @@ class Analysis(Displayed):
         """The analysis under other settings, which shares every result that they leave alone."""
         return replace(self, settings=replace(self.settings, **changes))
 
-    def remember(self, what: Any, compute: Any) -> Any:  # OLD
-        """Old."""  # OLD
-        return self.workspace.remember((self.original.sha256, what), compute)  # OLD
-
     @property
     def network(self) -> Network:
         """The `original` network, but under pseudonyms if the settings hide the names."""
@@ -94,14 +90,15 @@ class Analysis(Displayed):
     @property
     def removes_edges(self) -> bool:
         """Whether the reduced network differs from the full one."""
-        return len(self.removal.accounts) + len(self.removal.parts) > 0
+        return self.removal.removes_edges
 
     @property
     def broadcasts(self) -> Broadcasts:
-        """The flagged accounts and their bursts."""
+        """The flagged senders and their bursts."""
         network, removal, full = self.network, self.removal, self.full
         # They are judged on the whole history, so the full network's fit serves only if it covers just that.
-        serves = len(removal.bursts) and full.network is network and full.period == whole(network)
+        found = len(removal.bursts) > 0 or removal.removes_edges
+        serves = found and full.network is network and full.period == whole(network)
         delta_out = full.point_fit("mle")["delta_out"].value if serves else None
         return self.workspace.result(Broadcasts.of, network, removal, delta_out)
 
@@ -128,7 +125,7 @@ class Analysis(Displayed):
 
     @property
     def has_broadcasts(self) -> bool:
-        """Whether any flagged account does more than a busy one would by chance."""
+        """Whether any flagged sender does more than a busy one would by chance."""
         if not self.broadcasts.beyond_chance.empty:
             return True
         if self.settings.detector == "runs" or not len(bursts := self.removal.bursts):
@@ -139,7 +136,7 @@ class Analysis(Displayed):
     def subject(self) -> NetworkAnalysis:
         """The network that the verdict is about.
 
-        That is the reduced one if there are broadcasts or accounts dropped by hand, and it has a step left.
+        That is the reduced one if there are broadcasts or nodes dropped by hand, and it has a step left.
         """
         if self.removes_edges and (self.has_broadcasts or self.settings.drop):
             reduced = self.parts[-1]
@@ -153,7 +150,7 @@ class Analysis(Displayed):
         return self.subject.models
 
     def part(self, name: PartName | None) -> NetworkAnalysis:
-        """The analysis of this name, as far as there is one; None gives the verdict's."""
+        """The analysis of this name. None gives `subject`, and `reduced` the full one if there is no other."""
         return self.subject if name is None else self.full if name == "full" else self.parts[-1]
 
     @property

@@ -51,15 +51,6 @@ class NetworkAnalysis(Displayed):
     def __repr__(self) -> str:
         return f"NetworkAnalysis({self.name}, {self.network!r})"
 
-    @property
-    def key(self) -> Any:  # OLD
-        """Old."""  # OLD
-        return self.workspace._key((self.network, self.period))  # OLD
-
-    def remember(self, what: Any, compute: Any) -> Any:  # OLD
-        """Old."""  # OLD
-        return self.workspace.remember((self.key, what), compute)  # OLD
-
     def during(self, period: Period) -> "NetworkAnalysis":
         """The analysis of another period of the same network."""
         return replace(self, period=period)

@@ -17,7 +17,7 @@ from pa_engine.runtime.display import Displayed
 
 _LISTED = 5
 _DOMINANT_SHARE = 0.15
-SPIKE_FACTOR, _SURE_FACTOR, _LOWEST_BASELINE = 10, 3, 0.05
+SPIKE_FACTOR, _LOW_LIMIT_FACTOR, _LOWEST_BASELINE = 10, 3, 0.05
 _MOST_SPIKES, _FEWEST_EDGES = 20, 100
 
 
@@ -42,7 +42,7 @@ class WindowStory(Displayed):
 
 @dataclass(frozen=True)
 class Spike:
-    """Neighbouring windows whose δ̂_in is at least ten times the median window's, and surely three times.
+    """Neighbouring windows whose δ̂_in is at least ten times the median window's, and its lower limit three times.
 
     `senders` are those with at least 15% of its edges, and `shares` their parts of them.
     """
@@ -84,7 +84,7 @@ def find_spikes(network: Network, windows: pd.DataFrame) -> list[Spike]:
     if len(known) < 3:
         return []
     baseline = max(known[(len(known) - 1) // 2], _LOWEST_BASELINE)
-    sure = windows["delta_in_model_low"].to_numpy() >= _SURE_FACTOR * baseline
+    sure = windows["delta_in_model_low"].to_numpy() >= _LOW_LIMIT_FACTOR * baseline
     high = sure & (values >= SPIKE_FACTOR * baseline)
     groups = np.flatnonzero(np.diff(high, prepend=False, append=False)).reshape(-1, 2)
     spikes = []

@@ -93,10 +93,3 @@ class Workspace:
         if is_dataclass(value):
             return type(value), *(self._key(getattr(value, each.name)) for each in fields(value))
         raise TypeError(f"A {type(value).__name__} has no key unless it is a result of this workspace.")
-
-    def __contains__(self, key: Hashable) -> bool:  # OLD
-        return key in self._results  # OLD
-
-    def remember(self, key: Hashable, compute: Callable[[], _Result]) -> _Result:  # OLD
-        """Compute a result once."""  # OLD
-        return self.cache.get(key, compute) if self.cache is not None else compute()  # OLD

@@ -42,7 +42,7 @@ class Envelope(Displayed):
         """Compare the observed degrees with those of the runs in all the batches."""
         runs = [run for batch in batches for run in batch]
         if estimator == "snapshot":
-            fit = with_bootstrap(fit, [fit_degrees(run) for run in runs], next(iter(observed.values())).edges)
+            fit = with_bootstrap(fit, run_all(fit_degrees, runs), next(iter(observed.values())).edges)
         return cls(fit, compare_degrees(observed, runs))
 
     def __getitem__(self, side: Side) -> Comparison:

@@ -25,7 +25,7 @@ from pa_engine.stats.rank_envelope import Comparison, misfit
 RUNS_TO_JUDGE = 10
 """With fewer simulations a misfit has no interval, and is not told apart from chance."""
 
-_RESAMPLES, _STAND_INS = 50, 20
+_RESAMPLES, _RUNS_FOR_CHANCE = 50, 20
 _JSON_NAMES = {"too_few": "lack"}
 
 
@@ -124,6 +124,6 @@ def _misfit(envelope: Comparison) -> tuple[Interval, float]:
     draws = np.random.default_rng(0).integers(len(runs), size=(_RESAMPLES, len(runs)))
     spread = np.std([misfit(envelope.data, [runs[run] for run in draw]) for draw in draws], ddof=1)
     width = math.sqrt(MODEL_CUTOFF) * float(spread)
-    by_chance = [misfit(run, runs[:place] + runs[place + 1 :]) for place, run in enumerate(runs[:_STAND_INS])]
+    by_chance = [misfit(run, runs[:place] + runs[place + 1 :]) for place, run in enumerate(runs[:_RUNS_FOR_CHANCE])]
     interval = Interval(envelope.misfit, max(envelope.misfit - width, 0.0), envelope.misfit + width)
     return interval, float(np.fmax.reduce(by_chance))

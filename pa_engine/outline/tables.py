@@ -16,7 +16,7 @@ from pa_engine.network import Network
 from pa_engine.network.kinds import Side, delta_name
 from pa_engine.outline.glossary import MEANINGS, STATUS_REASONS, SYMBOLS
 from pa_engine.outline.numbers import MISSING, interval, moment, number, p_value, percent, rounded
-from pa_engine.settings import Rule
+from pa_engine.settings import BroadcastRule
 from pa_engine.stats.estimate import Estimate
 
 INTERVALS_NOTE = (
@@ -66,7 +66,7 @@ def estimates_frame(fits: Mapping[str, Fit]) -> pd.DataFrame:
     return pd.concat({label: fit.summary for label, fit in fits.items()}, names=["fit"]).reset_index()
 
 
-def broadcasters_table(accounts: pd.DataFrame, rule: Rule) -> pd.DataFrame:
+def broadcasters_table(accounts: pd.DataFrame, rule: BroadcastRule) -> pd.DataFrame:
     """The accounts of `find_broadcasters`."""
     going = "bursts removed" if rule.remove == "bursts" else "removed"
     columns = {

@@ -77,8 +77,6 @@ class Removal(NamedTuple):
         """Whether any edge goes."""
         return len(self.accounts) + len(self.parts) > 0
 
-    key = removes_edges  # OLD
-
     @property
     def without_findings(self) -> "Removal":
         """Without the bursts found, so that it is equal for all the rules that remove the same edges."""

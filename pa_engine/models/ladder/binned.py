@@ -23,7 +23,6 @@ class BinnedModel(Model):
     """Each side's `weights`. Its simulations replay the observed scenarios."""
 
     weights: dict[Side, Weights]
-    parameters: object = None  # OLD
 
     @classmethod
     def fit(cls, network: Network, period: Period, rung: Rung) -> "BinnedModel":

@@ -111,8 +111,6 @@ def fit_ladder(network: Network, period: Period | None = None, progress: Progres
         InputError: If the order of the edges is unknown, or neither side has enough choices to compare.
     """
     network.require_history("Comparing models")
-    if callable(period):  # OLD
-        period, progress = None, period  # OLD
     period = period or whole(network)
     edges, scope = period.stop - period.start, "network" if period == whole(network) else "period"
     if edges < FEWEST_EDGES:
@@ -135,7 +133,7 @@ def fit_ladder(network: Network, period: Period | None = None, progress: Progres
         period.stop if period.stop <= _ONE_SIDE_AT_A_TIME else 0,
     )
     models: dict[str, Model] = {
-        rung.name: BinnedModel({side: fitter.weights[rung.name] for side, fitter in fitters.items()}, linear.parameters)
+        rung.name: BinnedModel({side: fitter.weights[rung.name] for side, fitter in fitters.items()})
         if rung.binned
         else replace(linear, replays=rung.replays)
         for rung in rungs

@@ -33,7 +33,7 @@ def envelope_charts(
     comparison: ModelComparison, name: str, style: Overlay = "binned", *, limit_law: bool = False
 ) -> list[Chart]:
     """The data's degrees over one rung's simulations. The limit law is the paper's."""
-    law = comparison.ladder.models[name].parameters if limit_law else None
+    law = comparison.ladder.parameters if limit_law else None
     return [
         degree_chart(f"{side}-degrees-{name}", words.envelope_title(comparison, name, side), side, compared, style, law)
         for side, compared in comparison.envelopes[name].items()
