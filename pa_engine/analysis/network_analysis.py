@@ -138,12 +138,6 @@ class NetworkAnalysis(Displayed):
         """The ladder, fitted and simulated, with no more runs than `compare_models` makes by default."""
         return self.compared_models(ladder_runs(self.runs))
 
-    @property
-    def models_ready(self) -> bool:
-        """Whether `models` is already computed."""
-        fitted = self.workspace.has(fit_ladder, self.network, self.period)
-        return fitted and self.workspace.has(simulate_ladder, self.ladder, ladder_runs(self.runs), self.seed)
-
     def compared_models(self, runs: int) -> ModelComparison:
         """`models`, with exactly this many runs of each."""
         return self.workspace.result(simulate_ladder, self.ladder, runs, self.seed, task="Simulating the models")

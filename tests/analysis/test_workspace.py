@@ -9,6 +9,7 @@ import pytest
 import pa_engine as pa
 from pa_engine.analysis.workspace import Workspace
 from pa_engine.checks.broadcasts import chance
+from pa_engine.models.ladder.fitting import fit_ladder
 from pa_engine.runtime.cache import Cache
 from tests.networks import TEXTBOOK
 
@@ -73,8 +74,8 @@ def test_a_final_analysis_goes_on_from_the_provisional_runs():
 def test_the_ladder_is_lazy_and_follows_the_period():
     network = pa.simulate(TEXTBOOK, 3_000, seed=1)
     analysis = pa.analyze(network, runs=2, seed=3, since=1_000, until=2_499)
-    assert not analysis.full.models_ready
+    assert not analysis.workspace.has(fit_ladder, network, analysis.full.period)
     assert analysis.models.to_dict() == pa.compare_models(network, 2, 3, period=pa.Period(1_000, 2_500)).to_dict()
-    assert analysis.full.models_ready
+    assert analysis.workspace.has(fit_ladder, network, analysis.full.period)
     assert analysis.full.compared_models(21).runs == 21
     assert analysis.full.synthetic("free") is analysis.full.synthetic("free")
