@@ -13,8 +13,10 @@ from playwright.sync_api import sync_playwright
 import pa_engine as pa
 from benchmarks.networks import talk_like
 from benchmarks.timing import DUTCH_EDGES, Row, print_ratios, side_by_side
+from pa_engine.analysis.results import Results
 from pa_engine.outline.charts.degrees import overlay
 from pa_engine.outline.charts.timeline import delta_over_time
+from pa_engine.render.plotly import figure
 from tests.browser.driver import LOCAL, STREAMLIT, Visitor, find_chromium, serve
 
 # Starts a clock at the next key press, and stops it once the chart at `place` has been drawn anew.
@@ -90,9 +92,9 @@ def start_rows(browser, folder):
         *side_by_side(python("-m", "pa_engine", "--help"), python("-c", "import typer")),
         3,
     )
-    part = pa.analyze(pa.example()).subject
+    part = Results.of(pa.analyze(pa.example()), ["test"]).subject
     for place, chart in enumerate((delta_over_time(part), overlay(part, "in"), overlay(part, "out"))):
-        chart.figure.write_json(Path(folder, f"{place}.json"))
+        figure(chart).write_json(Path(folder, f"{place}.json"))
     Path(folder, "stored.py").write_text(_STORED_PAGE)
     stored = [*STREAMLIT, "--browser.gatherUsageStats=false", "--server.port={port}", "stored.py"]
     rounds = [[first_chart_seconds(browser, command, folder) for command in (LOCAL, stored)] for _ in range(5)]

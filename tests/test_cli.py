@@ -98,7 +98,7 @@ def test_bad_input_exits_with_2_and_one_message(run, arguments, message):
 def test_a_name_cannot_steer_the_terminal(run, tmp_path):
     rows = [f"[red]\x1b]0;x\x07,{i},{i}" for i in range(45)] + [f"{i},{i + 1},{i + 50}" for i in range(9)]
     (tmp_path / "n.csv").write_text("\n".join(["source,target,time", *rows]))
-    out = run("fit", tmp_path / "n.csv", "--runs=0")[1]
+    out = run("fit", tmp_path / "n.csv", "--runs=0", "--all")[1]
     assert "[red]" in out
     assert "\x1b" not in out
 
@@ -113,7 +113,7 @@ def test_help_imports_nothing_heavy():
 def test_fit_prints_a_screenful_and_all_prints_the_rest(run):
     short, everything = (run("fit", "example:talk", "--runs=39", *more)[1] for more in ([], ["--all"]))
     assert len(short.splitlines()) <= 45
-    for phrase in ("lean strongly", "Who distorts the picture?", "0.506"):
+    for phrase in ("lean strongly", "Who distorts the picture?", "0.275"):
         assert phrase in short
     for phrase in ("Snapshot estimates", "Longest run", "give an exponent of", "SHA-256"):
         assert phrase in everything

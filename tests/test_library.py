@@ -119,10 +119,9 @@ def test_an_outline_computes_nothing(talk, monkeypatch):
 
 def test_long_work_shows_progress_in_a_notebook_and_not_in_a_pipe(monkeypatch, capsys):
     monkeypatch.setattr(progress, "_QUIET_SECONDS", 0)
-    monkeypatch.delitem(sys.modules, "ipykernel", raising=False)
     pa.envelope(SAMPLE, runs=60)
     assert capsys.readouterr().err == ""
-    monkeypatch.setitem(sys.modules, "ipykernel", sys)
+    monkeypatch.setattr(type(sys.stderr), "__module__", "ipykernel.iostream")
     pa.envelope(SAMPLE, runs=60)
     assert "Simulating the fit" in capsys.readouterr().err
 

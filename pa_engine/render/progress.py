@@ -17,7 +17,7 @@ class ProgressBar:
     def __call__(self, task: str, done: int, total: int) -> None:
         if self._bar is None or self._bar.desc != task:
             self.close()
-            hidden = "ipykernel" not in sys.modules and not (sys.stderr and sys.stderr.isatty())
+            hidden = not (type(sys.stderr).__module__.startswith("ipykernel") or (sys.stderr and sys.stderr.isatty()))
             # A task of unknown length is not reported again, so it shows at once.
             layout, delay = ("{desc} {bar:30} {percentage:3.0f}%", _QUIET_SECONDS) if total else ("{desc}…", 0)
             self._bar = tqdm(desc=task, total=total, bar_format=layout, delay=delay, leave=False, disable=hidden)

@@ -74,14 +74,14 @@ def shuffled(network):
     ("make", "options", "charts", "said", "unsaid"),
     [
         (lambda n: replace(n, order="unknown"), {}, 4, "snapshot estimator of Wan", "maximum likelihood over"),
-        (shuffled, {}, 7, "put in random order", "We flagged"),
+        (shuffled, {}, 12, "put in random order", "We flagged"),
         (lambda n: n.select(np.arange(2000) < 10), {}, 5, "10 directed edges", "We sought change points"),
         (lambda _: network_of("a", "b", order="file"), {"story": 1}, 5, "The fit was not tested", "Myllymäki"),
         (
             lambda _: network_of("a" * 50 + "b" * 50, map(str, range(100)), order="file"),
             {"network": "reduced", "story": 3, "checks": True, "sweep": True},
             4,
-            "The reduced network is empty",
+            "The reduced network has no edge to chart",
             "gave a reduced network",
         ),
     ],

@@ -23,7 +23,8 @@ def accounts(results: Results) -> Iterator[Block]:
     else:
         finding, flagged = distortion(results), results.broadcasts.accounts
         yield Text([f"{finding.headline}. {finding.text}"], "verdict")
-        yield Row([burst_timeline(results)])
+        if len(results.broadcasts.bursts) or results.full.spikes:
+            yield Row([burst_timeline(results)])
         if len(flagged):
             shown = flagged.head(_MOST_ACCOUNTS)
             yield Heading(
@@ -44,7 +45,10 @@ def thresholds(*, table: bool = False) -> Section:
             return
         threshold = results.settings.threshold
         yield Heading("How much does the threshold matter?")
-        yield Row([sweep_offsets(sweep, threshold), sweep_removed(sweep, threshold)])
+        if sweep["broadcasters"].any():
+            yield Row([sweep_offsets(sweep, threshold), sweep_removed(sweep, threshold)])
+        else:
+            yield Text([f"Not at all: no account is flagged even at a threshold of {sweep['threshold'].min():,}."])
         if table:
             yield Table("Thresholds", tables.sweep_table(sweep), sweep)
 
