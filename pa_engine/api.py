@@ -13,29 +13,25 @@ from pa_engine.analysis.configuration import DEFAULTS, View
 from pa_engine.analysis.examples import example
 from pa_engine.analysis.network_analysis import NetworkAnalysis
 from pa_engine.analysis.workspace import Workspace
-from pa_engine.checks import change_points, model_comparison
+from pa_engine.checks import Envelope, ModelComparison, change_points, model_comparison
 from pa_engine.checks import envelope as test_of_fit
 from pa_engine.checks.broadcasts import accounts
 from pa_engine.checks.broadcasts.accounts import CoarseTimesWarning
-from pa_engine.checks.envelope import Envelope
-from pa_engine.checks.model_comparison import ModelComparison
 from pa_engine.errors import InputError
 from pa_engine.io import files
 from pa_engine.io.files import NetworkLike, read
 from pa_engine.io.limits import Limits
 from pa_engine.io.options import ReadOptions
 from pa_engine.io.reading import NeedsChoice
-from pa_engine.models.fit import Estimator, Fit
+from pa_engine.models import Estimator, Fit, Parameters
 from pa_engine.models.linear import mle, snapshot
-from pa_engine.models.linear.parameters import Parameters
 from pa_engine.models.linear.simulate_edges import simulate, simulate_stretches
-from pa_engine.network import Network
+from pa_engine.network import Network, Period
 from pa_engine.network import period as periods
-from pa_engine.network.period import Period
 from pa_engine.render.progress import ProgressBar
 from pa_engine.runtime.workers import Progress, TaskProgress
 from pa_engine.settings import LADDER_RUNS, RUNS, SEED, THRESHOLD, Moment, Settings
-from pa_engine.stats.estimate import Estimate
+from pa_engine.stats import Estimate
 
 __all__ = [
     "Analysis",

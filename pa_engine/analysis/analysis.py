@@ -7,15 +7,12 @@ import numpy as np
 
 from pa_engine.analysis.network_analysis import NetworkAnalysis
 from pa_engine.analysis.workspace import Workspace
-from pa_engine.checks.broadcasts.accounts import Broadcasts, Removal, can_find_broadcasts
+from pa_engine.checks import Broadcasts, ModelComparison, Removal, can_find_broadcasts
 from pa_engine.checks.broadcasts.chance import any_stands_out
 from pa_engine.checks.diagnostics import begins_in_mid_life, looks_undirected, mailbox_owner
-from pa_engine.checks.model_comparison import ModelComparison
 from pa_engine.errors import InputError
 from pa_engine.models.history import forget_history
-from pa_engine.network import Network
-from pa_engine.network.contacts import previous_contacts
-from pa_engine.network.period import find_period, whole
+from pa_engine.network import Network, find_period, previous_contacts, whole
 from pa_engine.network.pseudonyms import pseudonyms_of, without_names
 from pa_engine.runtime.display import Displayed
 from pa_engine.runtime.memory import MANY_EDGES

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from pa_engine.errors import InputError
-from pa_engine.models.linear.parameters import Parameters
+from pa_engine.models import Parameters
 from pa_engine.models.linear.planting import plant_broadcast
 from pa_engine.models.linear.simulate_edges import generator, simulate_stretches
 from pa_engine.network import Network

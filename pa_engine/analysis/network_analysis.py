@@ -11,14 +11,11 @@ from pa_engine.analysis.workspace import Workspace
 from pa_engine.checks.change_points import FEWEST_EDGES, find_change_points
 from pa_engine.checks.envelope import Envelope, simulate_fit
 from pa_engine.checks.model_comparison import ModelComparison, simulate_ladder
-from pa_engine.models.fit import Estimator, Fit
-from pa_engine.models.history import Tables, degree_tables
+from pa_engine.models import Estimator, Fit, Tables, degree_tables
 from pa_engine.models.ladder.fitting import Ladder, fit_ladder
 from pa_engine.models.linear.mle import fit, fit_stretches, fit_windows, fits_of
 from pa_engine.models.linear.snapshot import fit_degrees
-from pa_engine.network import Network
-from pa_engine.network.kinds import Side, delta_name
-from pa_engine.network.period import Period
+from pa_engine.network import Network, Period, Side, delta_name
 from pa_engine.runtime.display import Displayed
 from pa_engine.runtime.serialize import plain
 from pa_engine.runtime.workers import for_each_side

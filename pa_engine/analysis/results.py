@@ -12,16 +12,11 @@ from pa_engine.analysis.datasets import Dataset
 from pa_engine.analysis.network_analysis import NetworkAnalysis
 from pa_engine.analysis.sensitivity import robustness, sweep_threshold
 from pa_engine.analysis.stories import Spike, WindowStory
-from pa_engine.checks.broadcasts.accounts import Broadcasts
-from pa_engine.checks.envelope import Envelope
-from pa_engine.checks.model_comparison import ModelComparison
+from pa_engine.checks import Broadcasts, Envelope, ModelComparison
 from pa_engine.errors import InputError
-from pa_engine.models.fit import Estimator, Fit
-from pa_engine.models.history import Tables
+from pa_engine.models import Estimator, Fit, Tables
 from pa_engine.models.ladder.fitting import Ladder
-from pa_engine.network import Network
-from pa_engine.network.kinds import Side, delta_name
-from pa_engine.network.period import Period
+from pa_engine.network import Network, Period, Side, delta_name
 from pa_engine.settings import PartName, Settings
 from pa_engine.stats.tails import PowerLaw
 

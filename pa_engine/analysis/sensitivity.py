@@ -8,12 +8,11 @@ import pandas as pd
 
 from pa_engine.analysis.analysis import Analysis, select_edges
 from pa_engine.analysis.network_analysis import NetworkAnalysis
-from pa_engine.checks.broadcasts.accounts import Removal, can_find_broadcasts
+from pa_engine.checks import Removal, can_find_broadcasts
 from pa_engine.checks.broadcasts.detectors import SENDER
-from pa_engine.models.fit import Fit
+from pa_engine.models import Fit
 from pa_engine.models.linear.mle import column_of, fit
-from pa_engine.network import Network
-from pa_engine.network.period import Period, find_period
+from pa_engine.network import Network, Period, find_period
 from pa_engine.settings import THRESHOLD, Moment
 
 SWEEP_THRESHOLDS = (5, 10, 15, 20, 30, 40, 60, 80, 120, 200, 500, 1000)

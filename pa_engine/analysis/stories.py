@@ -6,13 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pa_engine.checks.broadcasts.accounts import can_find_broadcasts
+from pa_engine.checks import can_find_broadcasts
 from pa_engine.checks.broadcasts.detectors import FIRST, SENDER, SIZE, find_runs
-from pa_engine.models.fit import Fit
+from pa_engine.models import Fit
 from pa_engine.models.linear.mle import fit
-from pa_engine.network import Network
-from pa_engine.network.kinds import Side
-from pa_engine.network.period import Period
+from pa_engine.network import Network, Period, Side
 from pa_engine.runtime.display import Displayed
 
 _LISTED = 5

@@ -11,11 +11,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from pa_engine.models.history import history_of
+from pa_engine.models import history_of
 from pa_engine.models.linear.offset import mean_degree, rough_share, score_blocks, score_term
-from pa_engine.network import Network
-from pa_engine.network.kinds import Side
-from pa_engine.network.period import Period, whole
+from pa_engine.network import Network, Period, Side, whole
 from pa_engine.runtime.kernels import Floats, Ints, Longs, kernel, summing_kernel
 from pa_engine.runtime.workers import for_each_side
 from pa_engine.stats.block_variance import EDGES_PER_WAVE, block_start

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pa_engine.models.history import history_of
+from pa_engine.models import history_of
 from pa_engine.models.linear.parameters import XI
 from pa_engine.network import Network
 

@@ -8,20 +8,18 @@ from functools import partial
 import pandas as pd
 
 from pa_engine.errors import InputError
-from pa_engine.models.fit import Estimator, Fit
+from pa_engine.models import Estimator, Fit
 from pa_engine.models.history import Tables, degree_tables, degrees_at
 from pa_engine.models.linear.bootstrap import with_bootstrap
 from pa_engine.models.linear.model import LinearModel
 from pa_engine.models.linear.simulate_degrees import FIRST_EDGE
 from pa_engine.models.linear.snapshot import fit_degrees
 from pa_engine.models.protocol import Model, Start
-from pa_engine.network import Network
-from pa_engine.network.kinds import Side
-from pa_engine.network.period import Period, whole
+from pa_engine.network import Network, Period, Side, whole
 from pa_engine.runtime.display import Displayed
 from pa_engine.runtime.workers import Progress, run_all
 from pa_engine.settings import RUNS, SEED
-from pa_engine.stats.rank_envelope import Comparison
+from pa_engine.stats import Comparison
 
 # A task simulates about this many edges, so that small runs do not drown in scheduling.
 _EDGES_PER_TASK = 1_000_000

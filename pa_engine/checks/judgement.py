@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from statistics import fmean
 
-from pa_engine.network.kinds import Side
-from pa_engine.stats.estimate import UNKNOWN, Interval
+from pa_engine.network import Side
+from pa_engine.stats import UNKNOWN, Interval
 
 SMALL_GAIN = 0.02
 """A gain below this does not matter. It is in nats a choice: the chosen node gets 2% more probability."""

@@ -11,15 +11,12 @@ import pandas as pd
 from pa_engine.checks.envelope import compare_degrees, simulate_runs
 from pa_engine.checks.judgement import Judgement, Score, judge
 from pa_engine.models.ladder.fitting import Ladder, fit_ladder
-from pa_engine.network import Network
-from pa_engine.network.kinds import Side
-from pa_engine.network.period import Period
+from pa_engine.network import Network, Period, Side
 from pa_engine.runtime.display import Displayed
 from pa_engine.runtime.serialize import plain
 from pa_engine.runtime.workers import Progress
 from pa_engine.settings import LADDER_RUNS, SEED
-from pa_engine.stats.block_variance import MODEL_CUTOFF
-from pa_engine.stats.estimate import UNKNOWN, Interval
+from pa_engine.stats import MODEL_CUTOFF, UNKNOWN, Interval
 from pa_engine.stats.rank_envelope import Comparison, misfit
 
 RUNS_TO_JUDGE = 10

@@ -15,8 +15,7 @@ from pa_engine.checks.model_comparison import compare_models
 from pa_engine.dashboard.hosting import host
 from pa_engine.dashboard.visit import public_source
 from pa_engine.io.files import read, save
-from pa_engine.models.linear.parameters import Parameters
-from pa_engine.models.linear.simulate_edges import simulate
+from pa_engine.models import Parameters, simulate
 from pa_engine.settings import Settings
 
 

@@ -8,16 +8,14 @@ import pandas as pd
 
 from pa_engine.lessons.likelihood import TRUE_DELTA, Curve, typical_error
 from pa_engine.lessons.readings import tail_title
-from pa_engine.models.linear.parameters import Parameters
-from pa_engine.network import Network
-from pa_engine.network.kinds import Side
+from pa_engine.models import Parameters
+from pa_engine.network import Network, Side
 from pa_engine.outline.charts.degrees import degree_chart
 from pa_engine.outline.charts.palette import ACCENT, GOLD, IN, SIMULATION, THEORY, Colour
 from pa_engine.outline.charts.spec import Axis, Bars, Chart, Dash, Line, Mark, Panel, Points, Rules, Symbol
 from pa_engine.outline.numbers import interval, number
 from pa_engine.runtime.kernels import Longs
-from pa_engine.stats.block_variance import MODEL_CUTOFF
-from pa_engine.stats.degrees import DegreeTable
+from pa_engine.stats import MODEL_CUTOFF, DegreeTable
 from pa_engine.words import counted
 
 _DEEPEST = 30

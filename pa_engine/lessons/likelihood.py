@@ -8,15 +8,14 @@ import pandas as pd
 from pa_engine.analysis.datasets import Dataset
 from pa_engine.lessons.dials import GUESS
 from pa_engine.lessons.networks import TEXTBOOK, grown
-from pa_engine.models.history import history_of
+from pa_engine.models import history_of, simulate
 from pa_engine.models.linear.mle import fit
 from pa_engine.models.linear.model import log_likelihoods
 from pa_engine.models.linear.offset import fit_offsets
-from pa_engine.models.linear.simulate_edges import simulate
 from pa_engine.models.linear.snapshot import fit_snapshot
-from pa_engine.network.period import whole
+from pa_engine.network import whole
 from pa_engine.runtime.kernels import Floats
-from pa_engine.stats.estimate import Estimate
+from pa_engine.stats import Estimate
 
 TRUE_DELTA = TEXTBOOK.delta_in
 REPEATS = 600

@@ -10,12 +10,11 @@ from pa_engine.analysis.datasets import Dataset
 from pa_engine.checks.change_points import find_change_points
 from pa_engine.errors import InputError
 from pa_engine.lessons.codes import class_code_of, digest, read_class_code
+from pa_engine.models import Parameters
 from pa_engine.models.linear.mle import fit
-from pa_engine.models.linear.parameters import Parameters
 from pa_engine.models.linear.planting import plant_broadcast
 from pa_engine.models.linear.simulate_edges import generator, simulate_stretches
-from pa_engine.network import Network
-from pa_engine.network.period import Period
+from pa_engine.network import Network, Period
 
 LONGEST_NAME = 60
 MOST_STEPS = 22_500

@@ -6,12 +6,10 @@ from typing import Any
 
 from pa_engine.analysis.datasets import Dataset
 from pa_engine.lessons.dials import caption
-from pa_engine.models.history import history_of
+from pa_engine.models import generator, history_of, simulate
 from pa_engine.models.linear.parameters import SCENARIOS, Parameters
 from pa_engine.models.linear.planting import plant_broadcast
-from pa_engine.models.linear.simulate_edges import generator, simulate
-from pa_engine.network import Network
-from pa_engine.network.kinds import SIDES
+from pa_engine.network import SIDES, Network
 from pa_engine.outline.glossary import MEANINGS, SYMBOLS
 
 TEXTBOOK = Parameters(alpha=0.3, beta=0.5, gamma=0.2, delta_in=2, delta_out=1)

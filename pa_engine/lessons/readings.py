@@ -4,8 +4,8 @@ import math
 
 from pa_engine.analysis.results import Results
 from pa_engine.lessons.networks import BOT, TALK
-from pa_engine.models.linear.parameters import Parameters
-from pa_engine.network.kinds import Side
+from pa_engine.models import Parameters
+from pa_engine.network import Side
 from pa_engine.outline.blocks import Finding
 from pa_engine.outline.numbers import percent, with_interval
 from pa_engine.words import counted

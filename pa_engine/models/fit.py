@@ -8,7 +8,7 @@ import pandas as pd
 
 from pa_engine.models.linear.parameters import SCENARIOS, Parameters
 from pa_engine.runtime.display import Displayed
-from pa_engine.stats.estimate import Estimate
+from pa_engine.stats import Estimate
 
 Estimator = Literal["mle", "snapshot"]
 PARAMETERS = (*SCENARIOS, "delta_in", "delta_out")

@@ -6,11 +6,10 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from pa_engine.models.linear.parameters import ALPHA, BETA, GAMMA, RHO, XI
-from pa_engine.network import Network
-from pa_engine.network.kinds import Side
+from pa_engine.network import Network, Side
 from pa_engine.runtime.kernels import Bytes, Ints, Longs, kernel
 from pa_engine.runtime.workers import for_each_side
-from pa_engine.stats.degrees import DegreeTable
+from pa_engine.stats import DegreeTable
 
 Degrees = dict[Side, Longs]
 Tables = dict[Side, DegreeTable]

@@ -7,12 +7,9 @@ import numpy as np
 
 from pa_engine.models.history import Degrees, Tables, degrees_at, history_of
 from pa_engine.models.linear.simulate_edges import generator
-from pa_engine.network import Network
-from pa_engine.network.kinds import Side
-from pa_engine.network.numbering import count_ends
-from pa_engine.network.period import Period
+from pa_engine.network import Network, Period, Side, count_ends
 from pa_engine.runtime.kernels import Bytes, Ints
-from pa_engine.stats.degrees import DegreeTable
+from pa_engine.stats import DegreeTable
 
 Ends = dict[Side, Ints]
 """By side, the node at that end of each edge."""

@@ -7,7 +7,7 @@ import pandas as pd
 from pa_engine.analysis.configuration import Configuration
 from pa_engine.analysis.results import NetworkResults, Results
 from pa_engine.analysis.stories import WindowStory
-from pa_engine.network.kinds import Side
+from pa_engine.network import Side
 from pa_engine.outline.numbers import number, percent, with_interval
 from pa_engine.stats.rank_envelope import RUNS_TO_TEST
 from pa_engine.stats.tails import FEWEST_NODES

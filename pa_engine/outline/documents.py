@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from pa_engine.analysis.configuration import View
 from pa_engine.analysis.results import Results
-from pa_engine.checks.model_comparison import ModelComparison
+from pa_engine.checks import ModelComparison
 from pa_engine.outline.blocks import Block, Section
 from pa_engine.outline.sections import about, answer, broadcasts, degrees, ladder, over_time
 

@@ -6,8 +6,7 @@ from pa_engine.analysis.results import NetworkResults, Results
 from pa_engine.analysis.stories import Spike
 from pa_engine.checks.broadcasts.accounts import COARSE_TIMES
 from pa_engine.checks.change_points import FEWEST_EDGES
-from pa_engine.network.kinds import Side
-from pa_engine.network.period import whole
+from pa_engine.network import Side, whole
 from pa_engine.outline.blocks import Finding
 from pa_engine.outline.numbers import percent, when
 from pa_engine.words import counted, listed, named

@@ -5,7 +5,7 @@ from pa_engine.checks.change_points import FEWEST_EDGES
 from pa_engine.outline.numbers import when
 from pa_engine.runtime.version import __version__
 from pa_engine.settings import EDGES_PER_SPAN
-from pa_engine.stats.block_variance import BLOCKS
+from pa_engine.stats import BLOCKS
 from pa_engine.stats.rank_envelope import LEVEL, RUNS_TO_TEST
 from pa_engine.words import counted, listed
 

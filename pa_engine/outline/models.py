@@ -9,10 +9,10 @@ from pa_engine.checks.model_comparison import RUNS_TO_JUDGE, ModelComparison
 from pa_engine.models.ladder.fitting import FEWEST_CHOICES, FEWEST_NODES, Ladder, SideFit
 from pa_engine.models.ladder.rungs import RUNGS
 from pa_engine.models.ladder.transitions import TRAINING_SHARE
-from pa_engine.network.kinds import Side
+from pa_engine.network import Side
 from pa_engine.outline import terms
 from pa_engine.outline.numbers import interval, number, percent, rounded
-from pa_engine.stats.estimate import Interval
+from pa_engine.stats import Interval
 from pa_engine.words import counted, listed
 
 MODELS = {

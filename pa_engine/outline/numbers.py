@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pa_engine.stats.estimate import Interval
+from pa_engine.stats import Interval
 
 MISSING = "–"
 

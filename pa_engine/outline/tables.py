@@ -9,15 +9,14 @@ import pandas as pd
 
 from pa_engine.analysis.results import Results
 from pa_engine.analysis.stories import WindowStory
-from pa_engine.checks.envelope import Envelope
+from pa_engine.checks import Envelope
 from pa_engine.models.fit import PARAMETERS, Fit
 from pa_engine.models.linear.mle import column_of
-from pa_engine.network import Network
-from pa_engine.network.kinds import Side, delta_name
+from pa_engine.network import Network, Side, delta_name
 from pa_engine.outline.glossary import MEANINGS, STATUS_REASONS, SYMBOLS
 from pa_engine.outline.numbers import MISSING, interval, moment, number, p_value, percent, rounded
 from pa_engine.settings import BroadcastRule
-from pa_engine.stats.estimate import Estimate
+from pa_engine.stats import Estimate
 
 INTERVALS_NOTE = (
     "Maximum likelihood. Under each value is its 95% interval, which allows for bursts of activity, and then "

@@ -5,11 +5,11 @@ import math
 import numpy as np
 
 from pa_engine.analysis.results import NetworkResults, Results
+from pa_engine.checks import Envelope
 from pa_engine.checks.diagnostics import MAILBOX_SHARE
-from pa_engine.checks.envelope import Envelope
-from pa_engine.models.fit import Estimator
+from pa_engine.models import Estimator
 from pa_engine.models.linear.parameters import uniform_share
-from pa_engine.network.kinds import Side
+from pa_engine.network import Side
 from pa_engine.outline.findings import NO_ORDER
 from pa_engine.outline.glossary import STATUS_REASONS, SYMBOLS
 from pa_engine.outline.numbers import number, p_value, percent, with_interval

@@ -4,12 +4,12 @@ import math
 
 from pa_engine.analysis.results import Results
 from pa_engine.models.fit import PARAMETERS
-from pa_engine.network.kinds import SIDES
+from pa_engine.network import SIDES
 from pa_engine.outline.details import made_with
 from pa_engine.outline.glossary import STATUS_REASONS
 from pa_engine.outline.numbers import rounded
 from pa_engine.outline.tables import main_fits
-from pa_engine.stats.estimate import Estimate
+from pa_engine.stats import Estimate
 
 _SYMBOLS = {name: rf"$\{name}$" for name in PARAMETERS} | {
     f"delta_{side}": rf"$\delta_{{\mathrm{{{side}}}}}$" for side in SIDES

@@ -10,7 +10,7 @@ a longer run.
 import numpy as np
 
 from pa_engine.checks.broadcasts.detectors import SIZE
-from pa_engine.models.history import history_of
+from pa_engine.models import history_of
 from pa_engine.models.linear.offset import fit_offsets
 from pa_engine.models.linear.parameters import uniform_share
 from pa_engine.network import Network

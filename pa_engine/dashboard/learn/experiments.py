@@ -12,8 +12,8 @@ from pa_engine.lessons import charts, dials, networks
 from pa_engine.lessons.likelihood import Curve, repeated_estimates
 from pa_engine.lessons.readings import threshold_findings
 from pa_engine.lessons.state import Learner
-from pa_engine.models.linear.parameters import Parameters
-from pa_engine.network.kinds import SIDES
+from pa_engine.models import Parameters
+from pa_engine.network import SIDES
 from pa_engine.outline.blocks import Cards, Row
 from pa_engine.outline.charts.palette import ACCENT, SIDE_COLOURS
 from pa_engine.outline.charts.timeline import delta_over_time

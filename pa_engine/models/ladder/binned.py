@@ -13,9 +13,7 @@ from pa_engine.models.ladder.transitions import CellTransitions
 from pa_engine.models.ladder.weights import Weights
 from pa_engine.models.linear.model import LinearModel
 from pa_engine.models.protocol import Ends, Model, Start
-from pa_engine.network import Network
-from pa_engine.network.kinds import Side, delta_name
-from pa_engine.network.period import Period
+from pa_engine.network import Network, Period, Side, delta_name
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -11,10 +11,9 @@ from pa_engine.models.ladder.cells import Trait, bin_ranges
 from pa_engine.models.ladder.likelihood import BinnedFit
 from pa_engine.models.ladder.weights import DEGREE_CENTRES
 from pa_engine.models.linear.parameters import linear_weight
-from pa_engine.network.period import Period
+from pa_engine.network import Period
 from pa_engine.runtime.kernels import Floats
-from pa_engine.stats.block_variance import half_width
-from pa_engine.stats.estimate import UNKNOWN, Interval
+from pa_engine.stats import UNKNOWN, Interval, half_width
 
 FEWEST_IN_BIN = 10
 """A bin with fewer choices is left out of the curves."""

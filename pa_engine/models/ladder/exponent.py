@@ -12,13 +12,9 @@ import numpy as np
 from scipy.optimize import minimize
 
 from pa_engine.models.history import degree_tables, history_of
-from pa_engine.network import Network
-from pa_engine.network.kinds import Side
-from pa_engine.network.period import Period
+from pa_engine.network import Network, Period, Side
 from pa_engine.runtime.kernels import Floats, Ints, kernel
-from pa_engine.stats.block_variance import BLOCKS, half_width
-from pa_engine.stats.degrees import DegreeTable
-from pa_engine.stats.estimate import UNKNOWN, Interval
+from pa_engine.stats import BLOCKS, UNKNOWN, DegreeTable, Interval, half_width
 
 _WIDEST_THETA, _WIDEST_LOG_DELTA = 4.0, 40.0  # the search stays where no weight overflows
 _VAGUE = 0.5  # an interval wider than ± this cannot tell a square root from a straight line

@@ -21,14 +21,10 @@ from pa_engine.models.linear.model import LinearModel, log_likelihoods
 from pa_engine.models.linear.parameters import Parameters
 from pa_engine.models.linear.simulate_edges import generator
 from pa_engine.models.protocol import STREAM, Model, Start
-from pa_engine.network import Network
-from pa_engine.network.kinds import Side, delta_name
-from pa_engine.network.period import Period, whole
+from pa_engine.network import Network, Period, Side, delta_name, whole
 from pa_engine.runtime.kernels import Floats
 from pa_engine.runtime.workers import Progress, for_each_side
-from pa_engine.stats.block_variance import BLOCKS, half_width
-from pa_engine.stats.degrees import DegreeTable
-from pa_engine.stats.estimate import Estimate, Interval
+from pa_engine.stats import BLOCKS, DegreeTable, Estimate, Interval, half_width
 
 FEWEST_EDGES = 200
 FEWEST_CHOICES = 100

@@ -20,7 +20,7 @@ from pa_engine.models.ladder.cells import (
 from pa_engine.models.ladder.weights import Weights
 from pa_engine.models.linear.parameters import CHOOSES, NEW_NODES, XI
 from pa_engine.models.protocol import Ends
-from pa_engine.network.kinds import SIDES, Side
+from pa_engine.network import SIDES, Side
 from pa_engine.runtime.kernels import Bytes, Floats, Ints, Longs, kernel
 
 _BRANCH_BITS = 4

@@ -19,7 +19,7 @@ from pa_engine.models.ladder.rungs import Factor
 from pa_engine.models.ladder.transitions import CellTransitions
 from pa_engine.models.ladder.weights import Weights
 from pa_engine.runtime.kernels import Floats
-from pa_engine.stats.block_variance import BLOCKS
+from pa_engine.stats import BLOCKS
 
 _SETTLED = 0.01  # in nats: a round that gains less has moved by about a tenth of a standard error
 _MOST_PASSES, _MOST_STEPS, _ROUNDS_MIXED, _LONGEST_STEP = 100, 20, 5, 4.0

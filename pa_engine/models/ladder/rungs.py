@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from pa_engine.models.ladder.cells import Trait
-from pa_engine.network.kinds import Side
+from pa_engine.network import Side
 
 Factor = tuple[Trait, ...]
 """A table of multipliers, with an axis for each of one or two traits."""

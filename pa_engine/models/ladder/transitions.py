@@ -26,11 +26,9 @@ from pa_engine.models.ladder.cells import (
     new_states,
     watched,
 )
-from pa_engine.network import Network
-from pa_engine.network.kinds import SIDES, Side
-from pa_engine.network.period import Period
+from pa_engine.network import SIDES, Network, Period, Side
 from pa_engine.runtime.kernels import Bytes, Floats, Ints, kernel
-from pa_engine.stats.block_variance import BLOCKS
+from pa_engine.stats import BLOCKS
 
 Shorts = NDArray[np.uint16]
 

@@ -16,7 +16,7 @@ from pa_engine.models.fit import Fit
 from pa_engine.models.linear.parameters import SCENARIOS
 from pa_engine.models.linear.shares import wilson_low
 from pa_engine.runtime.kernels import Floats
-from pa_engine.stats.block_variance import MODEL_CUTOFF
+from pa_engine.stats import MODEL_CUTOFF
 
 _FEWEST_REFITS = 39  # fewer cannot show a tail of 2.5%
 

@@ -15,9 +15,7 @@ from pa_engine.models.history import History, history_of
 from pa_engine.models.linear.offset import fit_offsets
 from pa_engine.models.linear.parameters import SCENARIOS
 from pa_engine.models.linear.shares import fit_shares
-from pa_engine.network import Network
-from pa_engine.network.kinds import Side, delta_name
-from pa_engine.network.period import Period, whole
+from pa_engine.network import Network, Period, Side, delta_name, whole
 from pa_engine.runtime.kernels import Bytes, Floats, Longs
 from pa_engine.runtime.workers import for_each_side
 from pa_engine.settings import WINDOW, default_window

@@ -13,11 +13,9 @@ from pa_engine.models.linear.simulate_degrees import simulate_degrees
 from pa_engine.models.linear.simulate_edges import draw_ends, draw_scenarios, generator
 from pa_engine.models.linear.snapshot import fit_degrees
 from pa_engine.models.protocol import Ends, Model, Start
-from pa_engine.network import Network
-from pa_engine.network.kinds import Side
-from pa_engine.network.period import Period
+from pa_engine.network import Network, Period, Side
 from pa_engine.runtime.kernels import Floats
-from pa_engine.stats.degrees import DegreeTable
+from pa_engine.stats import DegreeTable
 
 _DEGREES_STREAM = 3  # a branch of its own, or a run would share its numbers with `simulate` at that seed
 

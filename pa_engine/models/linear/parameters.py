@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from scipy.special import betaln
 
 from pa_engine.errors import InputError
-from pa_engine.network.kinds import Side
+from pa_engine.network import Side
 from pa_engine.runtime.kernels import Floats
 
 SCENARIOS = ("alpha", "beta", "gamma", "xi", "rho")

@@ -12,8 +12,7 @@ from numpy.random import Generator
 from pa_engine.models.history import Degrees
 from pa_engine.models.linear.parameters import BETA, CHOOSES, NEW_NODES, XI, Parameters
 from pa_engine.models.linear.simulate_edges import draw_ends, draw_scenarios
-from pa_engine.network.kinds import SIDES, Side
-from pa_engine.network.numbering import count_ends
+from pa_engine.network import SIDES, Side, count_ends
 from pa_engine.runtime.kernels import Bytes, Floats, Ints, Longs, Mask, kernel
 
 FIRST_EDGE: Degrees = {"in": np.array([0, 1]), "out": np.array([1, 0])}

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from pa_engine.models.linear.parameters import CHOOSES, NEW_NODES, XI, Parameters, uniform_share
-from pa_engine.network import Network
-from pa_engine.network.kinds import SIDES, Side
+from pa_engine.network import SIDES, Network, Side
 from pa_engine.runtime.kernels import Bytes, Floats, Ints, Mask, kernel
 from pa_engine.runtime.workers import for_each_side
 from pa_engine.settings import EDGES, SEED

@@ -10,10 +10,9 @@ import numpy as np
 
 from pa_engine.models.fit import Fit
 from pa_engine.models.history import Tables, degree_tables
-from pa_engine.network import Network
-from pa_engine.network.kinds import SIDES, delta_name
+from pa_engine.network import SIDES, Network, delta_name
 from pa_engine.runtime.kernels import Longs, kernel
-from pa_engine.stats.degrees import DegreeTable
+from pa_engine.stats import DegreeTable
 from pa_engine.stats.estimate import Estimate, Status
 
 SNAPSHOT_PARAMETERS = ("alpha", "beta", "gamma", "delta_in", "delta_out")

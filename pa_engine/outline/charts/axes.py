@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pa_engine.network.kinds import Side
+from pa_engine.network import Side
 from pa_engine.outline.charts.palette import SIMULATION
 from pa_engine.outline.charts.spec import Axis, Rules
 from pa_engine.outline.models import DID

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from pa_engine.analysis.results import Results
-from pa_engine.network.kinds import SIDES, delta_name
+from pa_engine.network import SIDES, delta_name
 from pa_engine.outline.charts.axes import ZERO, log_axis, place_counts
 from pa_engine.outline.charts.offsets import OffsetScale, status_legend
 from pa_engine.outline.charts.palette import ACCENT, SIMULATION, THEORY

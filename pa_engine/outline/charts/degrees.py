@@ -7,9 +7,8 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from pa_engine.analysis.results import NetworkResults
-from pa_engine.models.fit import Estimator
-from pa_engine.models.linear.parameters import Parameters
-from pa_engine.network.kinds import Side
+from pa_engine.models import Estimator, Parameters
+from pa_engine.network import Side
 from pa_engine.outline.charts.axes import ZERO_DASH, ZERO_DIVIDER, degree_axis, log_axis, place_counts
 from pa_engine.outline.charts.palette import SIDE_COLOURS, SIMULATION, THEORY
 from pa_engine.outline.charts.spec import Chart, Line, Mark, Panel, Points, band
@@ -17,7 +16,7 @@ from pa_engine.outline.numbers import number
 from pa_engine.outline.verdict import side_verdict
 from pa_engine.runtime.kernels import Floats, Longs
 from pa_engine.settings import Overlay
-from pa_engine.stats.degrees import DegreeTable
+from pa_engine.stats import DegreeTable
 from pa_engine.stats.rank_envelope import RUNS_TO_TEST, Comparison
 from pa_engine.words import counted
 

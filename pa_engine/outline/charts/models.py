@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from pa_engine.checks.model_comparison import ModelComparison
+from pa_engine.checks import ModelComparison
 from pa_engine.models.ladder.fitting import Ladder, SideFit
-from pa_engine.network.kinds import Side
+from pa_engine.network import Side
 from pa_engine.outline import models as words
 from pa_engine.outline.charts.axes import ZERO_DASH, ZERO_DIVIDER, degree_axis, log_axis, place_counts
 from pa_engine.outline.charts.degrees import degree_chart

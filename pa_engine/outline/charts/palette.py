@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 
-from pa_engine.network.kinds import Side
+from pa_engine.network import Side
 
 
 class Colour(StrEnum):

@@ -3,7 +3,7 @@
 import math
 
 from pa_engine.analysis.results import NetworkResults
-from pa_engine.network.kinds import Side
+from pa_engine.network import Side
 from pa_engine.outline.charts.axes import log_axis
 from pa_engine.outline.charts.palette import ACCENT, SIDE_COLOURS, THEORY
 from pa_engine.outline.charts.spec import Axis, Chart, Line, Mark, Panel, Points

@@ -6,14 +6,13 @@ import numpy as np
 import pandas as pd
 
 from pa_engine.analysis.results import NetworkResults, Results
-from pa_engine.network import Network
-from pa_engine.network.kinds import Side, delta_name
+from pa_engine.network import Network, Side, delta_name
 from pa_engine.outline.charts.offsets import OffsetScale, status_legend
 from pa_engine.outline.charts.palette import ACCENT, GOLD, SIDE_COLOURS, SIMULATION, THEORY, Colour
 from pa_engine.outline.charts.spec import Axis, Chart, Dash, Line, Mark, Panel, Rules, band
 from pa_engine.outline.glossary import MEANINGS, SYMBOLS
 from pa_engine.outline.numbers import number, percent, when, with_interval
-from pa_engine.stats.estimate import Estimate
+from pa_engine.stats import Estimate
 from pa_engine.words import counted, listed
 
 _MOST_POINTS = 160

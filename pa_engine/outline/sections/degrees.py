@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from pa_engine.analysis.results import Results
-from pa_engine.models.fit import Estimator
+from pa_engine.models import Estimator
 from pa_engine.outline import tables
 from pa_engine.outline.blocks import Block, Control, Heading, Row, Table, Text, section
 from pa_engine.outline.charts.degrees import overlay
