@@ -12,7 +12,8 @@ from pa_engine.checks.broadcasts.chance import any_stands_out
 from pa_engine.checks.diagnostics import begins_in_mid_life, looks_undirected, mailbox_owner
 from pa_engine.errors import InputError
 from pa_engine.models.history import forget_history
-from pa_engine.network import Network, find_period, previous_contacts, whole
+from pa_engine.network import Network, find_period, whole
+from pa_engine.network.contacts import previous_contacts
 from pa_engine.network.pseudonyms import pseudonyms_of, without_names
 from pa_engine.runtime.display import Displayed
 from pa_engine.runtime.memory import MANY_EDGES
@@ -204,11 +205,7 @@ class Analysis(Displayed):
                 "ties": self.network.ties,
                 "skipped_rows": reading.skipped_rows if reading is not None else 0,
             },
-            "verdict": {
-                "network": self.subject.name,
-                "broadcasts": self.has_broadcasts,
-                **plain(self.warnings),
-            },
+            "verdict": {"network": self.subject.name, "broadcasts": self.has_broadcasts, **plain(self.warnings)},
             "broadcasters": plain(self.broadcasts.accounts),
             "full": self.full.to_dict(),
             "reduced": reduced and reduced.to_dict(),

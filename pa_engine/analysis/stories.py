@@ -87,10 +87,7 @@ def find_spikes(network: Network, windows: pd.DataFrame) -> list[Spike]:
     groups = np.flatnonzero(np.diff(high, prepend=False, append=False)).reshape(-1, 2)
     spikes = []
     for first, stop in groups[np.argsort(groups[:, 0] - groups[:, 1], kind="stable")[:_MOST_SPIKES]]:
-        first_edge, edges = (
-            int(windows["first_edge"].iloc[first]),
-            int(windows["edges"].iloc[first:stop].sum()),
-        )
+        first_edge, edges = (int(windows["first_edge"].iloc[first]), int(windows["edges"].iloc[first:stop].sum()))
         if edges < _FEWEST_EDGES:  # among thousands of tiny windows, some leap by chance
             continue
         busiest = _busiest(network, "out", Period(first_edge, first_edge + edges))

@@ -27,8 +27,7 @@ def fit(
         typer.Option("--story", metavar="N", help="Also tell what happened in the full network's window N, from 1."),
     ] = None,
     save_reduced: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", help="Save the reduced network as .csv, .csv.gz or .parquet."),
+        Path | None, typer.Option(metavar="FILE", help="Save the reduced network as .csv, .csv.gz or .parquet.")
     ] = None,
 ) -> None:
     """Fit and test the model, with and without the broadcasters."""

@@ -29,10 +29,7 @@ _READING = (
     _option("target", str, "The recipients' column.", metavar="COLUMN"),
     _option("time", str, 'The column of times, or "none".', metavar="COLUMN"),
     _option(
-        "order",
-        str,
-        "Say 'file' if rows without times are in the order of arrival.",
-        metavar="[time|file|unknown]",
+        "order", str, "Say 'file' if rows without times are in the order of arrival.", metavar="[time|file|unknown]"
     ),
     _option("ties", str, "What to do with edges of equal time.", metavar="[kept|shuffled]"),
     _option("weight", str, "A column whose value is that many edges.", metavar="COLUMN"),

@@ -89,11 +89,4 @@ def detector_controls(rerun: Rerun) -> None:
     with right:
         for name, label in (("keep", "Keep these accounts"), ("drop", "Drop these accounts too")):
             options = list(dict.fromkeys([*listed, *getattr(settings, name)]))
-            choice(
-                st.multiselect,
-                name,
-                label,
-                options,
-                accept_new_options=True,
-                placeholder="Choose or type a name",
-            )
+            choice(st.multiselect, name, label, options, accept_new_options=True, placeholder="Choose or type a name")

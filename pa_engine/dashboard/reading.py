@@ -134,9 +134,5 @@ def _controls(
 
 def _switch(visit: Visit, option: str, label: str) -> None:
     mirror(
-        st.toggle,
-        f"read-{option}",
-        getattr(visit.attempt, option),
-        lambda on: visit.read_again(**{option: on}),
-        label,
+        st.toggle, f"read-{option}", getattr(visit.attempt, option), lambda on: visit.read_again(**{option: on}), label
     )

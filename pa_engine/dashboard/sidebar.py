@@ -23,15 +23,7 @@ def show(rerun: Rerun) -> None:
     analysis, settings = rerun.analysis, rerun.analysis.settings
     no_runs = analysis.reduced is None
     highest = max(_SLIDER_THRESHOLD, settings.threshold)
-    choice(
-        st.slider,
-        "threshold",
-        "Broadcast threshold",
-        THRESHOLD.low,
-        highest,
-        help=THRESHOLD.help,
-        disabled=no_runs,
-    )
+    choice(st.slider, "threshold", "Broadcast threshold", THRESHOLD.low, highest, help=THRESHOLD.help, disabled=no_runs)
     window = analysis.full.window
     choice(
         st.select_slider,
@@ -56,10 +48,7 @@ def show(rerun: Rerun) -> None:
         help="The reduced network lacks the messages that broadcasters sent.",
     )
     choice(
-        st.toggle,
-        "hide_names",
-        "Hide names",
-        help="Call the accounts node-1, node-2, … in every page and download.",
+        st.toggle, "hide_names", "Hide names", help="Call the accounts node-1, node-2, … in every page and download."
     )
     if (more := st.expander("More settings", key="more", on_change="rerun")).open:
         with more:
@@ -113,20 +102,9 @@ def _finer_settings(rerun: Rerun) -> None:
             explained = "Only this period is scored. Earlier messages still count toward the degrees."
             choice(st.text_input, name, label, value=shown, placeholder=hint, max_chars=40, help=explained)
     choice(
-        st.toggle,
-        "first_contacts",
-        "First contacts only",
-        help="Only the first message from one account to another.",
+        st.toggle, "first_contacts", "First contacts only", help="Only the first message from one account to another."
     )
     choice(st.toggle, "no_loops", "No loops", help="Leave out the messages from an account to itself.")
     counts = sorted({*_RUN_COUNTS, settings.runs})
     choice(st.select_slider, "runs", "Simulations", counts, help=RUNS.help)
-    choice(
-        st.number_input,
-        "seed",
-        "Seed",
-        0,
-        _LARGEST_EXACT,
-        value=min(settings.seed, _LARGEST_EXACT),
-        help=SEED.help,
-    )
+    choice(st.number_input, "seed", "Seed", 0, _LARGEST_EXACT, value=min(settings.seed, _LARGEST_EXACT), help=SEED.help)

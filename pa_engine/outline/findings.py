@@ -92,9 +92,7 @@ def distortion(results: Results) -> Finding:
             question, "No broadcasts, only busy accounts", f"{counted(len(flagged), 'account')} flagged. {text}"
         )
     return Finding(
-        question,
-        f"{counted(len(flagged), 'account')} {'is' if one else 'are'} flagged",
-        f"{text} {spike}".strip(),
+        question, f"{counted(len(flagged), 'account')} {'is' if one else 'are'} flagged", f"{text} {spike}".strip()
     )
 
 

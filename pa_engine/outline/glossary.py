@@ -1,14 +1,6 @@
 """The parameters' symbols and meanings. The command line's help uses this, so it imports nothing heavy."""
 
-SYMBOLS = {
-    "alpha": "α",
-    "beta": "β",
-    "gamma": "γ",
-    "xi": "ξ",
-    "rho": "ρ",
-    "delta_in": "δ_in",
-    "delta_out": "δ_out",
-}
+SYMBOLS = {"alpha": "α", "beta": "β", "gamma": "γ", "xi": "ξ", "rho": "ρ", "delta_in": "δ_in", "delta_out": "δ_out"}
 
 MEANINGS = {
     "alpha": "A newcomer writes to a known account",

@@ -123,11 +123,7 @@ def sweep_table(sweep: pd.DataFrame) -> pd.DataFrame:
 def story_tables(story: WindowStory) -> list[pd.DataFrame]:
     """A window's busiest senders, its busiest recipients and its longest runs."""
     busiest = [
-        {
-            role: table["node"].tolist(),
-            "Messages": _counts(table["edges"]),
-            "Share": table["share"].map(percent),
-        }
+        {role: table["node"].tolist(), "Messages": _counts(table["edges"]), "Share": table["share"].map(percent)}
         for role, table in (("Busiest senders", story.senders), ("Busiest recipients", story.recipients))
     ]
     runs = {"Longest runs": story.runs["node"].tolist(), "Length": _counts(story.runs["length"])}
@@ -161,10 +157,7 @@ def _estimate_cells(table: pd.DataFrame, name: str) -> list[str]:
 def first_edges(network: Network, count: int = 8) -> pd.DataFrame:
     """The first edges, in the order of the analysis."""
     edges = np.arange(min(network.edges, count))
-    columns = {
-        "Sender": network.names(network.sources[edges]),
-        "Recipient": network.names(network.targets[edges]),
-    }
+    columns = {"Sender": network.names(network.sources[edges]), "Recipient": network.names(network.targets[edges])}
     if network.order != "unknown":
         label = "Time (UTC)" if network.dated else "Time" if network.order == "time" else "Step"
         columns[label] = [moment(time, clock=True) for time in network.times_at(edges)]

@@ -5,7 +5,8 @@ A burst is a row of four numbers: its sender, its first and last edge, and its s
 
 import numpy as np
 
-from pa_engine.network import Network, previous_contacts
+from pa_engine.network import Network
+from pa_engine.network.contacts import previous_contacts
 from pa_engine.runtime.kernels import Ints, Longs, Mask, kernel
 from pa_engine.settings import EDGES_PER_SPAN, BroadcastRule
 
