@@ -14,19 +14,22 @@ from pa_engine.analysis.examples import example
 from pa_engine.analysis.network_analysis import NetworkAnalysis
 from pa_engine.analysis.workspace import Workspace
 from pa_engine.checks import Envelope, ModelComparison, change_points, model_comparison
-from pa_engine.checks import envelope as test_of_fit
 from pa_engine.checks.broadcasts import accounts
 from pa_engine.checks.broadcasts.accounts import CoarseTimesWarning
+from pa_engine.checks.envelope import simulate_fit
 from pa_engine.errors import InputError
-from pa_engine.io import files
+from pa_engine.io import catalogue, files
 from pa_engine.io.files import NetworkLike, read
 from pa_engine.io.limits import Limits
 from pa_engine.io.options import ReadOptions
 from pa_engine.io.reading import NeedsChoice
-from pa_engine.models import Estimator, Fit, Parameters
+from pa_engine.io.write import save_document
+from pa_engine.models import Estimator, Fit, Parameters, degree_tables
+from pa_engine.models.ladder.fitting import fit_ladder
 from pa_engine.models.linear import mle, snapshot
+from pa_engine.models.linear.model import LinearModel
 from pa_engine.models.linear.simulate_edges import simulate, simulate_stretches
-from pa_engine.network import Network, Period
+from pa_engine.network import Network, Period, whole
 from pa_engine.network import period as periods
 from pa_engine.render.progress import ProgressBar
 from pa_engine.runtime.workers import Progress, TaskProgress
@@ -160,14 +163,21 @@ def envelope(
 ) -> Envelope:
     """Fit the model, simulate it `runs` times, and test each side's degrees against the simulations.
 
-    `estimator` is `mle` by default, or `snapshot` if the order of the edges is unknown. The period is as in `fit`.
+    `estimator` is `mle` by default, or `snapshot` if the order of the edges is unknown. The `executor` has no effect
+    on the numbers. The MLE's simulations start from the network as it stood before the period, which is as in `fit`.
+    Both estimators compare the degrees at its end.
 
     Raises:
         InputError: If `runs` is 0, or the network is too small for every parameter to have an estimate.
     """
     network, period = _scored(network, period, since, until)
     progress = progress or partial(ProgressBar(), "Simulating the fit")
-    return test_of_fit.envelope(network, runs, seed, executor, estimator=estimator, period=period, progress=progress)
+    if RUNS.check(runs) == 0:
+        raise InputError("An envelope needs at least one run.")
+    estimator = estimator or ("snapshot" if network.order == "unknown" else "mle")
+    fitted = LinearModel.fit(network, period, estimator).estimates
+    simulated = simulate_fit(network, period, estimator, fitted, SEED.check(seed), range(runs), executor, progress)
+    return Envelope.of(fitted, estimator, degree_tables(network, period.stop), simulated)
 
 
 def compare_models(
@@ -183,14 +193,16 @@ def compare_models(
 ) -> ModelComparison:
     """Fit the ladder of models to the network as it is given, and simulate each rung `runs` times.
 
-    With `runs=0` there are gains but no misfits. The period is as in `fit`.
+    With `runs=0` there are gains but no misfits. The period is as in `fit`, and simulations start from the network
+    as it stood before it. `progress` is called with the simulations done, and their number.
 
     Raises:
         InputError: If the order of the edges is unknown, or the network is too small to compare models on.
     """
     network, period = _scored(network, period, since, until)
     progress = progress or partial(ProgressBar(), "Simulating the models")
-    return model_comparison.compare_models(network, runs, seed, executor, progress, period=period)
+    runs, seed = LADDER_RUNS.check(runs), SEED.check(seed)
+    return model_comparison.simulate_ladder(fit_ladder(network, period), runs, seed, executor, progress)
 
 
 def load(name: str, *, progress: Progress | None = None, limits: Limits | None = None) -> Network:
@@ -202,7 +214,7 @@ def load(name: str, *, progress: Progress | None = None, limits: Limits | None =
         InputError: The name is not in the catalogue, or the download failed or has the wrong counts.
     """
     with closing(ProgressBar()) as bar:
-        return files.load(name, progress=progress or partial(bar, f"Downloading {name}"), limits=limits)
+        return catalogue.load(name, progress=progress or partial(bar, f"Downloading {name}"), limits=limits)
 
 
 def write_report(
@@ -226,7 +238,7 @@ def write_report(
         InputError: If an option is not one of these, or the file cannot be written.
     """
     # Imported here, so that the library starts without the outline.
-    from pa_engine.render.report import report_html, save_document
+    from pa_engine.render.report import report_html
 
     if unknown := sorted(view.keys() - vars(View()).keys()):
         raise InputError(f'A report has no option "{unknown[0]}". Settings go to analyze.')
@@ -235,13 +247,13 @@ def write_report(
 
 def _scored(
     given: NetworkLike, period: Period | None, since: Moment | None, until: Moment | None
-) -> tuple[Network, Period | None]:
+) -> tuple[Network, Period]:
     network = read(given)
     if since is None and until is None:
-        return network, period
+        return network, period or whole(network)
     if period is not None:
         raise InputError("Give either a period, or since and until.")
     period = periods.find_period(network, since, until)
     if period.start == period.stop:
-        raise InputError("No edge lies from since to until. Widen the period, and check that it starts before it ends.")
+        raise InputError(periods.EMPTY_PERIOD)
     return network, period

@@ -14,6 +14,7 @@ from pa_engine.errors import InputError
 from pa_engine.models.history import forget_history
 from pa_engine.network import Network, find_period, whole
 from pa_engine.network.contacts import previous_contacts
+from pa_engine.network.period import EMPTY_PERIOD
 from pa_engine.network.pseudonyms import pseudonyms_of, without_names
 from pa_engine.runtime.display import Displayed
 from pa_engine.runtime.memory import MANY_EDGES
@@ -61,11 +62,7 @@ class Analysis(Displayed):
         _ = analysis.removal
         if network.edges and analysis.full.period.start == analysis.full.period.stop:
             chosen = settings.since is not None or settings.until is not None
-            raise InputError(
-                "No edge lies in the chosen period. Widen it, and check that it starts before it ends."
-                if chosen
-                else "Every edge is a loop. Keep the loops."
-            )
+            raise InputError(EMPTY_PERIOD if chosen else "Every edge is a loop. Keep the loops.")
         return analysis
 
     def __repr__(self) -> str:

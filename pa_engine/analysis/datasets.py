@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from pa_engine.analysis.examples import example, recipes
-from pa_engine.io.catalogue import entries
-from pa_engine.io.files import load
+from pa_engine.io.catalogue import entries, load
 from pa_engine.io.limits import Limits
 from pa_engine.network import Network
 from pa_engine.runtime.workers import Progress

@@ -9,16 +9,15 @@ import pandas as pd
 
 from pa_engine.errors import InputError
 from pa_engine.models import Estimator, Fit
-from pa_engine.models.history import Tables, degree_tables, degrees_at
+from pa_engine.models.history import Tables, degrees_at
 from pa_engine.models.linear.bootstrap import with_bootstrap
 from pa_engine.models.linear.model import LinearModel
 from pa_engine.models.linear.simulate_degrees import FIRST_EDGE
 from pa_engine.models.linear.snapshot import fit_degrees
 from pa_engine.models.protocol import Model, Start
-from pa_engine.network import Network, Period, Side, whole
+from pa_engine.network import Network, Period, Side
 from pa_engine.runtime.display import Displayed
 from pa_engine.runtime.workers import Progress, run_all
-from pa_engine.settings import RUNS, SEED
 from pa_engine.stats import Comparison
 
 # A task simulates about this many edges, so that small runs do not drown in scheduling.
@@ -66,36 +65,6 @@ class Envelope(Displayed):
         return pd.DataFrame(rows, index=pd.Index(list(self.sides), name="side"))
 
 
-def envelope(
-    network: Network,
-    runs: int = RUNS.default,
-    seed: int = SEED.default,
-    executor: Executor | None = None,
-    *,
-    estimator: Estimator | None = None,
-    period: Period | None = None,
-    progress: Progress | None = None,
-) -> Envelope:
-    """Fit the model, simulate it `runs` times, and test each side's degrees against the simulations.
-
-    Args:
-        executor: Where the runs are made; by default on threads. It has no effect on the numbers.
-        estimator: By default `mle`, or `snapshot` if the order of the edges is unknown.
-        period: The MLE's simulations start from the network as it stood before the period. Both
-            estimators compare the degrees at its end.
-
-    Raises:
-        InputError: If `runs` is 0, or the network is too small for every parameter to have an estimate.
-    """
-    if RUNS.check(runs) == 0:
-        raise InputError("An envelope needs at least one run.")
-    period = period or whole(network)
-    estimator = estimator or ("snapshot" if network.order == "unknown" else "mle")
-    fitted = LinearModel.fit(network, period, estimator).estimates
-    simulated = simulate_fit(network, period, estimator, fitted, SEED.check(seed), range(runs), executor, progress)
-    return Envelope.of(fitted, estimator, degree_tables(network, period.stop), simulated)
-
-
 def simulate_fit(
     network: Network,
     period: Period,
@@ -106,7 +75,7 @@ def simulate_fit(
     executor: Executor | None = None,
     progress: Progress | None = None,
 ) -> list[Tables]:
-    """These runs of an `envelope`, for a fit that is already known."""
+    """The final degrees of these runs of a fitted model. Raises `InputError` if a parameter has no estimate."""
     for name, estimate in fitted.estimates.items():
         if not estimate.known:
             raise InputError(f"There is no model to simulate, as {name} has no estimate ({estimate.status}).")

@@ -10,8 +10,8 @@ import pandas as pd
 
 from pa_engine.checks.envelope import compare_degrees, simulate_runs
 from pa_engine.checks.judgement import Judgement, Score, judge
-from pa_engine.models.ladder.fitting import Ladder, fit_ladder
-from pa_engine.network import Network, Period, Side
+from pa_engine.models.ladder.fitting import Ladder
+from pa_engine.network import Network, Side
 from pa_engine.runtime.display import Displayed
 from pa_engine.runtime.serialize import plain
 from pa_engine.runtime.workers import Progress
@@ -71,35 +71,10 @@ class ModelComparison(Displayed):
         return dict(plain(results))
 
 
-def compare_models(
-    network: Network,
-    runs: int = LADDER_RUNS.default,
-    seed: int = SEED.default,
-    executor: Executor | None = None,
-    progress: Progress | None = None,
-    *,
-    period: Period | None = None,
-) -> ModelComparison:
-    """Fit the ladder of models to the network as it is given, and simulate each rung `runs` times.
-
-    This is `fit_ladder` and then `simulate_ladder`. With `runs=0` there are gains but no misfits.
-
-    Args:
-        executor: Where the runs are made; by default on threads. It has no effect on the numbers.
-        progress: Called with the simulations done, and their number.
-        period: Only its steps are fitted and scored, and simulations start from the network as it stood before.
-
-    Raises:
-        InputError: If the order of the edges is unknown, or the network is too small to compare models on.
-    """
-    runs, seed = LADDER_RUNS.check(runs), SEED.check(seed)
-    return simulate_ladder(fit_ladder(network, period), runs, seed, executor, progress)
-
-
 def simulate_ladder(
     ladder: Ladder, runs: int, seed: int, executor: Executor | None = None, progress: Progress | None = None
 ) -> ModelComparison:
-    """Simulate rungs that are already fitted. See `compare_models`."""
+    """Simulate each fitted rung `runs` times. With no runs there are gains but no misfits."""
     runs, seed = LADDER_RUNS.check(runs), SEED.check(seed)
     simulated = simulate_runs(list(ladder.models.values()), ladder.start, seed, range(runs), executor, progress)
     by_name = zip(ladder.models, simulated, strict=True)

@@ -42,8 +42,9 @@ def report(
     from pa_engine.cli.console import note
     from pa_engine.cli.inputs import analysing
     from pa_engine.cli.outputs import analysis_json, check_requests, save_reduced_network
+    from pa_engine.io.write import save_document
     from pa_engine.render.latex import estimates_latex
-    from pa_engine.render.report import report_html, save_document
+    from pa_engine.render.report import report_html
 
     _check_outputs([Path(file), reading.get("settings")], [output, latex, save_reduced])
     view: dict[str, object] = {"network": network, "overlay": overlay, "limit_law": limit_law, "checks": checks}

@@ -24,6 +24,7 @@ def mirror(
 ) -> None:
     """Draw a widget that shows `value`, and hands a new one to `changed` before the next run.
 
+    Options given as a dict are shown by its values.
     `version` must change with the labels of its options, or the browser goes on showing the old ones.
     """
     name, widgets = key, st.session_state.setdefault("mirrors", {})
@@ -32,6 +33,8 @@ def mirror(
         # The browser may still send the value that it last saw. Under a new key, that cannot pass for a choice.
         key = f"{name}-{next(_RENAMES)}"
     widgets[name] = (key, (value, version))
+    if len(args) > 1 and isinstance(labels := args[1], dict):
+        args, options["format_func"] = (args[0], list(labels)), lambda option: labels.get(option, option)
     # The value is the widget's default too, since a widget that has just appeared reports its default.
     if widget.__name__ in ("selectbox", "radio"):
         options["index"] = None if value is None else list(args[1]).index(value)
@@ -61,15 +64,7 @@ def overlay_controls() -> None:
     """How to draw the degrees."""
     styles = {"binned": "Binned", "raw": "Raw", "tail": "Tail"}
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-        choice(
-            st.segmented_control,
-            "overlay",
-            "Degree chart",
-            list(styles),
-            format_func=styles.get,
-            required=True,
-            label_visibility="collapsed",
-        )
+        choice(st.segmented_control, "overlay", "Degree chart", styles, required=True, label_visibility="collapsed")
         choice(st.toggle, "limit_law", "Limit law")
 
 
@@ -80,12 +75,12 @@ def detector_controls(rerun: Rerun) -> None:
     with left:
         detectors = {"runs": "Long runs (the paper's rule)", "fan-out": "Many recipients in a short time"}
         hint = "In a busy log other traffic breaks the runs. The second rule sees through that."
-        choice(st.radio, "detector", "Flag accounts for", list(detectors), format_func=detectors.get, help=hint)
+        choice(st.radio, "detector", "Flag accounts for", detectors, help=hint)
         if settings.detector == "fan-out":
             unit = "minutes" if rerun.analysis.network.dated else "tens of messages"
             choice(st.number_input, "span", f"A short time, in {unit}", SPAN.low, SPAN.high)
         extents = {"accounts": "All that they sent (the paper's rule)", "bursts": "Only their bursts"}
-        choice(st.radio, "remove", "Remove", list(extents), format_func=extents.get)
+        choice(st.radio, "remove", "Remove", extents)
     with right:
         for name, label in (("keep", "Keep these accounts"), ("drop", "Drop these accounts too")):
             options = list(dict.fromkeys([*listed, *getattr(settings, name)]))

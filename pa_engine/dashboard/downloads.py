@@ -1,6 +1,7 @@
 """Download buttons. Each file is made only when it is asked for."""
 
 import io
+import mimetypes
 import re
 from collections.abc import Callable
 from functools import partial
@@ -19,14 +20,7 @@ from pa_engine.render.printing import Format, StyleName, caption, image
 
 ICON = ":material/download:"
 
-_MEDIA_TYPES = {
-    "csv": "text/csv",
-    "html": "text/html",
-    "json": "application/json",
-    "png": "image/png",
-    "svg": "image/svg+xml",
-    "tex": "application/x-tex",
-}
+_MEDIA_TYPES = mimetypes.MimeTypes()  # Python's own table, which is the same on every system
 _IMAGE_STYLES: dict[StyleName, tuple[str, str]] = {
     "colour": ("", "For slides: with the headline and the guide"),
     "journal": ("-journal", "For a paper: one column wide, grey, no headline"),
@@ -36,22 +30,16 @@ _IMAGE_STYLES: dict[StyleName, tuple[str, str]] = {
 def table_download(table: pd.DataFrame, name: str) -> None:
     """A table's numbers, as CSV."""
     stem = re.sub(r"\W+", "-", name.lower()).strip("-")
+    content = partial(table_csv, table)
     st.download_button(
-        "CSV",
-        partial(table_csv, table),
-        f"{stem}.csv",
-        "text/csv",
-        f"csv-{stem}",
-        on_click="ignore",
-        type="tertiary",
-        icon=ICON,
+        "CSV", content, f"{stem}.csv", "text/csv", f"csv-{stem}", on_click="ignore", type="tertiary", icon=ICON
     )
 
 
 def file_download(label: str, content: Callable[[], bytes], name: str, *, primary: bool = False) -> None:
     """A button that saves `content()` under `name`. That call comes outside any run, and has no session."""
     kind: Literal["primary", "secondary"] = "primary" if primary else "secondary"
-    media_type = _MEDIA_TYPES.get(name.rpartition(".")[2])
+    media_type = _MEDIA_TYPES.guess_type(name)[0]
     st.download_button(label, content, name, media_type, on_click="ignore", type=kind, icon=ICON)
 
 

@@ -51,16 +51,11 @@ class Host:
         self.limits = Limits.for_this_machine() if self.local else Limits.for_server()
         self.cache = Cache(memory_bytes() // 4 if self.local else min(200 * MB, memory_bytes() // 8))
 
-    @property
-    def most_runs(self) -> int:
-        """The most simulations for one envelope."""
-        return RUNS.high if self.local else _MOST_RUNS_ON_A_SERVER
-
     def check(self, choices: Configuration, network: "Network") -> None:
         """Raise `InputError` if a choice is past its limit. Links and settings files bypass the widgets."""
         settings = choices.settings
         for name, value, most in (
-            ("runs", settings.runs, self.most_runs),
+            ("runs", settings.runs, RUNS.high if self.local else _MOST_RUNS_ON_A_SERVER),
             ("threshold", settings.threshold, MOST_THRESHOLD),
             ("The number of accounts picked by hand", len(settings.keep) + len(settings.drop), MOST_ACCOUNTS),
         ):

@@ -95,11 +95,15 @@ def _controls(
             _AUTOMATIC if given is None else given,
             lambda value: visit.read_again(**{option: None if value == _AUTOMATIC else value}),
             f"**{label}** :red-badge[needed]" if asked else label,
-            list(names),
-            format_func=lambda value: names.get(value, value),
+            names,
             accept_new_options=free,
             version=tuple(names.values()),
         )
+
+    def switch(option: str, label: str) -> None:
+        label = f"**{label}** :red-badge[needed]" if question is not None and question.option == option else label
+        given = getattr(visit.attempt, option)
+        mirror(st.toggle, f"read-{option}", given, lambda on: visit.read_again(**{option: on}), label)
 
     pickers: list[tuple[str, str, Mapping[Any, str]]] = [
         ("source", "Sender column", columns),
@@ -124,15 +128,5 @@ def _controls(
             with column:
                 picker(option, label, labels, free=option in ("date_format", "member", "separator", "encoding"))
     with st.container(horizontal=True, gap="large"):
-        for option, label in (
-            ("skip_bad_rows", "Skip bad rows, however many"),
-            ("as_directed", "Read undirected edges as directed"),
-        ):
-            needed = question is not None and question.option == option
-            _switch(visit, option, f"**{label}** :red-badge[needed]" if needed else label)
-
-
-def _switch(visit: Visit, option: str, label: str) -> None:
-    mirror(
-        st.toggle, f"read-{option}", getattr(visit.attempt, option), lambda on: visit.read_again(**{option: on}), label
-    )
+        switch("skip_bad_rows", "Skip bad rows, however many")
+        switch("as_directed", "Read undirected edges as directed")

@@ -66,8 +66,7 @@ def _data(rerun: Rerun) -> None:
         source.name if source.public else OWN,
         visit.open,
         "Network",
-        list(titles),
-        format_func=titles.get,
+        titles,
         version=titles.get(OWN),
     )
     st.file_uploader(

@@ -11,7 +11,6 @@ from pa_engine.analysis.datasets import public_titles
 from pa_engine.analysis.examples import example
 from pa_engine.analysis.results import Results
 from pa_engine.analysis.workspace import Workspace
-from pa_engine.checks.model_comparison import compare_models
 from pa_engine.dashboard.hosting import host
 from pa_engine.dashboard.visit import public_source
 from pa_engine.io.files import read, save
@@ -41,7 +40,7 @@ def precompile() -> None:
     Analysis.of(talk, Settings(runs=1)).complete()
     years = "".join(f"{edge % 7} {edge % 11} {2000 + edge % 3}\n" for edge in range(99))
     read(io.StringIO(f"source target time\n{years}"))
-    compare_models(simulate(few_newcomers, 5000, seed=0), runs=1)
+    Analysis.of(simulate(few_newcomers, 5000, seed=0), Settings()).full.compared_models(1)
 
 
 if __name__ == "__main__":

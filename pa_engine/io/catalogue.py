@@ -70,9 +70,9 @@ def is_kept(name: str) -> bool:
     return entry is not None and (cache_folder() / entry.file_name).is_file()
 
 
-def fetch(name: str, progress: Progress | None, limits: Limits) -> Network:
+def load(name: str, *, progress: Progress | None = None, limits: Limits | None = None) -> Network:
     """A network of the catalogue. A download is kept only once its counts are found right."""
-    entry = entries().get(name)
+    entry, limits = entries().get(name), limits or Limits.for_this_machine()
     if entry is None:
         raise InputError(f"The catalogue has no network {quoted(name)}. It has {', '.join(entries())}.")
     limits.check_edges(name, entry.edges)

@@ -1,21 +1,20 @@
-"""The way in and the way out: `read`, `load` and `save`."""
+"""The way in and the way out: `read` and `save`."""
 
 import os
 from pathlib import Path
 from typing import IO, Any, TypeAlias
 
 from pa_engine.errors import InputError
-from pa_engine.io import catalogue, in_memory
+from pa_engine.io import in_memory
 from pa_engine.io.assemble import assemble
 from pa_engine.io.formats import read_file
 from pa_engine.io.limits import Limits, TooLarge
 from pa_engine.io.options import ReadOptions
 from pa_engine.io.reading import ReadAttempt
 from pa_engine.io.unpack import name_of
-from pa_engine.io.write import FORMAT_OF_SUFFIX, whole_or_nothing, write_network
+from pa_engine.io.write import FORMAT_OF_SUFFIX, saving_to, write_network
 from pa_engine.network import Network
 from pa_engine.runtime.memory import MANY_EDGES, release_freed_memory
-from pa_engine.runtime.workers import Progress
 
 NetworkLike: TypeAlias = Any
 """Whatever `read` takes. Some of it has no type that can be named without importing Polars or igraph."""
@@ -52,21 +51,6 @@ def read(file: NetworkLike, *, name: str | None = None, limits: Limits | None = 
     return network
 
 
-as_network = read
-"""`read`, under the name that fits a function's first line: `network = as_network(data)`."""
-
-
-def load(name: str, *, progress: Progress | None = None, limits: Limits | None = None) -> Network:
-    """A network from the catalogue, downloaded on first use and kept.
-
-    `progress` is called with the bytes so far and the total, which is 0 if the server does not tell.
-
-    Raises:
-        InputError: The name is not in the catalogue, or the download failed or has the wrong counts.
-    """
-    return catalogue.fetch(name, progress, limits or Limits.for_this_machine())
-
-
 def save(network: Network, file: str | os.PathLike[str] | IO[bytes], *, format: str | None = None) -> None:
     """Write a network so that `read` gives back its names, times and order.
 
@@ -78,10 +62,5 @@ def save(network: Network, file: str | os.PathLike[str] | IO[bytes], *, format: 
     format = format or FORMAT_OF_SUFFIX.get(path.suffix.lower(), path.suffix.lower() if is_path else "csv")
     if format not in FORMAT_OF_SUFFIX.values():
         raise InputError(f'A network is saved as .csv, .csv.gz or .parquet, not as "{format}".')
-    if not isinstance(file, str | os.PathLike):
-        return write_network(network, file, format)
-    try:
-        with whole_or_nothing(path.expanduser()) as stream:
-            return write_network(network, stream, format)
-    except OSError as error:
-        raise InputError(f"{path.name} cannot be written: {str(error.strerror or error).lower()}.") from None
+    with saving_to(file) as stream:
+        write_network(network, stream, format)

@@ -1,6 +1,7 @@
 """Files out: a network that reads back the same, and tables that are safe to open in a spreadsheet."""
 
 import gzip
+import os
 import re
 import uuid
 from collections.abc import Iterator
@@ -14,6 +15,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
+from pa_engine.errors import InputError
 from pa_engine.io import headings
 from pa_engine.io.node_names import FORMULA, NUMBER
 from pa_engine.io.order import order_by_time
@@ -74,6 +76,25 @@ def whole_or_nothing(path: Path) -> Iterator[IO[bytes]]:
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+@contextmanager
+def saving_to(file: str | os.PathLike[str] | IO[bytes]) -> Iterator[IO[bytes]]:
+    """An open file as it is, or a path as `whole_or_nothing`. Raises `InputError` if a path cannot be written."""
+    if not isinstance(file, str | os.PathLike):
+        yield file
+        return
+    try:
+        with whole_or_nothing(Path(file).expanduser()) as stream:
+            yield stream
+    except OSError as error:
+        raise InputError(f"{Path(file).name} cannot be written: {str(error.strerror or error).lower()}.") from None
+
+
+def save_document(content: bytes, file: str | os.PathLike[str] | IO[bytes]) -> None:
+    """Write a finished report or table."""
+    with saving_to(file) as stream:
+        stream.write(content)
 
 
 def table_csv(frame: pd.DataFrame) -> bytes:

@@ -11,17 +11,9 @@ import pandas as pd
 
 from pa_engine.errors import InputError
 from pa_engine.io.write import table_csv
+from pa_engine.lessons import mystery
 from pa_engine.lessons.codes import read_class_code
-from pa_engine.lessons.mystery import (
-    LONGEST_NAME,
-    MOST_STEPS,
-    Truth,
-    broadcaster_of,
-    delta_from,
-    identity,
-    mystery_network,
-    read_student,
-)
+from pa_engine.lessons.mystery import LONGEST_NAME, MOST_STEPS, Truth, identity
 from pa_engine.network import Network
 from pa_engine.network.pseudonyms import names_behind, pseudonyms_of
 from pa_engine.words import named
@@ -50,7 +42,7 @@ class Slip:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "class_code", read_class_code(self.class_code))
-        object.__setattr__(self, "student", read_student(self.student))
+        object.__setattr__(self, "student", mystery.read_student(self.student))
         if len(self.broadcaster) > LONGEST_NAME:
             raise InputError(f"The broadcaster’s name has at most {LONGEST_NAME} characters.")
         if not 0 <= self.change_step <= MOST_STEPS:
@@ -71,7 +63,7 @@ class Slip:
         if network.labels is None or len(nodes := np.flatnonzero(network.labels == name)) == 0:
             raise InputError(f"Your network has no account {named(broadcaster)}. Check its spelling.")
         kept = network.sources != nodes[0]
-        found = delta_from(network.select(kept), int(kept[: max(change_step, 0)].sum()))
+        found = mystery.delta_from(network.select(kept), int(kept[: max(change_step, 0)].sum()))
         if not found["high"] <= MOST_DELTA:
             raise InputError(f"The messages from step {change_step:,} on are too few to bound δ_in. Check the step.")
         return cls(class_code, student, broadcaster, change_step, **{key: round(found[key], 4) for key in found})
@@ -164,5 +156,5 @@ def marks_table(table: pd.DataFrame) -> pd.DataFrame:
 @lru_cache(4 * MOST_SLIPS)
 def broadcaster_name(class_code: str, student: str, *, hidden: bool) -> str:
     """What a student sees their broadcaster called, with the names hidden or not."""
-    name = broadcaster_of(class_code, student)
-    return pseudonyms_of(mystery_network(class_code, student).network, (name,))[0] if hidden else name
+    name = mystery.broadcaster_of(class_code, student)
+    return pseudonyms_of(mystery.mystery_network(class_code, student).network, (name,))[0] if hidden else name

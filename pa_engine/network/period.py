@@ -9,6 +9,8 @@ from pa_engine.errors import InputError
 from pa_engine.network.graph import Network
 from pa_engine.settings import Moment
 
+EMPTY_PERIOD = "No edge lies in the chosen period. Widen it, and check that it starts before it ends."
+
 
 class Period(NamedTuple):
     """The edges `start:stop`, counted from 0."""

@@ -1,17 +1,12 @@
 """The report: one HTML file that needs no network and no script."""
 
-import os
 from dataclasses import replace
-from pathlib import Path
-from typing import IO
 
 from markupsafe import Markup
 
 from pa_engine.analysis.analysis import Analysis
 from pa_engine.analysis.configuration import View
 from pa_engine.analysis.datasets import Dataset
-from pa_engine.errors import InputError
-from pa_engine.io.write import whole_or_nothing
 from pa_engine.outline.blocks import Block, Heading, Text, Title
 from pa_engine.outline.documents import report_chapters
 from pa_engine.outline.sections import answer
@@ -43,15 +38,3 @@ def _in_chapter(block: Block, chapter: str) -> Markup:
     if isinstance(block, Heading) and block.text == chapter:
         block = Text([block.lead])
     return Markup(block_html(block, level=3))
-
-
-def save_document(content: bytes, file: str | os.PathLike[str] | IO[bytes]) -> None:
-    """Write a finished report or table. Raises `InputError` if a path cannot be written."""
-    if not isinstance(file, str | os.PathLike):
-        file.write(content)
-        return
-    try:
-        with whole_or_nothing(Path(file).expanduser()) as stream:
-            stream.write(content)
-    except OSError as error:
-        raise InputError(f"{Path(file).name} cannot be written: {str(error.strerror or error).lower()}.") from None

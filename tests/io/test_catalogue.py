@@ -11,7 +11,8 @@ import pytest
 
 from pa_engine.errors import InputError
 from pa_engine.io import catalogue
-from pa_engine.io.files import load, read
+from pa_engine.io.catalogue import load
+from pa_engine.io.files import read
 from pa_engine.io.limits import Limits
 from tests.io.samples import assert_clean, lines
 

@@ -7,7 +7,7 @@ import pyarrow
 import pytest
 
 from pa_engine.errors import InputError
-from pa_engine.io.files import as_network, read
+from pa_engine.io.files import read
 from pa_engine.io.limits import Limits
 from tests.io.samples import CLEAN, PAIRS, ROWS, assert_clean, pairs, parse
 
@@ -34,28 +34,28 @@ FORMS = {
 
 @pytest.mark.parametrize("form", FORMS)
 def test_a_form_gives_the_clean_files_network(form):
-    network = as_network(FORMS[form]())
+    network = read(FORMS[form]())
     assert_clean(network)
     assert network.sha256 == parse(CLEAN).sha256
 
 
 def test_pairs_have_no_order_unless_told():
-    assert as_network(PAIRS).order == "unknown"
+    assert read(PAIRS).order == "unknown"
     network = read(np.array([[5, 7], [7, 9]]), order="file")
     assert (network.order, pairs(network)) == ("file", [("5", "7"), ("7", "9")])
-    assert as_network(nx.DiGraph(PAIRS).edges).edges == len(set(PAIRS))
+    assert read(nx.DiGraph(PAIRS).edges).edges == len(set(PAIRS))
 
 
 def test_a_network_is_returned_as_it_is_and_takes_no_options():
     network = parse(CLEAN)
-    assert as_network(network) is network
+    assert read(network) is network
     with pytest.raises(InputError, match="order cannot be set"):
         read(network, order="file")
 
 
 def test_an_undirected_igraph_is_asked_about():
     with pytest.raises(InputError, match="undirected"):
-        as_network(igraph.Graph([(0, 1), (1, 2)]))
+        read(igraph.Graph([(0, 1), (1, 2)]))
     assert pairs(read(igraph.Graph([(0, 1), (1, 2)]), as_directed=True)) == [("0", "1"), ("1", "2")]
 
 
@@ -70,13 +70,13 @@ OTHERS = [
 @pytest.mark.parametrize("data", OTHERS, ids=lambda data: type(data).__name__)
 def test_anything_else_is_told_what_is_accepted(data):
     with pytest.raises(InputError, match="Give a Network, a path or an open file, a pandas, Polars or Arrow table"):
-        as_network(data)
+        read(data)
 
 
 @pytest.mark.parametrize("data", [[], np.empty((0, 2)), nx.DiGraph(), igraph.Graph(directed=True), polars.DataFrame()])
 def test_no_edges_are_no_network(data):
     with pytest.raises(InputError, match="holds no edges"):
-        as_network(data)
+        read(data)
 
 
 def test_an_endless_stream_stops_at_the_limit():

@@ -9,8 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from pa_engine.checks.envelope import envelope
-from pa_engine.checks.model_comparison import compare_models
+from pa_engine import compare_models, envelope
 from pa_engine.errors import InputError
 from pa_engine.io.files import read, save
 from pa_engine.models.history import history_of

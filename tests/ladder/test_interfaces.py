@@ -8,9 +8,9 @@ from dataclasses import replace
 import plotly.graph_objects as go
 import pytest
 
+from pa_engine import compare_models
 from pa_engine.checks.broadcasts.accounts import remove_broadcasters
 from pa_engine.checks.judgement import Score, judge
-from pa_engine.checks.model_comparison import compare_models
 from pa_engine.io.files import read, save
 from pa_engine.models.linear.parameters import Parameters
 from pa_engine.models.linear.simulate_edges import simulate

@@ -60,16 +60,7 @@ def show_opening(learner: Learner) -> None:
     tabs = {name: f"{place} · {lesson.tab}" for place, (name, lesson) in enumerate(LESSONS.items(), 1)}
     with st.container(horizontal=True, vertical_alignment="center", gap="small", key="l_top"):
         show(Title("Learn", simulated=True))
-        dial(
-            learner,
-            st.pills,
-            LESSON,
-            list(tabs),
-            format_func=tabs.get,
-            required=True,
-            wrap=True,
-            label_visibility="collapsed",
-        )
+        dial(learner, st.pills, LESSON, tabs, required=True, wrap=True, label_visibility="collapsed")
     note = announcement(learner.note, tone="note")
     learner.note, lesson = "", learner.lesson
     st.html(_STYLE + note + markup.element("h2", lesson.title, "heading") + markup.element("p", lesson.idea, "idea"))

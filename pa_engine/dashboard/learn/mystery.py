@@ -46,8 +46,7 @@ def mystery(learner: Learner) -> None:
     truth, truth_problem = _attempt(reveal, code, learner.typed.get(_TEACHER))
     frame.show_prediction(learner, settled=truth is not None)
     roles = {"student": "I am a student", "teacher": "I am the teacher"}
-    options = {"format_func": roles.get, "required": True, "label_visibility": "collapsed"}
-    frame.dial(learner, st.segmented_control, ROLE, list(roles), **options)
+    frame.dial(learner, st.segmented_control, ROLE, roles, required=True, label_visibility="collapsed")
     side = _student if learner[ROLE] == "student" else _teacher
     side(learner, code, code_problem, truth, truth_problem)
 

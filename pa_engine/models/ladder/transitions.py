@@ -78,10 +78,8 @@ class CellTransitions:
         """Follow `network` once, up to the end of the period. The bins of all other traits are 0."""
         traits, index = set(traits), SIDES.index(side)
         view = (index, cell_mask(traits), watched(traits, index))
-        history, states = (
-            (network.targets, network.sources, history_of(network).nodes),
-            new_states(network.nodes, network.edges),
-        )
+        history = (network.targets, network.sources, history_of(network).nodes)
+        states = new_states(network.nodes, network.edges)
         seen, held, known, pieces = np.zeros(1 << 16, np.int32), np.zeros(1 << 16, np.int32), 1, []
         census = (np.zeros(network.nodes, np.uint16), np.zeros(CELLS, np.uint16), seen, held)
         bounds = piece_bounds(period)
