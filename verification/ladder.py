@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pandas as pd
 
+from pa_engine import compare_models
 from pa_engine.checks.broadcasts.accounts import remove_broadcasters
-from pa_engine.checks.model_comparison import compare_models
 from pa_engine.io.files import read
 
 # The rung `lifecycle` was designed on the first three.
