@@ -10,7 +10,7 @@ from pa_engine.analysis.results import Results
 from pa_engine.lessons import charts as lessons
 from pa_engine.lessons.likelihood import Curve
 from pa_engine.lessons.networks import TEXTBOOK
-from pa_engine.outline.charts import broadcasts, degrees, models, tails, timeline
+from pa_engine.outline.charts import broadcasts, degrees, models, offsets, tails, timeline
 from pa_engine.outline.charts.palette import IN
 from pa_engine.outline.charts.spec import Axis, Chart, Line, Panel
 
@@ -43,6 +43,7 @@ def every_chart():
         broadcasts.burst_timeline(results),
         broadcasts.sweep_offsets(results.sweep, 40),
         broadcasts.sweep_removed(results.sweep, 40),
+        offsets.offsets_chart({name: results.full.mle[name] for name in ("delta_in", "delta_out")}),
         tails.hill_chart(results.subject, "out"),
         models.scores_chart(comparison),
         models.attachment_charts(comparison.ladder)[0],

@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import assert_never
 
+import numpy as np
+import pandas as pd
 import rich.table
 import rich.text
 from rich import box
@@ -15,6 +17,7 @@ from pa_engine.outline.charts.spec import Chart
 
 _PROSE_WIDTH, _FILE_WIDTH = 110, 160
 _NARROW_TABLE = 3  # with no more columns than this, a cell's small print stays on its line
+_COLUMN_WIDTH = 11  # with its gap; any narrower, and a figure would break in two
 
 
 def print_outline(blocks: Iterable[Block], console: Console | None = None) -> None:
@@ -22,7 +25,7 @@ def print_outline(blocks: Iterable[Block], console: Console | None = None) -> No
     console = console or Console(highlight=False)
     if not console.is_terminal:
         console.width = _FILE_WIDTH
-    paragraphs = [lines for block in blocks for lines in map(list, _paragraphs(block)) if lines]
+    paragraphs = [lines for block in blocks for lines in map(list, _paragraphs(block, console.width)) if lines]
     for place, lines in enumerate(paragraphs):
         for line in lines:
             console.print(line, width=min(console.width, _PROSE_WIDTH) if isinstance(line, rich.text.Text) else None)
@@ -41,8 +44,8 @@ def printable(text: str) -> str:
     return re.sub(r"[\0-\t\v-\x1f\x7f-\x9f]", "�", text)
 
 
-def _paragraphs(block: Block | Chart) -> Iterator[Iterable[RenderableType]]:
-    """The lines of a block, in groups that stand apart."""
+def _paragraphs(block: Block | Chart, width: int) -> Iterator[Iterable[RenderableType]]:
+    """The lines of a block, in groups that stand apart. A table too wide comes in parts, each with the first column."""
     match block:
         case Title(text, leads, simulated):
             yield [*_lines([f"{text} (simulated)" if simulated else text], "bold"), *_lines(leads)]
@@ -57,13 +60,15 @@ def _paragraphs(block: Block | Chart) -> Iterator[Iterable[RenderableType]]:
             yield _lines(f"{term}: {meaning}" for term, meaning in meanings.items())
         case Code(lines):
             yield _lines([lines])
-        case Table():
-            yield [_table(block)]
+        case Table(_, cells, _, numeric):
+            others = np.arange(1, len(cells.columns))
+            for part in np.array_split(others, 1 + len(others) // max(width // _COLUMN_WIDTH, 2)):
+                yield [_table(cells.iloc[:, [0, *part]], numeric, narrow=len(cells.columns) <= _NARROW_TABLE)]
         case Chart():
             yield _lines([f"{block.title}."])
         case Row(blocks):
             for item in blocks:
-                yield from _paragraphs(item)
+                yield from _paragraphs(item, width)
         case Control():
             pass
         case _:
@@ -74,15 +79,14 @@ def _lines(texts: Iterable[str], style: str = "") -> list[rich.text.Text]:
     return [rich.text.Text(printable(text), style) for text in texts if text]
 
 
-def _table(block: Table) -> rich.table.Table:
+def _table(texts: pd.DataFrame, numeric: bool, *, narrow: bool) -> rich.table.Table:
     table = rich.table.Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
-    narrow = len(block.cells.columns) <= _NARROW_TABLE
-    for place, name in enumerate(block.cells.columns):
-        right = place and block.numeric and not narrow
+    for place, name in enumerate(texts.columns):
+        right = place and numeric and not narrow
         table.add_column(rich.text.Text(printable(str(name))), justify="right" if right else "left", overflow="fold")
-    for row in block.cells.itertuples(index=False):
+    small_print = " ({})" if narrow else "\n{}"
+    for row in texts.itertuples(index=False):
         cells = (printable(str(cell)).partition("\n") for cell in row)
-        small_print = " ({})" if narrow else "\n{}"
         table.add_row(
             *(rich.text.Text.assemble(first, (rest and small_print.format(rest), "dim")) for first, _, rest in cells)
         )

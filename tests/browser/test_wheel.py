@@ -33,6 +33,13 @@ def test_the_wheel_holds_the_app_and_no_stray_file(wheel):
     assert held == set(subprocess.run(listing, cwd=ROOT, check=True, capture_output=True, text=True).stdout.split())
 
 
+def test_the_wheel_holds_the_templates_the_styles_and_the_types(wheel):
+    listing = subprocess.run(["git", "ls-files", "pa_engine"], cwd=ROOT, check=True, capture_output=True, text=True)
+    tracked = set(listing.stdout.split())
+    assert {"pa_engine/py.typed", "pa_engine/render/blocks.html", "pa_engine/render/report.css"} <= tracked
+    assert tracked <= set(zipfile.ZipFile(wheel).namelist())
+
+
 def test_the_installed_command_serves_every_page_and_fits(command, visit, tmp_path):
     with serve([command, "app", "--no-browser", "--port={port}"], cwd=tmp_path) as server:
         visitor = visit(server).open("snapshot")

@@ -8,6 +8,7 @@ import pytest
 
 import pa_engine as pa
 from pa_engine.analysis.analysis import Analysis
+from pa_engine.analysis.results import Results
 from pa_engine.lessons import charts, dials, networks
 from pa_engine.lessons.likelihood import Curve, repeated_estimates, typical_error
 from pa_engine.lessons.readings import threshold_findings
@@ -103,5 +104,5 @@ def test_errors_halve_with_four_times_the_messages_and_the_snapshots_are_larger(
 )
 def test_the_threshold_errs_both_ways(size, threshold, headlines, spikes):
     analysis = Analysis.of(networks.with_broadcast(size).network, Settings(threshold=threshold, runs=0))
-    assert [finding.headline for finding in threshold_findings(analysis, size)[:2]] == headlines
+    assert [finding.headline for finding in threshold_findings(Results.of(analysis), size)[:2]] == headlines
     assert [bool(part.spikes) for part in analysis.parts] == spikes

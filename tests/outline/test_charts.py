@@ -8,6 +8,7 @@ import pa_engine as pa
 from pa_engine.analysis.results import Results
 from pa_engine.outline.charts.axes import log_axis
 from pa_engine.outline.charts.degrees import overlay
+from pa_engine.outline.charts.offsets import offsets_chart
 from pa_engine.outline.charts.palette import IN, OUT
 from pa_engine.outline.charts.spec import Axis, Band, Bars, Panel, Points, Rules, band
 from pa_engine.outline.charts.timeline import delta_over_time, deltas_over_time
@@ -21,6 +22,11 @@ def test_every_chart_is_labelled_and_light():
         assert all([chart.title, chart.guide, len(chart.table), *(a.title for axes in chart.axes for a in axes)])
         assert sum(len(mark.x) for mark in marks(chart, Points)) < 900
         assert all(len(mark.hover) == len(mark.x) for mark in marks(chart) if mark.hover)
+
+
+def test_an_offset_has_its_sides_colour_wherever_it_stands():
+    chart = offsets_chart({name: talk().full.mle[name] for name in ("delta_out", "delta_in")})
+    assert [mark.colour for mark in marks(chart)] == [OUT, OUT, IN, IN]
 
 
 def test_every_window_is_on_the_chart_and_inside_the_axis():

@@ -93,10 +93,11 @@ def offsets_chart(offsets: Mapping[str, Estimate]) -> Chart:
     levels = frozenset(status for status, reached in beyond.items() if reached.any())
     scale = OffsetScale(finite.min(initial=1) / 1.8, finite.max(initial=1) * 1.8, levels)
     marks: list[Mark] = []
-    for row, (estimate, colour) in enumerate(zip(offsets.values(), SIDE_COLOURS.values(), strict=False)):
+    colours = {delta_name(side): colour for side, colour in SIDE_COLOURS.items()}
+    for row, (name, estimate) in enumerate(offsets.items()):
         value, low, high = scale.place([[estimate.value], [estimate.low], [estimate.high]])
-        marks.append(Bars([row], low, high, horizontal=True, colour=colour))
-        marks.append(Points(value, [row], size=10, colour=colour, hover=[with_interval(estimate)]))
+        marks.append(Bars([row], low, high, horizontal=True, colour=colours[name]))
+        marks.append(Points(value, [row], size=10, colour=colours[name], hover=[with_interval(estimate)]))
     rows = Axis("Offset", (len(offsets) - 0.5, -0.5), ticks=dict(enumerate(SYMBOLS[name] for name in offsets)))
     title = " and ".join(f"{SYMBOLS[name]} is {rounded(each)[0]}" for name, each in offsets.items() if each.known)
     guide = "The lower δ is, the more the choices follow popularity. Bars are 95% intervals."
