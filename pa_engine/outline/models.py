@@ -94,7 +94,7 @@ def linearity(fitted: SideFit, side: Side) -> str:
     else:
         shape = f"is {'slower' if theta.value < 1 else 'faster'} than linear"
     bends = abs(theta.value - 1) < _NEARLY_LINEAR and "free" in fitted.gains and Score(fitted.gains["free"]).predicts
-    value, limits = rounded(theta)[0], interval(theta.low, theta.high)
+    value, limits = rounded(theta, value_digits=2)[0], interval(theta.low, theta.high)
     return f"{WHO[side]}: attachment {shape}{' overall, with bends' if bends else ''} (θ\xa0=\xa0{value}; {limits})"
 
 

@@ -78,14 +78,14 @@ def lean(part: NetworkResults) -> str:
     if math.isinf(estimate.high):
         return f"{where}, the data shows no clear lean of messages toward those who already have many: {value}."
     received = part.degrees["in"]
-    blind = uniform_share(estimate.value, received.edges, received.nodes)
+    ignoring = uniform_share(estimate.value, received.edges, received.nodes)
     low, high = (uniform_share(limit, received.edges, received.nodes) for limit in (estimate.low, estimate.high))
     if high - low > 0.5:
         return f"{where}, messages lean toward those who already have many, but how strongly is unclear: {value}."
-    strength = "strongly" if blind < 1 / 3 else "moderately" if blind < 2 / 3 else "weakly"
+    strength = "strongly" if ignoring < 1 / 3 else "moderately" if ignoring < 2 / 3 else "weakly"
     return (
         f"{where}, messages lean {strength} toward those who already have many: {value}. It is as if "
-        f"{percent(blind)} of the choices of a known recipient ignored popularity, and the rest followed it."
+        f"{percent(ignoring)} of the choices of a known recipient ignored popularity, and the rest followed it."
     )
 
 

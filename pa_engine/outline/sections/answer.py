@@ -15,7 +15,7 @@ def title(results: Results) -> Iterator[Block]:
     """Which network this is, and its size."""
     dataset = results.about
     hidden = "Names are hidden: accounts are numbered in the order of their first appearance."
-    leads = [f"{dataset.description} {said.sizes(results)}".strip(), hidden * results.settings.hide_names]
+    leads = [dataset.description, said.sizes(results), hidden * results.settings.hide_names]
     yield Title(dataset.title, leads, dataset.simulated)
 
 
