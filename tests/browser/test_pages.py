@@ -31,7 +31,9 @@ def test_a_link_reproduces_the_view_on_a_server_that_has_just_started(visit, pag
         visitor = visit(server).open(f"{page}?data=example:changing&threshold=25&window=5000&overlay=tail")
         assert "A network whose rule changes" in visitor.text
         assert "goes to the host" in visitor.text
-        assert len(visitor.charts) == CHARTS[page] - (page == "over_time")  # nothing is flagged, so one δ chart
+        # Nothing is flagged at any threshold, so there is one δ chart and no burst to draw.
+        assert len(visitor.charts) == (CHARTS | {"over_time": 3, "broadcasts": 0})[page]
+        assert ("no account is flagged even at" in visitor.text) == (page == "broadcasts")
         assert visitor.page.get_by_role("slider", name="Broadcast threshold").input_value() == "25"
         assert "threshold 25, window 5000" in visitor.go("Overview").text
         assert "overlay=tail" in visitor.page.url

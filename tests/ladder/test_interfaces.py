@@ -82,7 +82,7 @@ def test_is_attachment_linear(theta, answer):
 
 
 def test_the_verdict_on_college_messages(college):
-    first, _, advice = words.verdict(college, "reduced")
+    first, _, advice = words.verdict(college, "the reduced network")
     assert "reduced network's in-degrees, typically by a factor of 1.8. Uneven arrivals explain 96%" in first
     assert "To foresee the next message, use “recency”: it typically gives the true recipient 8.1 times" in advice
     assert "So 23% (" in words.lean(college.ladder["in"], "in")
@@ -112,7 +112,7 @@ def test_a_side_without_results_has_a_reason_and_no_chart(runs):
     assert words.cautions(comparison.ladder)[0].startswith("Senders have no results: fewer than 100")
     assert [chart.name for chart in charts.attachment_charts(comparison.ladder)] == ["attachment-in"]
     assert set(words.scores_table(comparison)["Gain, out"]) == {"–"}
-    assert ("at least 10 runs" in words.verdict(comparison, "full")[0]) == (runs < 10)
+    assert ("at least 10 runs" in words.verdict(comparison, "the full network")[0]) == (runs < 10)
     assert "NaN" not in figure(charts.scores_chart(comparison)).to_json()
 
 
@@ -127,8 +127,8 @@ def test_the_command_gives_the_librarys_numbers_and_saves_a_network(tmp_path):
 
 
 def test_the_command_follows_the_verdicts_network_unless_told():
-    assert "The reduced network has 60,000 edges" in command("example:talk", "--runs=0").stdout
-    assert "The full network has 69,250 edges" in command("example:talk", "--runs=0", "--network=full").stdout
+    assert "Judging the reduced network's degrees" in command("example:talk", "--runs=0").stdout
+    assert "Judging the full network's degrees" in command("example:talk", "--runs=0", "--network=full").stdout
 
 
 @pytest.mark.parametrize(
