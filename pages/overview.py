@@ -2,6 +2,7 @@
 
 from pa_engine.dashboard.rerun import current
 from pa_engine.dashboard.sections import show_sections
+from pa_engine.outline.blocks import Heading, Section
 from pa_engine.outline.sections import about, answer, degrees, over_time
 
 show_sections(
@@ -14,6 +15,7 @@ show_sections(
     about.terms("Degree", "Envelope", "p-value", "Misfit", "Limit law"),
     answer.estimates(),
     answer.referee(answered=current().view.checks),
+    Section(lambda _: [Heading("Terms")]),
     about.terms("Message", "Preferential attachment", "Broadcaster", "Run", "Reduced network", "Spike", "Change point"),
     about.provenance,
 )
