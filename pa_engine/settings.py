@@ -10,6 +10,7 @@ from pa_engine.errors import InputError
 Detector = Literal["runs", "fan-out"]
 Extent = Literal["accounts", "bursts"]
 Moment = str | float | date | datetime
+KindName = Literal["directed", "citation", "undirected", "two-mode"]
 Overlay = Literal["binned", "raw", "tail"]
 PartName = Literal["full", "reduced"]
 

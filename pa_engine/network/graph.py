@@ -1,4 +1,4 @@
-"""A directed multigraph and the order in which it grew."""
+"""A multigraph of some kind, and the order in which it grew."""
 
 import hashlib
 import re
@@ -12,10 +12,11 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from pa_engine.errors import InputError
-from pa_engine.network.kinds import KINDS, KindName, Side
+from pa_engine.network.kinds import KINDS, Side
 from pa_engine.network.numbering import count_ends, count_nodes, number_by_appearance
 from pa_engine.runtime.display import Displayed
-from pa_engine.runtime.kernels import Ints, Longs, Mask
+from pa_engine.runtime.kernels import Ints, Longs, Mask, kernel
+from pa_engine.settings import KindName
 
 if TYPE_CHECKING:
     from pa_engine.io.reading import Reading
@@ -42,6 +43,10 @@ class Network(Displayed):
         rows: With shuffled ties, each edge's place among the file's edges, from the end if newest is first.
         reading: How the file was read, if there was one.
         kind: The kind of network, which decides its sides.
+        by_moments: Whether the edges that share a time form one moment, within which their order counts for nothing.
+        births: Each node's date on the scale of `times`, as far as a table of nodes gave it; otherwise NaT or NaN.
+            Nodes of that table that have no edge are numbered after all the others.
+        headings: What the file calls the sources and the targets; empty if it does not say.
     """
 
     sources: Ints
@@ -53,6 +58,9 @@ class Network(Displayed):
     rows: Longs | None = None
     reading: "Reading | None" = None
     kind: KindName = "directed"
+    by_moments: bool = False
+    births: NDArray[Any] | None = None
+    headings: tuple[str, str] = ("", "")
 
     def __post_init__(self) -> None:
         arrays = [a for a in (self.sources, self.targets, self.times, self.rows) if a is not None]
@@ -121,7 +129,19 @@ class Network(Displayed):
     @cached_property
     def nodes(self) -> int:
         """The number of nodes."""
-        return count_nodes(self.sources, self.targets)
+        with_edges = count_nodes(self.sources, self.targets)
+        return with_edges if self.births is None or with_edges < 0 else len(self.births)
+
+    @cached_property
+    def moments(self) -> Longs | None:
+        """The first edge of each moment, and then the number of edges. None if every edge is a moment of its own."""
+        if self.by_moments and self.times is not None:
+            begins = self.times[1:] != self.times[:-1]
+        elif self.kind == "directed" or self.order == "unknown" or self.edges == 0:
+            return None
+        else:
+            begins = ~_continues_arrival(self.sources, self.targets)[1:]
+        return None if begins.all() else np.flatnonzero(np.concatenate([[True], begins, [True]]))
 
     @property
     def nbytes(self) -> int:
@@ -148,11 +168,13 @@ class Network(Displayed):
         return digest.hexdigest()
 
     def ends(self, side: Side) -> Ints:
-        """The recipients (`in`) or the senders (`out`), in edge order."""
+        """The recipients (`in`) or the senders (`out`), in edge order. For `all`, each edge's two ends in turn."""
+        if side == "all":
+            return np.column_stack([self.sources, self.targets]).ravel()
         return self.targets if side == "in" else self.sources
 
     def degrees(self, side: Side) -> Longs:
-        """Every node's final in- or out-degree."""
+        """Every node's final degree on one side."""
         return count_ends(self.ends(side), self.nodes).astype(np.int64)
 
     def names(self, nodes: NDArray[Any]) -> list[str]:
@@ -204,3 +226,17 @@ class Network(Displayed):
         labels = pd.Index(old.astype(np.int64)) if self.labels is None else self.labels.take(old)
         rows = None if self.rows is None else self.rows[edges]
         return replace(self, sources=sources, targets=targets, labels=labels, times=times, rows=rows, reading=None)
+
+
+@kernel
+def _continues_arrival(sources: Ints, targets: Ints) -> Mask:
+    """For each edge, whether it is one more of the first consecutive edges of a newcomer."""
+    continues, nodes, first, second = np.zeros(len(sources), np.bool_), 0, -1, -1
+    for edge in range(len(sources)):
+        source, target = sources[edge], targets[edge]
+        first, second = (first if first in (source, target) else -1), (second if second in (source, target) else -1)
+        continues[edge] = max(first, second) >= 0
+        if not continues[edge]:
+            first, second = (source if source >= nodes else -1), (target if target >= nodes else -1)
+        nodes = max(nodes, source + 1, target + 1)
+    return continues
