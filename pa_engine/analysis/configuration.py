@@ -8,6 +8,7 @@ from functools import cache
 from typing import Any, get_type_hints
 
 from pa_engine.analysis.links import Query, link_text, read_link
+from pa_engine.analysis.vocabulary import nouns_in
 from pa_engine.errors import InputError
 from pa_engine.io.options import ReadOptions
 from pa_engine.settings import Overlay, PartName, Settings
@@ -28,6 +29,7 @@ class View:
         story: The window that is explained, counted from 1. None takes the one with the highest δ̂_in.
         checks: Whether the referee's questions are answered.
         model: The rung that the Models page shows close up. None takes the best for the degrees.
+        words: What nodes and edges are called: see `WORDS_HELP`. None goes by the network.
     """
 
     network: PartName | None = None
@@ -36,6 +38,11 @@ class View:
     story: int | None = None
     checks: bool = False
     model: str | None = None
+    words: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.words is not None:
+            nouns_in(self.words)
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,10 @@
 """Finished results as frozen values. An outline is written from these, so it can never start a computation."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
+import numpy as np
 import pandas as pd
 
 from pa_engine.analysis.analysis import Analysis, Warnings
@@ -12,12 +13,14 @@ from pa_engine.analysis.datasets import Dataset
 from pa_engine.analysis.network_analysis import NetworkAnalysis
 from pa_engine.analysis.sensitivity import robustness, sweep_threshold
 from pa_engine.analysis.stories import Spike, WindowStory
+from pa_engine.analysis.vocabulary import Vocabulary
 from pa_engine.checks import Broadcasts, Envelope, ModelComparison
 from pa_engine.errors import InputError
 from pa_engine.models import Estimator, Fit, Tables
 from pa_engine.models.ladder.fitting import Ladder
 from pa_engine.network import Network, Period, Side, delta_name
 from pa_engine.settings import PartName, Settings
+from pa_engine.stats import DegreeTable
 from pa_engine.stats.tails import PowerLaw
 
 Extra = Literal["test", "snapshot", "tails", "sweep", "checks", "story", "ladder", "models"]
@@ -29,6 +32,7 @@ class NetworkResults:
     """The results of the full or the reduced network. `NetworkAnalysis` explains each.
 
     Attributes:
+        gained: The degrees that the period's own edges give the nodes that exist at its end.
         snapshot: It has intervals only with the extra `snapshot`.
         envelopes: By estimator, those that were gathered; None where there is nothing to simulate.
         simulated_exponents: By side, the tail exponents of the envelope's networks, with the extra `tails`.
@@ -40,6 +44,7 @@ class NetworkResults:
     window: int
     runs: int
     estimator: Estimator
+    words: Vocabulary
     mle: Fit | None
     mle_in_file_order: Fit | None
     snapshot: Fit
@@ -49,13 +54,16 @@ class NetworkResults:
     change_points: dict[Side, list[int]]
     stretches: dict[Side, pd.DataFrame]
     degrees: Tables
+    gained: Tables
     power_laws: dict[Side, PowerLaw | None]
     envelopes: dict[Estimator, Envelope | None]
     hill_plots: dict[Side, pd.DataFrame]
     simulated_exponents: dict[Side, list[float]]
 
     @classmethod
-    def of(cls, part: NetworkAnalysis, extras: Collection[Extra] = ()) -> "NetworkResults":
+    def of(
+        cls, part: NetworkAnalysis, extras: Collection[Extra] = (), words: Vocabulary | None = None
+    ) -> "NetworkResults":
         """Compute all that needs no simulation, and the extras `test`, `snapshot` and `tails` if they are named."""
         part.estimate()
         sides = part.network.sides
@@ -64,6 +72,7 @@ class NetworkResults:
         tails = sides if "tails" in extras else ()
         return cls(
             *(part.name, part.network, part.period, part.window, part.runs, part.estimator),
+            words=words or Vocabulary.of(part.network),
             mle=part.mle,
             mle_in_file_order=part.mle_in_file_order,
             snapshot=part.snapshot if "snapshot" in tested else part.point_fit("snapshot"),
@@ -73,6 +82,7 @@ class NetworkResults:
             change_points=part.change_points,
             stretches={side: part.stretches(side) for side in sides},
             degrees=part.degrees,
+            gained=part.workspace.result(_gained, part.network, part.period, part.degrees),
             power_laws={side: part.power_law(side) for side in sides},
             envelopes={estimator: part.envelope(estimator) for estimator in tested},
             hill_plots={side: part.hill_plot(side) for side in tails},
@@ -150,7 +160,8 @@ class Results:
         subject, charted = analysis.subject, analysis.part(view.network)
         # The verdict needs only the test. A network that is neither judged nor charted needs no simulation.
         wanted = {subject.name: [extra for extra in extras if extra == "test"], charted.name: extras}
-        parts = {part.name: NetworkResults.of(part, wanted.get(part.name, ())) for part in analysis.parts}
+        words = words_of(analysis, view, dataset)
+        parts = {part.name: NetworkResults.of(part, wanted.get(part.name, ()), words) for part in analysis.parts}
         ladder, no_ladder = _ladder(charted) if "ladder" in extras else (None, "")
         return cls(
             *(dataset, analysis.original, analysis.network, analysis.settings, view, analysis.provenance),
@@ -167,12 +178,37 @@ class Results:
     @property
     def about(self) -> Dataset:
         """The dataset, or what the network itself tells of where it came from."""
-        return self.dataset or Dataset.of_file(self.original)
+        dataset, reading = self.dataset or Dataset.of_file(self.original), self.original.reading
+        if self.dataset is None and (reading is None or reading.sha256 is None):  # a frame or a graph has no name
+            return replace(dataset, title=f"{self.original.kind.capitalize()} network")
+        return dataset
+
+    @property
+    def words(self) -> Vocabulary:
+        """What the nodes and edges are called."""
+        return self.full.words
 
     @property
     def parts(self) -> list[NetworkResults]:
         """The full network's results, and the reduced one's where that is another network."""
         return [self.full, self.reduced] if self.reduced is not None and self.removes_edges else [self.full]
+
+
+def words_of(analysis: Analysis, view: View, dataset: Dataset | None = None) -> Vocabulary:
+    """What an analysis's nodes and edges are called. A row taken for a header holds names, which may be hidden."""
+    about = "" if dataset is None else dataset.title
+    return Vocabulary.of(analysis.original, view.words, about, quoting=not analysis.settings.hide_names)
+
+
+def _gained(network: Network, period: Period, degrees: Tables) -> Tables:
+    if period.start == 0:
+        return degrees
+    gained = {}
+    for side, table in degrees.items():
+        ends = network.ends(side).reshape(network.edges, -1)[period.start : period.stop]
+        counts = np.unique(ends, return_counts=True)[1]
+        gained[side] = DegreeTable.of(np.pad(counts, (0, table.nodes - len(counts))))
+    return gained
 
 
 def _story(part: NetworkAnalysis, number: int | None) -> tuple[int, WindowStory] | None:

@@ -11,6 +11,7 @@ from typing import Annotated, Any, get_args
 
 import typer
 
+from pa_engine.analysis.vocabulary import WORDS_HELP
 from pa_engine.settings import RUNS, SEED, SPAN, THRESHOLD, WINDOW, Detector, Extent, Range
 
 
@@ -54,6 +55,7 @@ _SELECTION = (
     _option("first_contacts", bool, "Keep only the first edge from each sender to each recipient."),
     _option("no_loops", bool, "Drop edges from a node to itself."),
     _option("hide_names", bool, "Call the nodes node-1, node-2, … in the output."),
+    _option("words", str, WORDS_HELP, metavar="NOUNS"),
     _number(SEED),
     _option("dask", str, "Simulate on the Dask cluster whose scheduler has this address.", metavar="ADDRESS"),
 )

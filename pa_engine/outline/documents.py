@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from pa_engine.analysis.configuration import View
 from pa_engine.analysis.results import Results
 from pa_engine.checks import ModelComparison
+from pa_engine.network import Network
+from pa_engine.network.kinds import KINDS
 from pa_engine.outline.blocks import Block, Section
 from pa_engine.outline.sections import about, answer, broadcasts, degrees, ladder, over_time
 
@@ -13,6 +15,11 @@ SUMMARY = (answer.title, answer.cautions, answer.verdict, answer.findings, answe
 
 CHARTED = (degrees.beside_the_model, over_time.course, over_time.shares, broadcasts.accounts, degrees.tails)
 """The sections whose charts an analysis offers in a notebook."""
+
+
+def page_applies(page: str, network: Network) -> bool:
+    """Whether a page of the dashboard, by its script's name, has anything to say of this kind of network."""
+    return page != "broadcasts" or KINDS[network.kind].broadcasts
 
 
 def fit_sections(*, history: bool, everything: bool, checks: bool, sweep: bool) -> list[Section]:
