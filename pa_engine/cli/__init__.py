@@ -1,12 +1,15 @@
 """The command line. Commands import the engine only when they run, so that `--help` answers at once."""
 
+import signal
 import sys
+from contextlib import closing, redirect_stdout
 from typing import Annotated
 
 import typer
 
 from pa_engine.cli.app import app
 from pa_engine.cli.compare import compare
+from pa_engine.cli.console import checked_output, note
 from pa_engine.cli.fit import fit
 from pa_engine.cli.options import with_option_groups
 from pa_engine.cli.report import report
@@ -38,12 +41,15 @@ def _common(
 
 def main() -> None:
     """Run a command. Bad input ends it with one message and exit status 2."""
-    for stream in (sys.stdout, sys.stderr):
-        stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
+    if sys.stderr is not None:
+        sys.stderr.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
+    # By default these signals end the process at once, which would leave a half-written file behind.
+    for ending in {"SIGTERM", "SIGHUP"} & signal.Signals.__members__.keys():
+        if signal.getsignal(signal.Signals[ending]) == signal.SIG_DFL:
+            signal.signal(signal.Signals[ending], lambda number, _: sys.exit(128 + number))
     try:
-        commands(prog_name="pa-engine")
+        with closing(checked_output()) as output, redirect_stdout(output):
+            commands(prog_name="pa-engine")
     except (InputError, MemoryError) as error:
-        from pa_engine.cli.console import note
-
         note(str(error) if isinstance(error, InputError) else "There is not enough memory for a network of this size.")
         sys.exit(2)

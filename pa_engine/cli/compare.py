@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from pa_engine.cli.files import STANDARD, described, destination
 from pa_engine.cli.options import File, Json, Reading, Scored, Selection
 from pa_engine.errors import InputError
 from pa_engine.settings import LADDER_RUNS, PartName, ladder_runs
@@ -40,14 +41,17 @@ def compare(
 
     if (simulate is None) != (output is None):
         raise InputError("--simulate and --output go together, as in --simulate free --output synthetic.csv.")
-    with analysing(file, reading | selection | period) as (dataset, choices, analysis):
+    with analysing(file, reading | selection | period, [output], json=as_json) as (dataset, choices, analysis):
         if network == "reduced":
             require_exact_order(analysis.network, "--network reduced")
         analysis = analysis.varied(runs=ladder_runs(analysis.settings.runs) if runs is None else runs)
         part = analysis.part(network or choices.view.network)
         if simulate is not None and output is not None:
-            save(synthetic := part.synthetic(simulate), output)
-            note(f"Saved {synthetic.edges:,} edges from the model {simulate} to {output}, with seed {part.seed}.")
+            save(synthetic := part.synthetic(simulate), destination(output))
+            saved = f"{synthetic.edges:,} edges from the model {simulate}"
+            note(f"Saved {saved} to {described(output)}, with seed {part.seed}.")
+            if output == STANDARD:
+                return
         comparison = part.compared_models(part.runs)
     if as_json:
         about = {"network": part.name, "edges": part.network.edges, "nodes": part.network.nodes}

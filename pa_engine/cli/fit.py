@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from pa_engine.cli.files import STANDARD
 from pa_engine.cli.options import File, Fitting, Json, Reading, Selection
 
 _HINTS = {"order": "If the rows are in the order in which the edges arrived, add --order file."}
@@ -40,11 +41,13 @@ def fit(
     from pa_engine.render.gathering import written
     from pa_engine.render.terminal import print_outline
 
-    with analysing(file, reading | selection | fitting) as (dataset, choices, analysis):
+    with analysing(file, reading | selection | fitting, [save_reduced], json=as_json) as (dataset, choices, analysis):
         checks = checks or choices.view.checks
         check_requests(analysis, analysis.full, story, sweep)
         if save_reduced is not None:
             save_reduced_network(analysis, save_reduced)
+        if save_reduced == STANDARD:
+            return
         if as_json:
             printed = analysis_json(analysis, checks=checks, sweep=sweep, story=story)
         else:

@@ -1,6 +1,7 @@
 """From a command's arguments to a network and its analysis."""
 
-from collections.abc import Iterator
+import sys
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
@@ -11,8 +12,10 @@ from pa_engine.analysis.configuration import Configuration
 from pa_engine.analysis.datasets import EXAMPLE, Dataset
 from pa_engine.analysis.workspace import Workspace
 from pa_engine.cli.console import note
+from pa_engine.cli.files import check_outputs
 from pa_engine.cli.given import choices_from, cluster
-from pa_engine.io.catalogue import entries
+from pa_engine.errors import InputError
+from pa_engine.io.catalogue import entries, is_kept
 from pa_engine.io.files import read
 from pa_engine.render.progress import ProgressBar
 from pa_engine.runtime.workers import TaskProgress
@@ -24,23 +27,35 @@ def is_public(file: str) -> bool:
 
 
 def open_source(file: str, choices: Configuration, report: TaskProgress) -> Dataset:
-    """Read or load the network, and pass on what the reader has to say."""
+    """Read or load the network."""
     if is_public(file):
         if options := choices.differences("reading"):
             note(f"{file} is read as published, so --{next(iter(options)).replace('_', '-')} has no effect.")
+        if file in entries() and not is_kept(file):
+            note(f"Downloading {file}: {entries()[file].download_size}. It is kept for the next time.")
         return Dataset.named(file, partial(report, f"Downloading {file}"))
     report("Reading the file", 0, 0)
-    network = read(file, **vars(choices.reading))
-    for remark in network.reading.notes if network.reading is not None and not choices.settings.hide_names else ():
-        note(remark)
+    if file == "-" and (sys.stdin is None or sys.stdin.isatty()):
+        raise InputError("Nothing comes in on standard input. Pipe an edge list in, or name a file in place of -.")
+    given, name = (sys.stdin.buffer, "Standard input") if file == "-" else (file, None)
+    network = read(given, name=name, **vars(choices.reading))
     return Dataset.of_file(network)
 
 
 @contextmanager
-def analysing(file: str, options: dict[str, Any]) -> Iterator[tuple[Dataset, Configuration, Analysis]]:
-    """The analysis that the options ask for. Results asked for inside the block show their progress."""
+def analysing(
+    file: str, options: dict[str, Any], outputs: Iterable[Path | None] = (), *, json: bool = False
+) -> Iterator[tuple[Dataset, Configuration, Analysis]]:
+    """The analysis that the options ask for, once the command's `outputs` are found safe to write.
+
+    Results asked for inside the block show their progress.
+    """
+    check_outputs([file, options.get("settings"), options.get("nodes")], outputs, json=json)
     choices = choices_from(options)
     with cluster(options.get("dask")) as executor, closing(ProgressBar()) as report:
         source = open_source(file, choices, report)
+        reading = source.network.reading
+        for remark in reading.notes if reading is not None and not choices.settings.hide_names else ():
+            note(remark)
         report("Fitting", 0, 0)
         yield source, choices, Analysis.of(source.network, choices.settings, Workspace(executor, report))

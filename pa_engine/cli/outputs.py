@@ -8,6 +8,7 @@ from pa_engine.analysis.analysis import Analysis
 from pa_engine.analysis.network_analysis import NetworkAnalysis
 from pa_engine.analysis.sensitivity import robustness, sweep_threshold
 from pa_engine.checks.broadcasts.accounts import require_exact_order
+from pa_engine.cli.files import destination
 from pa_engine.errors import InputError
 from pa_engine.io.files import save
 from pa_engine.runtime.serialize import plain
@@ -38,4 +39,4 @@ def analysis_json(analysis: Analysis, *, checks: bool, sweep: bool, story: int |
 def save_reduced_network(analysis: Analysis, path: Path) -> None:
     """Save the reduced network, or say why there is none."""
     require_exact_order(analysis.network, "--save-reduced")
-    save(analysis.part("reduced").network, path)
+    save(analysis.part("reduced").network, destination(path))

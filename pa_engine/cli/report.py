@@ -5,14 +5,14 @@ from typing import Annotated
 
 import typer
 
+from pa_engine.cli.files import described, destination
 from pa_engine.cli.options import File, Fitting, Json, Reading, Selection
-from pa_engine.errors import InputError
 from pa_engine.settings import Overlay, PartName
 
 
 def report(
     file: File,
-    output: Annotated[Path, typer.Option(metavar="FILE", help="The HTML file to write.")],
+    output: Annotated[Path, typer.Option(metavar="FILE", help="The HTML file to write, or -.")],
     reading: Reading,
     selection: Selection,
     fitting: Fitting,
@@ -46,29 +46,17 @@ def report(
     from pa_engine.render.latex import estimates_latex
     from pa_engine.render.report import report_html
 
-    _check_outputs([Path(file), reading.get("settings")], [output, latex, save_reduced])
     view: dict[str, object] = {"network": network, "overlay": overlay, "limit_law": limit_law, "checks": checks}
     view |= {"story": story, "model": model}
     options = reading | selection | fitting | {name: value for name, value in view.items() if value}
-    with analysing(file, options) as (dataset, choices, analysis):
+    with analysing(file, options, [output, latex, save_reduced], json=as_json) as (dataset, choices, analysis):
         check_requests(analysis, analysis.part(choices.view.network), story, sweep)
         if save_reduced is not None:
             save_reduced_network(analysis, save_reduced)
-        save_document(report_html(analysis, choices.view, dataset, sweep=sweep), output)
+        save_document(report_html(analysis, choices.view, dataset, sweep=sweep), destination(output))
         if latex is not None:
-            save_document(estimates_latex(Results.of(analysis, ["test"])).encode(), latex)
+            save_document(estimates_latex(Results.of(analysis, ["test"])).encode(), destination(latex))
         printed = analysis_json(analysis, checks=choices.view.checks, sweep=sweep) if as_json else None
     if printed:
         print(printed)
-    note(f"Saved the report to {output}.")
-
-
-def _check_outputs(inputs: list[Path | None], outputs: list[Path | None]) -> None:
-    """Before the work is done, refuse an output that has no folder, or would replace another of these files."""
-    taken = {path.expanduser().resolve() for path in inputs if path is not None}
-    for path in filter(None, outputs):
-        if (place := path.expanduser().resolve()) in taken:
-            raise InputError(f"{path.name} is also read or written by this command. Choose another name.")
-        if not place.parent.is_dir():
-            raise InputError(f"{path.name} cannot be written: there is no folder {path.parent}.")
-        taken.add(place)
+    note(f"Saved the report to {described(output)}.")

@@ -1,10 +1,12 @@
 """How every kernel is compiled, and the array types that kernels pass."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.core.caching import FunctionCache
 from numpy.typing import NDArray
 
 Ints = NDArray[np.int32]
@@ -16,6 +18,23 @@ Mask = NDArray[np.bool_]
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
+class _ForgivingCache(FunctionCache):  # type: ignore[misc]
+    """Numba's cache of compiled kernels. A damaged file or a full disk costs a compilation, not the command."""
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        try:
+            return super().load_overload(signature, context)
+        except Exception:  # unpickling a damaged file can raise anything
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        # On a full disk the damaged index is still there.
+        with suppress(Exception):
+            super().save_overload(signature, compiled)
+
+
 def kernel(function: _Function, *, reorder: bool = False) -> _Function:
     """Compile `function` on first use, keep the result on disk, and run it without the GIL.
 
@@ -23,10 +42,10 @@ def kernel(function: _Function, *, reorder: bool = False) -> _Function:
     """
     fastmath = {"reassoc", "nsz"} if reorder else False
     options = {"nogil": True, "error_model": "numpy", "fastmath": fastmath, "no_cfunc_wrapper": True}
-    try:
-        return cast(_Function, numba.njit(cache=True, **options)(function))
-    except RuntimeError:  # numba found no folder that it may write to
-        return cast(_Function, numba.njit(**options)(function))
+    compiled = numba.njit(**options)(function)
+    with suppress(RuntimeError):  # numba found no folder that it may write to
+        compiled._cache = _ForgivingCache(function)  # what `cache=True` sets, which takes no class
+    return cast(_Function, compiled)
 
 
 def summing_kernel(function: _Function) -> _Function:

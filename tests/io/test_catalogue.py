@@ -1,4 +1,5 @@
 import io
+import os
 import socket
 import tarfile
 import threading
@@ -9,6 +10,8 @@ from urllib.parse import urlsplit
 
 import pytest
 
+from pa_engine.analysis.configuration import DEFAULTS
+from pa_engine.cli.inputs import open_source
 from pa_engine.errors import InputError
 from pa_engine.io import catalogue
 from pa_engine.io.catalogue import load
@@ -63,7 +66,7 @@ def server(tmp_path, monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     with serving() as server:
         server.entry = dict.fromkeys(("title", "description", "credit", "licence"), "x")
-        server.entry |= {"url": server.url, "edges": 6, "nodes": 4}
+        server.entry |= {"sources": [{"url": server.url, "size": "1 kB"}], "edges": 6, "nodes": 4}
         monkeypatch.setattr(catalogue, "_listing", lambda: {"talk": server.entry})
         yield server
 
@@ -75,7 +78,9 @@ def test_the_dutch_network_comes_first_with_the_papers_figures():
         mle = dutch.published[network]["mle"]
         assert sum(mle[name] for name in ("alpha", "beta", "gamma", "xi", "rho")) == pytest.approx(1, abs=1e-3)
     assert all(entry.published is None and entry.credit and entry.licence for entry in others)
-    assert {urlsplit(entry.url).netloc for entry in (dutch, *others)} == {"konect.cc", "snap.stanford.edu"}
+    first = {urlsplit(entry.sources[0].url).netloc for entry in (dutch, *others)}
+    assert first == {"zenodo.org", "snap.stanford.edu"}
+    assert dutch.sources[0].member == "data/nl-wiki-talk"
 
 
 def test_the_counts_are_those_of_the_real_files(real_data):
@@ -88,6 +93,7 @@ def test_a_network_is_downloaded_once_with_progress(server, tmp_path):
     calls = []
     assert not catalogue.is_kept("talk")
     assert_clean(load("talk", progress=lambda *call: calls.append(call)))
+    assert calls[0] == (0, len(ARCHIVE))
     assert calls[-1] == (len(ARCHIVE), len(ARCHIVE))
     assert catalogue.is_kept("talk")
     assert load("talk").reading.name == "talk"
@@ -114,7 +120,7 @@ def test_a_damaged_copy_is_fetched_again(server, tmp_path):
         ((200, {"Content-Length": len(ARCHIVE)}, ARCHIVE[:99]), "broke off"),
         ((200, {}, ARCHIVE[:99]), "cut off"),
         ((200, {}, b"<html>Sign in</html>"), "web page"),
-        ((200, {}, konect_archive("1 2\n")), "1 edges and 2 nodes"),
+        ((200, {}, konect_archive("1 2\n")), "1 edge and 2 nodes"),
         ((302, {"Location": PATH}, b""), "redirects too often"),
         ((302, {"Location": "http://["}, b""), "could not be downloaded"),
     ],
@@ -130,8 +136,8 @@ def test_a_broken_download_gives_the_address_and_keeps_nothing(server, tmp_path,
 def test_offline_says_so(server, tmp_path):
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
-        server.entry["url"] = f"http://127.0.0.1:{closed.getsockname()[1]}{PATH}"
-        with pytest.raises(InputError, match=f"{server.entry['url']}.*offline"):
+        url = server.entry["sources"][0]["url"] = f"http://127.0.0.1:{closed.getsockname()[1]}{PATH}"
+        with pytest.raises(InputError, match=f"{url}.*offline"):
             load("talk")
     assert list(tmp_path.iterdir()) == []
 
@@ -169,3 +175,54 @@ def test_limits_hold_for_the_catalogue(server):
     with pytest.raises(InputError, match="upload limit"):
         load("talk", limits=Limits(upload_bytes=10))
     assert catalogue.is_kept("talk")
+
+
+def languages(rows):
+    """An archive of Zenodo's form, which is larger than the network that is wanted."""
+    file = io.BytesIO()
+    members = {"data/de-wiki-talk": os.urandom(50_000), "data/nl-wiki-talk": rows.encode(), "data/nl-user-group": b"1"}
+    with tarfile.open(fileobj=file, mode="w:gz") as archive:
+        for name, content in members.items():
+            info = tarfile.TarInfo(name)
+            info.size = len(content)
+            archive.addfile(info, io.BytesIO(content))
+    return file.getvalue()
+
+
+def test_one_member_of_a_large_archive_is_kept_when_an_earlier_source_is_down(server, tmp_path):
+    rows = "".join(f"{i % 7}\t{i * i % 11}\t2005-03-01T10:{i:02}:00Z\n" for i in range(60))
+    server.answers = {PATH: (404, {}, b""), "/all.tar.gz": (200, {}, languages(rows))}
+    archive = {"url": server.url.replace(PATH, "/all.tar.gz"), "size": "50 kB", "member": "data/nl-wiki-talk"}
+    server.entry |= {"sources": [*server.entry["sources"], archive], "edges": 60, "nodes": 8}
+    assert load("talk", limits=Limits(upload_bytes=10_000, unpacked_bytes=10_000)).dated
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"nl-wiki-talk": rows}
+    assert load("talk").edges == 60
+    assert server.asked == [PATH, "/all.tar.gz"]
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [(languages("")[:9_000], "cut off"), (b"<html>", "damaged"), (ARCHIVE, "has no file data/nl")],
+    ids=["cut", "page", "other"],
+)
+def test_a_wrong_archive_keeps_nothing(server, tmp_path, body, cause):
+    server.answers[PATH], server.entry["sources"][0]["member"] = (200, {}, body), "data/nl-wiki-talk"
+    with pytest.raises(InputError, match=cause):
+        load("talk")
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_few_edges_less_are_noted_and_many_refused(server):
+    rows = "".join(f"{i % 50} {i * 7 % 53} 1 {10**9 + i}\n" for i in range(4_999))
+    server.answers[PATH] = (200, {}, konect_archive("% asym positive\n" + rows))
+    server.entry |= {"edges": 5_000, "nodes": 53}
+    assert "has 4,999 edges and 53 nodes, where the catalogue lists 5,000" in str(load("talk").reading.notes[-1])
+    server.entry["edges"] = 5_020
+    with pytest.raises(InputError, match="lists 5,020"):
+        load("talk")
+
+
+def test_the_command_says_how_large_a_download_is_before_it_starts(server, capsys):
+    said = []
+    open_source("talk", DEFAULTS, lambda *_: said.append(capsys.readouterr().err))
+    assert "1 kB" in said[0]

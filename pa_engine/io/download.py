@@ -1,0 +1,61 @@
+"""Fetch one of the catalogue's addresses. These are the only downloads that are ever made."""
+
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import IO, Any
+from urllib.parse import urljoin, urlsplit
+
+from pa_engine.runtime.workers import Progress
+
+_TIMEOUT_SECONDS = 30
+
+
+class DownloadFailed(Exception):
+    """An address did not give the network. The message is the cause, as part of a sentence."""
+
+
+@contextmanager
+def download(url: str, progress: Progress) -> Iterator[IO[bytes]]:
+    """The bytes at an address, as a stream. `progress` first gets 0 and their number, which is 0 if not told."""
+    import requests
+
+    def check_redirect(response: requests.Response, **_: Any) -> None:
+        old, new = urlsplit(url), urlsplit(urljoin(response.url, response.headers.get("Location", "")))
+        if response.is_redirect and (new.netloc != old.netloc or new.scheme not in (old.scheme, "https")):
+            raise DownloadFailed("it redirects to another site, which is not followed")
+
+    plain, hooks = {"Accept-Encoding": "identity"}, {"response": check_redirect}
+    try:
+        response = requests.get(url, headers=plain, hooks=hooks, stream=True, timeout=_TIMEOUT_SECONDS)
+    except requests.TooManyRedirects as error:
+        raise DownloadFailed("it redirects too often") from error
+    except (requests.RequestException, ValueError) as error:  # the latter for a garbled redirect
+        raise DownloadFailed("the server cannot be reached, or this machine is offline") from error
+    with response:
+        if response.status_code != 200:
+            raise DownloadFailed(f"the server answered with status {response.status_code}")
+        length = response.headers.get("Content-Length", "")
+        yield io.BufferedReader(_Body(response.raw, int(length) if length.isdecimal() else 0, progress), 2**16)
+
+
+class _Body(io.RawIOBase):
+    """A response's body, which reports how much of it has come."""
+
+    def __init__(self, raw: Any, total: int, progress: Progress) -> None:
+        self._raw, self._total, self._progress = raw, total, progress
+        progress(0, total)
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        from urllib3.exceptions import HTTPError
+
+        try:
+            size: int = self._raw.readinto(buffer)
+        except HTTPError as error:
+            raise DownloadFailed("the download broke off") from error
+        if size:
+            self._progress(self._raw.tell(), self._total)
+        return size
