@@ -1,7 +1,7 @@
 # Each target makes its own environment, and makes it again when the dependencies change.
 PYTHON ?= python3
 
-.PHONY: run test check bench statistics requirements
+.PHONY: run test check bench statistics requirements lowest
 
 run: .venv/ready
 	.venv/bin/pa-engine app $(ARGS)
@@ -20,6 +20,14 @@ bench: .venv-bench/ready
 
 statistics: .venv-dev/ready
 	.venv-dev/bin/python -m verification.statistics $(ARGS)
+
+# The tests that need no browser, on the oldest version of each dependency that pyproject.toml allows.
+lowest:
+	$(PYTHON) -m venv --clear .venv-lowest
+	.venv-lowest/bin/pip install --quiet uv
+	.venv-lowest/bin/uv pip compile pyproject.toml --resolution lowest-direct --no-annotate --quiet -o .venv-lowest/pins.txt
+	.venv-lowest/bin/pip install --quiet --constraint .venv-lowest/pins.txt --editable ".[dev]"
+	.venv-lowest/bin/pytest -n auto --dist loadfile --ignore tests/browser $(ARGS)
 
 # The pins hold for every system and every Python from 3.11 on.
 requirements: .venv-dev/ready
