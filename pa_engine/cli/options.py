@@ -41,6 +41,10 @@ _READING = (
     _option("day_first", bool, "How to read 01/02/2024.", "--day-first/--month-first"),
     _option("member", str, "The file in an archive, or the sheet in a workbook."),
     _option("skip_bad_rows", bool, "Leave out rows with an empty end or time, however many."),
+    _option("placeholders", str, "What to do with rows whose end is NA, -1 or the like.", metavar="[skip|keep]"),
+    _option("recipients", str, "Whether a cell, or the rest of a row, lists several.", metavar="[one|cell|row]"),
+    _option("kind", str, "The kind of network.", metavar="[directed|citation|undirected|two-mode]"),
+    _option("node_date", str, 'The column or attribute of the nodes\' dates, or "none".', metavar="COLUMN"),
     _option("as_directed", bool, "Read an undirected network with each edge as it is written."),
     _option("settings", Path, "A settings file saved by the dashboard. Other options override it.", metavar="FILE"),
 )

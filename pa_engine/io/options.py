@@ -2,12 +2,21 @@
 
 import codecs
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 from pa_engine.errors import InputError
+from pa_engine.settings import KindName
 
 ORDERS = ("time", "file", "unknown")
 TIES = ("kept", "shuffled")
+KIND_NAMES: tuple[KindName, ...] = get_args(KindName)
+_ALLOWED = {
+    "order": ORDERS,
+    "ties": TIES,
+    "kind": KIND_NAMES,
+    "placeholders": ("skip", "keep"),
+    "recipients": ("one", "cell", "row"),
+}
 NAMED_DATE_FORMATS = ("iso", "epoch_s", "epoch_ms", "epoch_us", "epoch_ns", "excel", "number")
 SEPARATORS = {"tab": "\t", "semicolon": ";", "pipe": "|", "comma": ",", "space": " "}
 NO_TIME = "none"
@@ -31,6 +40,11 @@ class ReadOptions:
         day_first: Whether 01/02/2024 is 1 February.
         member: The file in an archive, or the sheet in a workbook.
         skip_bad_rows: Leave out the rows with an empty end or an unreadable time, however many they are.
+        placeholders: Whether to "skip" or "keep" the rows with an end such as NA or -1, or a date such as 9999-12-31.
+        recipients: Whether a row has "one" recipient, or its "cell" or the rest of the "row" lists several.
+        kind: The kind of network: "directed", "citation", "undirected" or "two-mode".
+        node_date: The column or attribute that holds the nodes' dates, or "none". A column of the edge list
+            dates each edge's target.
         as_directed: Read an undirected network with each edge pointing as it is written.
     """
 
@@ -47,11 +61,15 @@ class ReadOptions:
     day_first: bool | None = None
     member: str | None = None
     skip_bad_rows: bool = False
+    placeholders: Literal["skip", "keep"] | None = None
+    recipients: Literal["one", "cell", "row"] | None = None
+    kind: KindName | None = None
+    node_date: str | int | None = None
     as_directed: bool = False
 
     def __post_init__(self) -> None:
-        for option, value, allowed in (("order", self.order, ORDERS), ("ties", self.ties, TIES)):
-            if value is not None and value not in allowed:
+        for option, allowed in _ALLOWED.items():
+            if (value := getattr(self, option)) is not None and value not in allowed:
                 raise InputError(f'--{option} is one of {", ".join(allowed)}, not "{value}".')
         if self.separator is not None:
             separator = {**SEPARATORS, "\\t": "\t"}.get(self.separator, self.separator)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Literal
 
 import pandas as pd
 
@@ -13,6 +13,7 @@ from pa_engine.io.options import ReadOptions
 # A message that starts with one of these continues the file's name, as in "talk.csv is empty."
 _PREDICATES = ("is ", "has ", "holds ", "looks ", "seems ", "cannot ", "does ", "promises ", "declares ")
 _LABELS = (
+    "Kind",
     "Format",
     "Encoding",
     "Separator",
@@ -22,6 +23,7 @@ _LABELS = (
     "Nodes",
     "Direction",
     "Date format",
+    "Dates of nodes",
     "Order",
     "Ties",
     "Lines ignored",
@@ -42,6 +44,12 @@ class Reading:
         options: The choices that were made. Reading again with them gives the same network.
         choices: Each choice as a label and a sentence. They quote the file: show them as plain text.
         notes: What the user should hear even without asking.
+        kind_basis: Whether the kind of network was "told" by the file, "assumed" from a sign, or "given" as an option.
+        kind_sentence: The kind and its basis, in a sentence or two.
+        undated_nodes: How many nodes have no date of their own. This and the next two are None if none has one.
+        undated_edges: How many edges were left out, as neither they nor their ends have a date.
+        forward_citations: How many citations go to a paper that is dated later. None for other kinds.
+        nodes_name: The name of the file or frame that gave the nodes' dates.
     """
 
     name: str
@@ -52,6 +60,12 @@ class Reading:
     options: ReadOptions = field(default_factory=ReadOptions)
     choices: tuple[tuple[str, str], ...] = ()
     notes: tuple[str, ...] = ()
+    kind_basis: Literal["told", "assumed", "given"] = "assumed"
+    kind_sentence: str = ""
+    undated_nodes: int | None = None
+    undated_edges: int | None = None
+    forward_citations: int | None = None
+    nodes_name: str | None = None
 
 
 class NeedsChoice(InputError):
