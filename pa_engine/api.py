@@ -27,8 +27,10 @@ from pa_engine.io.write import save_document
 from pa_engine.models import Estimator, Fit, Parameters, degree_tables
 from pa_engine.models.ladder.fitting import fit_ladder
 from pa_engine.models.linear import mle, snapshot
+from pa_engine.models.linear.kind_parameters import CitationParameters, TwoModeParameters, UndirectedParameters
 from pa_engine.models.linear.model import LinearModel
-from pa_engine.models.linear.simulate_edges import simulate, simulate_stretches
+from pa_engine.models.linear.simulate_edges import simulate_stretches
+from pa_engine.models.linear.simulate_kinds import simulate
 from pa_engine.network import Network, Period, whole
 from pa_engine.network import period as periods
 from pa_engine.render.progress import ProgressBar
@@ -38,6 +40,7 @@ from pa_engine.stats import Estimate
 
 __all__ = [
     "Analysis",
+    "CitationParameters",
     "CoarseTimesWarning",
     "Envelope",
     "Estimate",
@@ -52,6 +55,8 @@ __all__ = [
     "Period",
     "ReadOptions",
     "Settings",
+    "TwoModeParameters",
+    "UndirectedParameters",
     "analyze",
     "compare_models",
     "envelope",

@@ -10,8 +10,10 @@ import pandas as pd
 
 from pa_engine.errors import InputError
 from pa_engine.models import Parameters
+from pa_engine.models.linear.kind_parameters import PARAMETERS_OF
 from pa_engine.models.linear.planting import plant_broadcast
 from pa_engine.models.linear.simulate_edges import generator, simulate_stretches
+from pa_engine.models.linear.simulate_kinds import simulate
 from pa_engine.network import Network
 from pa_engine.runtime.resources import DATA_FOLDER
 
@@ -25,9 +27,30 @@ def recipes() -> dict[str, dict[str, Any]]:
 
 
 def example(name: str = "talk") -> Network:
-    """A simulated network: `talk`, `textbook` or `changing`."""
+    """A simulated network: `talk`, `textbook`, `changing`, `citations`, `barabasi-albert` or `ratings`."""
     if (recipe := recipes().get(name)) is None:
         raise InputError(f'There is no example "{name}". Choose from {", ".join(recipes())}.')
+    return _of_another_kind(recipe) if "kind" in recipe else _directed(recipe)
+
+
+def _of_another_kind(recipe: dict[str, Any]) -> Network:
+    network = simulate(PARAMETERS_OF[recipe["kind"]](**recipe["parameters"]), recipe["edges"], recipe["seed"])
+    if "dates" not in recipe:
+        return network
+    assert network.times is not None
+    start, end = np.array(recipe["dates"], "datetime64[s]")
+    unit = np.timedelta64(1, recipe["unit"])
+    times = start + np.round(network.times / network.times[-1] * ((end - start) / unit)).astype(np.int64) * unit
+    is_source = network.degrees("out") > 0
+    if network.kind == "two-mode":
+        numbers = np.where(is_source, np.cumsum(is_source), np.cumsum(~is_source))
+    else:
+        numbers = 1 + np.asarray(network.labels)
+    labels = pd.Index(np.char.add(np.where(is_source, *recipe["names"]), numbers.astype(str)))
+    return replace(network, labels=labels, times=times, headings=tuple(recipe["headings"]))
+
+
+def _directed(recipe: dict[str, Any]) -> Network:
     stretches = [
         (Parameters(**{key: value for key, value in stretch.items() if key != "edges"}), stretch["edges"])
         for stretch in recipe["stretches"]

@@ -1,39 +1,94 @@
 """`pa-engine simulate`."""
 
+from dataclasses import MISSING, fields
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
+from pa_engine.errors import InputError
 from pa_engine.outline.glossary import MEANINGS
-from pa_engine.settings import EDGES, SEED
+from pa_engine.settings import EDGES, SEED, KindName
+
+_STEPS, _CITATION, _UNDIRECTED = "Directed and two-mode", "Citation (Price)", "Undirected (Barabási–Albert)"
+
+
+def _option(panel: str, meaning: str, *names: str) -> Any:
+    return typer.Option(*names, help=meaning, rich_help_panel=panel, show_default=False)
 
 
 def simulate(
     *,
-    alpha: Annotated[float, typer.Option(help=MEANINGS["alpha"])],
-    beta: Annotated[float, typer.Option(help=MEANINGS["beta"])],
-    gamma: Annotated[float, typer.Option(help=MEANINGS["gamma"])],
-    xi: Annotated[float, typer.Option(help=MEANINGS["xi"])] = 0.0,
-    rho: Annotated[float, typer.Option(help=MEANINGS["rho"])] = 0.0,
-    delta_in: Annotated[float, typer.Option(help=f"{MEANINGS['delta_in']}; inf for a uniform choice")],
-    delta_out: Annotated[float, typer.Option(help=MEANINGS["delta_out"])],
+    kind: Annotated[KindName, typer.Option(help="The kind of network, which decides the model.")] = "directed",
+    alpha: Annotated[float | None, _option(_STEPS, MEANINGS["alpha"])] = None,
+    beta: Annotated[float | None, _option(_STEPS, MEANINGS["beta"])] = None,
+    gamma: Annotated[float | None, _option(_STEPS, MEANINGS["gamma"])] = None,
+    xi: Annotated[float | None, _option(_STEPS, f"{MEANINGS['xi']}; by default 0")] = None,
+    rho: Annotated[float | None, _option(_STEPS, f"{MEANINGS['rho']}; by default 0, and directed only")] = None,
+    delta_in: Annotated[
+        float | None, _option(_STEPS, f"{MEANINGS['delta_in']}; inf for a uniform choice. For citations, by default 1")
+    ] = None,
+    delta_out: Annotated[float | None, _option(_STEPS, MEANINGS["delta_out"])] = None,
+    no_repeats: Annotated[bool, _option(_STEPS, "Two-mode only: no pair has two edges.", "--no-repeats")] = False,
+    references: Annotated[float | None, _option(_CITATION, "How many papers each one cites; by default 10.")] = None,
+    varied: Annotated[bool, _option(_CITATION, "Let the lists vary in length about that mean.", "--varied")] = False,
+    half_life: Annotated[
+        float | None, _option(_CITATION, "A paper's weight halves with this many later papers; by default never.")
+    ] = None,
+    delta: Annotated[
+        float | None, _option(_UNDIRECTED, "Added to each degree, from minus the edges per node to inf; by default 0.")
+    ] = None,
+    edges_per_node: Annotated[int | None, _option(_UNDIRECTED, "The edges of each new node; by default 3.")] = None,
+    between_old: Annotated[
+        float | None, _option(_UNDIRECTED, "The share of edges that join two existing nodes; by default 0.")
+    ] = None,
     edges: Annotated[int, typer.Option(help=EDGES.help)],
     seed: Annotated[int | None, typer.Option(help=f"{SEED.help}  [default: a fresh one, which is printed]")] = None,
     output: Annotated[Path, typer.Option(metavar="FILE", help="A .csv, .csv.gz or .parquet file.")],
 ) -> None:
-    """Grow a network from the model, and save its edges."""
+    """Grow a network from a model, and save its edges."""
     import secrets
 
     from pa_engine.cli.console import note
     from pa_engine.io.files import save
     from pa_engine.io.limits import Limits
-    from pa_engine.models.linear import simulate_edges as simulator
-    from pa_engine.models.linear.parameters import Parameters
+    from pa_engine.models.linear import simulate_kinds
 
-    parameters = Parameters(alpha=alpha, beta=beta, gamma=gamma, xi=xi, rho=rho, delta_in=delta_in, delta_out=delta_out)
+    parameters = _parameters(
+        kind,
+        alpha=alpha,
+        beta=beta,
+        gamma=gamma,
+        xi=xi,
+        rho=rho,
+        delta_in=delta_in,
+        delta_out=delta_out,
+        repeats=False if no_repeats else None,
+        references=references,
+        varied=varied or None,
+        half_life=half_life,
+        delta=delta,
+        edges_per_node=edges_per_node,
+        between_old=between_old,
+    )
     Limits.for_this_machine().check_edges("The simulation", edges)
     seed = secrets.randbelow(10**9) if seed is None else seed
-    network = simulator.simulate(parameters, edges, seed)
+    network = simulate_kinds.simulate(parameters, edges, seed)
     save(network, output)
     note(f"Saved {network.edges:,} edges among {network.nodes:,} nodes to {output}, with seed {seed}.")
+
+
+def _parameters(kind: KindName, **options: Any) -> Any:
+    """The parameters of this kind's model, from the options that are not None."""
+    from pa_engine.models.linear.kind_parameters import PARAMETERS_OF
+
+    def flags(names: list[str]) -> str:
+        return ", ".join("--no-repeats" if name == "repeats" else f"--{name.replace('_', '-')}" for name in names)
+
+    given = {name: value for name, value in options.items() if value is not None}
+    defaults = {field.name: field.default for field in fields(PARAMETERS_OF[kind])}
+    if strays := [name for name in given if name not in defaults]:
+        raise InputError(f"--kind {kind} does not take {flags(strays)}. It takes {flags(list(defaults))}.")
+    if missing := [name for name, default in defaults.items() if default is MISSING and name not in given]:
+        raise InputError(f"A {kind} network needs {flags(missing)}. For another model, give --kind.")
+    return PARAMETERS_OF[kind](**given)

@@ -1,17 +1,17 @@
-"""The model's parameters, and the degrees that they lead to in the limit.
+"""The directed model's parameters.
 
 The model is that of Bollobás, Borgs, Chayes and Riordan (2003), with the two further scenarios of Wan,
 Wang, Davis and Resnick (2017, arXiv:1703.03095).
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike
-from scipy.special import betaln
 
 from pa_engine.errors import InputError
+from pa_engine.models.linear.limit_law import Growth, LimitLaw
 from pa_engine.network import Side
 from pa_engine.runtime.kernels import Floats
 
@@ -27,7 +27,7 @@ _SUM_TOLERANCE = 0.005
 
 
 @dataclass(frozen=True, kw_only=True)
-class Parameters:
+class Parameters(LimitLaw):
     """The five scenario probabilities and the two offsets.
 
     An existing node is chosen as recipient in proportion to `in_degree + delta_in`, and as sender in
@@ -54,17 +54,10 @@ class Parameters:
     delta_out: float
 
     def __post_init__(self) -> None:
+        require_at_least(self, 0, *vars(self))
         for name, value in vars(self).items():
-            if not value >= 0:
-                raise InputError(f"{name} must be 0 or more, but is {value}.")
             object.__setattr__(self, name, float(value))
-        total = math.fsum(self.probabilities)
-        if abs(total - 1) > _SUM_TOLERANCE + 1e-12:
-            terms = " + ".join(f"{p:g}" for p in self.probabilities)
-            raise InputError(f"alpha + beta + gamma + xi + rho must be 1, but {terms} = {total:g}.")
-        if abs(total - 1) > 1e-14:
-            for name in SCENARIOS:
-                object.__setattr__(self, name, getattr(self, name) / total)
+        rescale_probabilities(self, SCENARIOS)
 
     @property
     def probabilities(self) -> Floats:
@@ -80,45 +73,30 @@ class Parameters:
         """The offset of one side."""
         return self.delta_in if side == "in" else self.delta_out
 
-    def tail_exponent(self, side: Side) -> float:
-        """The share of nodes of degree k falls like k to minus this power. Infinite if it falls faster."""
-        rate = self._rates(side)[0]
-        return 1 + 1 / rate if rate > 0 else math.inf
+    def growth(self, side: Side) -> Growth:
+        """See `LimitLaw`."""
+        nodes, at_zero = self.nodes_per_edge, (self.alpha if side == "in" else self.gamma) + self.xi
+        arrivals = {0: at_zero / nodes, 1: 1 - at_zero / nodes} if nodes else {}
+        return Growth.of(self.delta(side), float(self.probabilities @ CHOOSES[side]), nodes, arrivals)
 
-    def limit_law(self, side: Side, degrees: ArrayLike) -> Floats:
-        """The share of nodes that have each of these degrees, as the network grows without end."""
-        wanted = np.asarray(degrees, np.float64)
-        return self.limit_tail(side, wanted) - self.limit_tail(side, wanted + 1)
 
-    def limit_tail(self, side: Side, degrees: ArrayLike) -> Floats:
-        """The limiting share of nodes that have at least each of these degrees.
+def rescale_probabilities(parameters: object, names: Sequence[str]) -> None:
+    """Make these fields of a frozen dataclass sum to 1. Raises `InputError` unless they are within 0.5% of that."""
+    values = [getattr(parameters, name) for name in names]
+    total = math.fsum(values)
+    if abs(total - 1) > _SUM_TOLERANCE + 1e-12:
+        terms = " + ".join(f"{p:g}" for p in values)
+        raise InputError(f"{' + '.join(names)} must be 1, but {terms} = {total:g}.")
+    if abs(total - 1) > 1e-14:
+        for name, value in zip(names, values, strict=True):
+            object.__setattr__(parameters, name, value / total)
 
-        Raises:
-            InputError: If beta is 1, so that no node ever arrives.
-        """
-        if self.nodes_per_edge == 0:
-            raise InputError("With beta = 1 no node ever arrives, so the degrees have no limit law.")
-        wanted = np.asarray(degrees, np.float64)
-        rate, base = self._rates(side)
-        arrive_at_zero = (self.alpha if side == "in" else self.gamma) + self.xi
-        positive = 1 - arrive_at_zero / (1 + base) / self.nodes_per_edge
-        # A node of degree k gains another edge with probability (rate·k + base) / (1 + rate·k + base).
-        gains = np.maximum(wanted, 1) - 1
-        if rate < 1e-9:
-            passing = (base / (1 + base)) ** gains
-        else:
-            first = 1 + base / rate
-            passing = np.exp(betaln(first + gains, 1 / rate) - betaln(first, 1 / rate))
-        return np.where(wanted <= 0, 1.0, positive * passing)
 
-    def _rates(self, side: Side) -> tuple[float, float]:
-        """At edge e a node of degree k is chosen with probability (rate·k + base) / e."""
-        choosing = float(self.probabilities @ CHOOSES[side])
-        delta, arrivals = self.delta(side), self.nodes_per_edge
-        if math.isinf(delta):
-            return 0.0, choosing / arrivals if arrivals else 0.0
-        rate = choosing / (1 + delta * arrivals)
-        return rate, rate * delta
+def require_at_least(parameters: object, lowest: float, *names: str) -> None:
+    """Raise `InputError` if one of these fields is below `lowest`, or is NaN."""
+    for name in names:
+        if not (value := getattr(parameters, name)) >= lowest:
+            raise InputError(f"{name} must be {lowest:g} or more, but is {value}.")
 
 
 def linear_weight(degrees: Floats, delta: float) -> Floats:

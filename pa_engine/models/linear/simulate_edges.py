@@ -1,4 +1,4 @@
-"""Simulate the model edge by edge."""
+"""Simulate the directed model edge by edge."""
 
 from collections.abc import Sequence
 
@@ -21,16 +21,12 @@ def generator(seed: int | None, *stream: int) -> np.random.Generator:
 
 
 def simulate(parameters: Parameters, edges: int, seed: int | None = None) -> Network:
-    """Grow a network of `edges` edges from the edge 0 → 1.
-
-    Raises:
-        InputError: If `edges` is not a positive whole number.
-    """
+    """Grow a directed network of `edges` edges from the edge 0 → 1."""
     return simulate_stretches([(parameters, edges)], seed)
 
 
 def simulate_stretches(stretches: Sequence[tuple[Parameters, int]], seed: int | None = None) -> Network:
-    """Grow one network through stretches, each with its own parameters and number of edges."""
+    """Grow one directed network from the edge 0 → 1 through stretches, each with its parameters and edges."""
     total = EDGES.check(sum(EDGES.check(edges) for _, edges in stretches))
     stops = np.cumsum([edges for _, edges in stretches]).tolist()
     parts = [(p, slice(a, b)) for (p, _), a, b in zip(stretches, [1, *stops], stops, strict=False)]
@@ -55,7 +51,7 @@ def draw_scenarios(parameters: Parameters, random: np.random.Generator, scenario
     limits /= limits[-1]
     for start in range(0, len(scenarios), _BLOCK):
         block = scenarios[start : start + _BLOCK]
-        _pick(_key(random), limits, block)
+        _pick(stream_key(random), limits, block)
 
 
 def draw_ends(scenarios: Bytes, side: Side, delta: float, random: np.random.Generator, ends: Ints, nodes: int) -> int:
@@ -67,16 +63,19 @@ def draw_ends(scenarios: Bytes, side: Side, delta: float, random: np.random.Gene
     first = len(ends) - len(scenarios)
     for start in range(0, len(scenarios), _BLOCK):
         block = scenarios[start : start + _BLOCK]
-        nodes = _draw_block(block, CHOOSES[side], side == "in", node_weight, _key(random), ends, first + start, nodes)
+        nodes = _draw_block(
+            block, CHOOSES[side], side == "in", node_weight, stream_key(random), ends, first + start, nodes
+        )
     return nodes
 
 
-def _key(random: np.random.Generator) -> np.uint64:
+def stream_key(random: np.random.Generator) -> np.uint64:
+    """Where a new stream of `uniform` starts."""
     return np.uint64(random.bit_generator.random_raw())
 
 
 @kernel
-def _uniform(key: np.uint64, place: int) -> float:
+def uniform(key: np.uint64, place: int) -> float:
     """Number `place` of the SplitMix64 stream (Steele, Lea and Flood, 2014) that starts at `key`, in [0, 1).
 
     It needs no earlier number, so a block's loop draws eight at a time. Numpy's calls would take half of a run.
@@ -91,7 +90,7 @@ def _uniform(key: np.uint64, place: int) -> float:
 def _pick(key: np.uint64, limits: Floats, scenarios: Bytes) -> None:
     a, b, c, d = limits[0], limits[1], limits[2], limits[3]
     for i in range(len(scenarios)):
-        u = _uniform(key, i)
+        u = uniform(key, i)
         scenarios[i] = int(u >= a) + int(u >= b) + int(u >= c) + int(u >= d)
 
 
@@ -122,7 +121,7 @@ def _draw_block(
     block = ends[first : first + size]
     for i in range(size):
         edge, count = float(first + i), float(counts[i])
-        point = _uniform(key, i) * (copying * edge + node_weight * count)
+        point = uniform(key, i) * (copying * edge + node_weight * count)
         beyond = point - copying * edge
         node = min(max(beyond, 0.0) * per_node, count - 1)
         block[i] = np.int32(node) if choosing[i] else counts[i] + (recipient & (scenarios[i] == XI))
