@@ -4,6 +4,7 @@ import subprocess
 import sys
 import tempfile
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import pa_engine as pa
@@ -24,7 +25,8 @@ print(read - start, time.perf_counter() - read, peak)
 
 def growth_rows(edges=1_000_000):
     small, large = talk_like(edges), talk_like(10 * edges)
-    for name, feature in FEATURES.items():
+    widest = partial(pa.remove_broadcasters, threshold=2, detector="fan-out", span=1_000_000, remove="bursts")
+    for name, feature in (FEATURES | {"`remove_broadcasters`, the widest fan-out": widest}).items():
         times = side_by_side(lambda: feature(replace(large)), lambda: feature(replace(small)), repeats=1)  # noqa: B023
         yield Row(name, *times, target=15)
 

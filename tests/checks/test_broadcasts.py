@@ -26,7 +26,7 @@ def test_runs_match_their_twin(pairs, threshold):
         assert (longest[sender], begins[sender]) == (best[3], best[1])
 
 
-@given(edge_lists, st.integers(2, 5), st.integers(1, 9), st.randoms())
+@given(edge_lists, st.integers(2, 5), st.integers(1, 9) | st.just(1_000_000), st.randoms())
 def test_fan_outs_match_their_twin(pairs, threshold, span, random):
     minutes = np.cumsum([random.choice([0, 1, 1, 4]) for _ in pairs])
     network = network_of(pairs, pd.Timestamp("2020-01-01") + pd.to_timedelta(minutes, "min"), order="time")
@@ -36,7 +36,7 @@ def test_fan_outs_match_their_twin(pairs, threshold, span, random):
     )
     bursts = find_bursts(network, BroadcastRule(threshold=threshold, detector="fan-out", span=span))
     assert {s: bursts[bursts[:, SENDER] == s, SIZE].max() for s in bursts[:, SENDER]} == largest
-    mark_bursts(network.sources, bursts, marked := np.zeros(network.edges, bool))
+    mark_bursts(network.sources, bursts, network.nodes, marked := np.zeros(network.edges, bool))
     assert set(np.flatnonzero(marked)) == flagged
 
 

@@ -89,7 +89,7 @@ class Removal(NamedTuple):
         removed = np.zeros(network.nodes, np.bool_)
         removed[self.accounts] = True
         marked = removed.take(network.sources)
-        mark_bursts(network.sources, self.parts, marked)
+        mark_bursts(network.sources, self.parts, network.nodes, marked)
         return network.select(~marked)
 
 

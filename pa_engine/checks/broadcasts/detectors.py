@@ -60,11 +60,14 @@ def longest_runs(sources: Ints, nodes: int) -> tuple[Ints, Ints]:
 
 
 @kernel
-def mark_bursts(sources: Ints, bursts: Longs, marked: Mask) -> None:
-    """Mark the edges that each burst's sender sent during it."""
-    for burst in bursts:
-        for edge in range(burst[FIRST], burst[LAST] + 1):
-            marked[edge] |= sources[edge] == burst[SENDER]
+def mark_bursts(sources: Ints, bursts: Longs, nodes: int, marked: Mask) -> None:
+    """Mark the edges that each burst's sender sent during it. Bursts may overlap, and come by first edge."""
+    lasts, covered = np.full(nodes, -1, np.int32), -1
+    for place, burst in enumerate(bursts):
+        lasts[burst[SENDER]], covered = burst[LAST], max(covered, burst[LAST])
+        following = bursts[place + 1, FIRST] if place + 1 < len(bursts) else len(sources)
+        for edge in range(burst[FIRST], min(following, covered + 1)):
+            marked[edge] |= edge <= lasts[sources[edge]]
 
 
 @kernel
@@ -76,20 +79,23 @@ def _fan_outs(sources: Ints, previous: Ints, clock: Longs, span: int, threshold:
     bursts, found, oldest = np.empty((len(sources) // threshold + 1, 4), np.int64), 0, 0
     reached, latest_burst = np.zeros(nodes, np.int32), np.full(nodes, -1, np.int32)
     repeated = np.zeros(len(sources), np.bool_)
+    # Each edge links to its sender's one before, and a new burst follows the links back through its window.
+    earlier, latest = np.empty(len(sources), np.int32), np.full(nodes, -1, np.int32)
     for edge in range(len(sources)):
         while clock[oldest] < clock[edge] - span:
             reached[sources[oldest]] -= not repeated[oldest]
             oldest += 1
         sender = sources[edge]
+        earlier[edge], latest[sender] = latest[sender], edge
         if previous[edge] >= oldest:
             repeated[previous[edge]] = True
         else:
             reached[sender] += 1
         if reached[sender] >= threshold:
             if latest_burst[sender] < 0 or bursts[latest_burst[sender], LAST] < oldest:
-                first = oldest
-                while sources[first] != sender:
-                    first += 1
+                first = edge
+                while earlier[first] >= oldest:
+                    first = earlier[first]
                 bursts[found, SENDER], bursts[found, FIRST], bursts[found, SIZE] = sender, first, 0
                 latest_burst[sender] = found
                 found += 1
