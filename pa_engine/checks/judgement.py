@@ -7,14 +7,11 @@ from statistics import fmean
 
 from pa_engine.network import Side
 from pa_engine.stats import UNKNOWN, Interval
+from pa_engine.stats.rank_envelope import SMALL_MISFIT, Verdict
 
 SMALL_GAIN = 0.02
 """A gain below this does not matter. It is in nats a choice: the chosen node gets 2% more probability."""
 
-SMALL_MISFIT = 0.02
-"""A misfit below this does not matter: the tails differ by 5%."""
-
-_BEYOND_CHANCE = 1.5  # a margin, as a true model exceeds the largest of twenty misfits one time in 21
 _NEAR_BEST_GAIN = 0.9
 
 
@@ -25,17 +22,19 @@ class Score:
     Attributes:
         gain: See `SideFit.gains`.
         misfit: Of the simulated degrees. Its interval shows how much another seed could move it.
-        chance: The largest misfit of twenty networks that this rung made itself, each against the others.
+        chance: See `Comparison.chance`.
+        verdict: See `Comparison.verdict`. None where nothing was compared.
     """
 
     gain: Interval
     misfit: Interval = UNKNOWN
     chance: float = math.nan
+    verdict: Verdict | None = None
 
     @property
     def misses(self) -> bool:
         """Whether the misfit is clearly more than chance gives, and large enough to matter."""
-        return self.misfit.value > _BEYOND_CHANCE * self.chance and self.misfit.value > SMALL_MISFIT
+        return self.verdict == "misses"
 
     @property
     def predicts(self) -> bool:
@@ -43,12 +42,12 @@ class Score:
         return self.gain.low > 0 and self.gain.value > SMALL_GAIN
 
     @property
-    def row(self) -> dict[str, float]:
-        """The numbers, by their names in a table."""
-        row: dict[str, float] = {}
+    def row(self) -> dict[str, float | str | None]:
+        """The values, by their names in a table."""
+        row: dict[str, float | str | None] = {}
         for name, interval in (("gain", self.gain), ("misfit", self.misfit)):
             row |= {name: interval.value, f"{name}_low": interval.low, f"{name}_high": interval.high}
-        return row | {"misfit_by_chance": self.chance}
+        return row | {"misfit_by_chance": self.chance, "verdict": self.verdict}
 
 
 Scores = Mapping[str, Mapping[Side, Score]]
@@ -59,16 +58,19 @@ class Miss:
     """The paper's misfit on one side, split by the assumption that causes it.
 
     Attributes:
-        arrivals: The share that replaying the observed arrivals removes; 0 if that does no better.
+        arrivals: The share that replaying the observed arrivals removes; 0 if that does no better. NaN
+            where `paper` itself replays them.
         attachment: The further share that a free attachment function removes.
         left: The share that remains.
-        settled: Whether the better of those two rungs no longer misses.
+        rest: The verdict on the best of these rungs.
+        settled: Whether that rung does not miss, and nor does any with a smaller misfit.
     """
 
     misfit: float
     arrivals: float
     attachment: float
     left: float
+    rest: Verdict | None
     settled: bool
 
 
@@ -98,11 +100,17 @@ def judge(scores: Scores) -> Judgement:
 
 
 def _miss(scores: Scores, side: Side) -> Miss:
-    paper, arrivals, free = (scores[name][side].misfit.value for name in ("paper", "arrivals", "free"))
-    replayed = min(paper, arrivals)
-    bent = min(replayed, free)
-    settled = not scores["free" if free < arrivals else "arrivals"][side].misses and bent < paper
-    return Miss(paper, 1 - replayed / paper, (replayed - bent) / paper, bent / paper, settled)
+    misfits = {name: scores[name][side].misfit.value for name in ("paper", "arrivals", "free") if name in scores}
+    paper, best = misfits["paper"], min(misfits, key=misfits.__getitem__)
+    replayed, bent = min(paper, misfits.get("arrivals", paper)), misfits[best]
+    shares = 1 - replayed / paper if "arrivals" in scores else math.nan, (replayed - bent) / paper, bent / paper
+    return Miss(paper, *shares, scores[best][side].verdict, _passes(scores, best, side))
+
+
+def _passes(scores: Scores, name: str, side: Side) -> bool:
+    """Whether this rung's misfit is smaller than that of every rung that misses."""
+    own = scores[name][side].misfit.value
+    return not any(by_side[side].misses and by_side[side].misfit.value <= own for by_side in scores.values())
 
 
 def _good_for_degrees(scores: Scores) -> list[str]:
@@ -111,10 +119,10 @@ def _good_for_degrees(scores: Scores) -> list[str]:
         return []
     misfits = {name: fmean(by_side[side].misfit.value for side in sides) for name, by_side in scores.items()}
     enough = min(misfits.values()) + SMALL_MISFIT
-    if not any(scores["paper"][side].misses for side in sides):
+    if all(_passes(scores, "paper", side) for side in sides):
         enough = max(enough, misfits["paper"])
     close = [name for name in scores if misfits[name] <= enough]
-    return [name for name in close if not any(scores[name][side].misses for side in sides)] or close
+    return [name for name in close if all(_passes(scores, name, side) for side in sides)] or close
 
 
 def _good_for_prediction(scores: Scores) -> list[str]:

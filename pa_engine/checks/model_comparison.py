@@ -17,12 +17,9 @@ from pa_engine.runtime.serialize import plain
 from pa_engine.runtime.workers import Progress
 from pa_engine.settings import LADDER_RUNS, SEED
 from pa_engine.stats import MODEL_CUTOFF, UNKNOWN, Interval
-from pa_engine.stats.rank_envelope import Comparison, misfit
+from pa_engine.stats.rank_envelope import RUNS_TO_JUDGE, Comparison, misfit
 
-RUNS_TO_JUDGE = 10
-"""With fewer simulations a misfit has no interval, and is not told apart from chance."""
-
-_RESAMPLES, _RUNS_FOR_CHANCE = 50, 20
+_RESAMPLES = 50
 _JSON_NAMES = {"too_few": "lack"}
 
 
@@ -82,20 +79,21 @@ def simulate_ladder(
 
     def score(name: str, side: Side) -> Score:
         gain = ladder[side].gains.get(name, UNKNOWN)
-        return Score(gain, *_misfit(envelopes[name][side])) if runs and not ladder[side].too_few else Score(gain)
+        if not runs or ladder[side].too_few:
+            return Score(gain)
+        envelope = envelopes[name][side]
+        return Score(gain, _misfit(envelope), envelope.chance, envelope.verdict)
 
     scores = {name: {side: score(name, side) for side in ladder.sides} for name in ladder.models}
     return ModelComparison(ladder, envelopes, scores, runs, seed)
 
 
-def _misfit(envelope: Comparison) -> tuple[Interval, float]:
-    """The misfit with its bootstrap interval, and the largest that a simulation has against the others."""
+def _misfit(envelope: Comparison) -> Interval:
+    """The misfit with its bootstrap interval."""
     runs = envelope.simulations
     if len(runs) < RUNS_TO_JUDGE:
-        return Interval(envelope.misfit), math.nan
+        return Interval(envelope.misfit)
     draws = np.random.default_rng(0).integers(len(runs), size=(_RESAMPLES, len(runs)))
     spread = np.std([misfit(envelope.data, [runs[run] for run in draw]) for draw in draws], ddof=1)
     width = math.sqrt(MODEL_CUTOFF) * float(spread)
-    by_chance = [misfit(run, runs[:place] + runs[place + 1 :]) for place, run in enumerate(runs[:_RUNS_FOR_CHANCE])]
-    interval = Interval(envelope.misfit, max(envelope.misfit - width, 0.0), envelope.misfit + width)
-    return interval, float(np.fmax.reduce(by_chance))
+    return Interval(envelope.misfit, max(envelope.misfit - width, 0.0), envelope.misfit + width)

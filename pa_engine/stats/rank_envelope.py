@@ -6,6 +6,8 @@ The envelope is by extreme rank length (Myllymäki, Mrkvička, Grabarnik, Seijo 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -19,6 +21,16 @@ LEVEL = 0.025
 RUNS_TO_TEST = round(1 / LEVEL) - 1
 """With fewer simulations no p-value can reach `LEVEL`."""
 
+RUNS_TO_JUDGE = 10
+"""With fewer simulations a misfit is not told apart from chance."""
+
+SMALL_MISFIT = 0.02
+"""A misfit up to this does not matter: the tails differ by 5%."""
+
+Verdict = Literal["close", "misses", "unclear"]
+
+_RUNS_FOR_CHANCE = 20
+_BEYOND_CHANCE = 1.5  # a margin, as a true model exceeds the largest of twenty misfits one time in 21
 _TAIL_NODES = 10
 _OCTAVE_STEPS = np.unique(np.concatenate([[0], np.round(2 ** np.arange(0, 32, 0.5))])).astype(np.int64)
 
@@ -64,6 +76,27 @@ class Comparison:
     def rejected(self) -> bool:
         """Whether the data leaves the envelope."""
         return self.p_value <= LEVEL
+
+    @cached_property
+    def chance(self) -> float:
+        """The largest misfit of up to twenty of the simulations, each against the others. NaN with too few."""
+        runs = self.simulations
+        if len(runs) < RUNS_TO_JUDGE:
+            return math.nan
+        misfits = [misfit(run, runs[:place] + runs[place + 1 :]) for place, run in enumerate(runs[:_RUNS_FOR_CHANCE])]
+        return float(np.fmax.reduce(misfits))
+
+    @property
+    def verdict(self) -> Verdict:
+        """Whether the model misses these degrees. Every page and every model goes by this one rule.
+
+        A misfit too small to matter is `close`, even if the test rejects. A larger one `misses` if it is beyond
+        chance, and is otherwise `unclear`. Only `close` is a fit: a model whose simulations vary wildly has large
+        misfits by chance, and must not pass for better than a steady one that comes nearer.
+        """
+        if self.misfit <= SMALL_MISFIT:
+            return "close"
+        return "misses" if self.rejected or self.misfit > _BEYOND_CHANCE * self.chance else "unclear"
 
     def tail(self) -> pd.DataFrame:
         """The share of nodes with at least each `degree`, in the form of `bins`, with its own band."""

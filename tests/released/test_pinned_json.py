@@ -17,6 +17,8 @@ def differences(pinned, now, path=""):
     if isinstance(pinned, dict) and isinstance(now, dict):
         for key in pinned.keys() - {"version"}:
             yield from differences(pinned[key], now.get(key, "missing"), f"{path}.{key}")
+    elif path == ".models":  # later releases may add rungs
+        yield from differences(*({model["name"]: model for model in models} for models in (pinned, now)), ".rungs")
     elif isinstance(pinned, list) and isinstance(now, list) and len(pinned) == len(now):
         for place, pair in enumerate(zip(pinned, now, strict=True)):
             yield from differences(*pair, f"{path}[{place}]")

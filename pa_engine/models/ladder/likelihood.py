@@ -9,6 +9,7 @@ The algebra is sparse, or goes through `einsum`: BLAS would start threads, which
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -89,6 +90,17 @@ def _mix(rounds: list[tuple[Floats, Floats]]) -> Floats:
     return mixed
 
 
+def _times_inverse(squares: Any, means: Floats, columns: Floats) -> Floats:
+    """Solve `squares - meansᵀ·means` for these columns, by Woodbury's identity."""
+    # The factors are not kept: SuperLU's objects fail in a forked child if another thread made them.
+    solve = splu(squares, "MMD_AT_PLUS_A", 0.0, options={"SymmetricMode": True}).solve
+    spread = np.array([solve(row) for row in means])
+    core = np.eye(len(means)) - np.einsum("ap,bp->ab", means, spread)
+    shared = np.linalg.solve(core, np.einsum("ap,p...->a...", spread, columns))
+    product: Floats = solve(columns) + np.einsum("ap,a...->p...", spread, shared)
+    return product
+
+
 class _LowerBound:
     """The lower bound on the penalised log-likelihood, as a function of the factors' logarithms."""
 
@@ -115,19 +127,10 @@ class _LowerBound:
         return expected
 
     def covariance(self, expected: Floats) -> Callable[[Floats], Floats]:
-        """The inverse of minus the second derivatives, `squares - meansᵀ·means`, by Woodbury's identity."""
+        """The inverse of minus the second derivatives."""
         means = expected @ self.design / np.sqrt(np.maximum(self.choices, 1))[:, None]
         squares = self.design.T @ (self.design * expected.sum(axis=0)[:, None]) + self.prior
-        solve = splu(squares.tocsc(), "MMD_AT_PLUS_A", 0.0, options={"SymmetricMode": True}).solve
-        spread = np.array([solve(row) for row in means])
-        core = np.eye(len(means)) - np.einsum("ap,bp->ab", means, spread)
-
-        def times_covariance(columns: Floats) -> Floats:
-            shared = np.linalg.solve(core, np.einsum("ap,p...->a...", spread, columns))
-            product: Floats = solve(columns) + np.einsum("ap,a...->p...", spread, shared)
-            return product
-
-        return times_covariance
+        return partial(_times_inverse, squares.tocsc(), means)
 
     def maximise(self, logs: Floats) -> tuple[Floats, float]:
         """A point near the bound's maximum, and how much higher it is."""
