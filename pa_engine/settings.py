@@ -1,7 +1,7 @@
 """Every setting of an analysis, with its default and its range. This module imports nothing heavy."""
 
 from dataclasses import dataclass, replace
-from datetime import date, datetime
+from datetime import date, timedelta, datetime
 from numbers import Integral
 from typing import Literal, get_args
 
@@ -9,6 +9,7 @@ from pa_engine.errors import InputError
 
 Detector = Literal["runs", "fan-out"]
 Extent = Literal["accounts", "bursts"]
+Horizon = int | str | timedelta
 Moment = str | float | date | datetime
 KindName = Literal["directed", "citation", "undirected", "two-mode"]
 Overlay = Literal["binned", "raw", "tail"]

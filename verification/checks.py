@@ -60,6 +60,22 @@ class Figure:
         return f"{self.value:.3g} ± {2 * self.error:.2g} (reference {reference})" + " **missed**" * (not self.passes)
 
 
+@dataclass(frozen=True)
+class Bound:
+    """A figure of real data, which has no Monte Carlo error, and the range in which it must lie."""
+
+    value: float
+    low: float = -math.inf
+    high: float = math.inf
+
+    @property
+    def passes(self):
+        return self.low <= self.value <= self.high
+
+    def __str__(self):
+        return f"{self.value:.2f}" + " **missed**" * (not self.passes)
+
+
 def covers(estimates, truth):
     """Whether each interval holds the truth."""
     return np.array([estimate.low <= truth <= estimate.high for estimate in estimates])
