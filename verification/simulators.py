@@ -57,7 +57,9 @@ def undirected(edges, seed, *, delta, brought, old_steps=0.0):
 def _befriend(edges, delta, brought, old_steps, generator):
     nodes, step = 20, 0
     rows = [(node, (node + reach + 1) % nodes, 0) for node in range(nodes) for reach in range(brought // 2)]
-    pairs, weights = {(min(a, b), max(a, b)) for a, b, _ in rows}, np.full(edges + nodes, brought + delta)
+    pairs, weights = {(0, 1)}, np.full(edges + nodes, brought + delta)
+    for a, b, _ in rows:
+        pairs.add((min(a, b), max(a, b)))
     while len(rows) < edges:
         step, first, arrives = step + 1, len(rows), generator.random() >= old_steps
         while len(rows) < first + (brought if arrives else 1):
@@ -80,7 +82,7 @@ def two_mode(edges, seed, *, delta_in, delta_out, repeats):
 @numba.njit(cache=True)
 def _rate(edges, delta_in, delta_out, repeats, generator):
     users = items = 20
-    rows, pairs = [(node, node, node) for node in range(users)], {(node, node) for node in range(users)}
+    rows, pairs = [(node, node, node) for node in range(users)], set(zip(range(users), range(items)))  # noqa: B905
     activity, popularity = np.full(edges, 1 + delta_out), np.full(edges, 1 + delta_in)
     while len(rows) < edges:
         new_user, new_item = generator.random() < 0.1, generator.random() < 0.1
