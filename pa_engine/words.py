@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 
 def quoted(text: object, marks: str = '""') -> str:
-    """The user's text for a message: between `marks`, at most 60 characters, and free of control characters."""
-    shown = "".join(c if c.isprintable() else " " for c in str(text)[:61])
+    """The user's text for a message: between `marks`, and without them or control characters. At most 60 letters."""
+    shown = "".join(c if c.isprintable() else " " for c in str(text)[:61]).replace(marks[1], "'")
     return f"{marks[0]}{shown[:59] + '…' if len(shown) > 60 else shown}{marks[1]}"
 
 

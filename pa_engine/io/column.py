@@ -13,7 +13,7 @@ from pa_engine.io.times import MIDNIGHT, epoch_unit, numbers_in
 from pa_engine.runtime.kernels import Floats
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Column:
     """A column, as far as the sample shows it. `title` is its name in the file, if it has one."""
 
@@ -40,10 +40,32 @@ class Column:
         return np.asarray(values[~unread], float)
 
     @cached_property
+    def names(self) -> set[str]:
+        return {cell.removesuffix(".0") for cell in self.cells if cell}
+
+    @cached_property
     def rising(self) -> float:
         """Of the changes from row to row, the share that go up."""
         changes = np.sign(np.diff(self.values))
         return float(np.mean(changes[changes != 0] > 0)) if changes.any() else 0.5
+
+    @property
+    def climbs(self) -> bool:
+        """Whether the numbers nearly always rise, or fall."""
+        return abs(self.rising - 0.5) > 0.4
+
+    @property
+    def few_values(self) -> bool:
+        return len(self.names) <= min(5, len(self.cells) / 4)
+
+    @property
+    def rounded(self) -> bool:
+        return any(re.fullmatch(r"\d(\.\d+)?E\+[1-9]\d", cell) for cell in self.cells[:100])
+
+    @property
+    def option(self) -> str | int:
+        """What an option calls this column."""
+        return self.name if len(self.name) <= 60 and self.name.isprintable() else self.number + 1
 
     @property
     def distinct(self) -> float:
@@ -73,5 +95,4 @@ class Column:
 
     def overlap(self, other: "Column") -> float:
         """Of the values in either column, the share that stand in both."""
-        mine, theirs = ({cell.removesuffix(".0") for cell in c.cells if cell} for c in (self, other))
-        return len(mine & theirs) / (len(mine | theirs) or 1)
+        return len(self.names & other.names) / (len(self.names | other.names) or 1)

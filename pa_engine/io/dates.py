@@ -1,5 +1,6 @@
 """Dates in text. A file has few distinct days and times of day, so each is parsed once."""
 
+import re
 from contextlib import suppress
 from typing import Any
 
@@ -9,12 +10,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from pa_engine.io.messages import Answer
 from pa_engine.io.reading import ReadAttempt
 from pa_engine.io.table import buffers, matches
 from pa_engine.words import quoted
 
 Dates = NDArray[np.datetime64]
 
+_FIRST = {first: Answer(f"The {'day' if first else 'month'} is first", {"day_first": first}) for first in (True, False)}
 _CLEAR_DAYS = [
     "%Y %m %d",
     *(f"{day} {year}" for year in ("%Y", "%y") for day in ("%d %b", "%b %d")),
@@ -65,12 +68,15 @@ def iso_dates(text: pa.Array) -> Dates | None:
 
 
 def dates_by_pattern(text: pa.Array, pattern: str, attempt: ReadAttempt) -> Dates:
-    """The dates under a `strptime` pattern; NaT where it does not fit."""
-    coded = text.dictionary_encode()
+    """The dates under a `strptime` pattern; NaT where it does not fit. A time of day may follow a pattern of days."""
+    days, since_midnight = text.dictionary_encode(), np.zeros(1, "timedelta64[us]")
+    if not re.search("%[HIMTRXc]|:", pattern):
+        days, since_midnight = _days_and_clocks(text)
     try:
-        return np.asarray(_parsed(coded.dictionary, [pattern])[coded.indices.to_numpy()])
-    except Exception as error:
+        dates = _parsed(_tidied(days.dictionary, {r"(\d)(,| at|T) *$": r"\1"}), [pattern])
+    except (ValueError, re.error) as error:
         raise attempt.error(f"{quoted(pattern)} is not a date pattern. One is %d.%m.%Y %H:%M.") from error
+    return np.asarray(dates[days.indices.to_numpy()] + since_midnight)
 
 
 def any_dates(text: pa.Array, attempt: ReadAttempt) -> Dates:
@@ -78,9 +84,8 @@ def any_dates(text: pa.Array, attempt: ReadAttempt) -> Dates:
     for form, replacement in _REORDERING.items():
         if matches(text[:: len(text) // 200 + 1], form).any():
             text = pc.replace_substring_regex(text, form, replacement)
-    days, clocks = _days_and_clocks(text)
+    days, since_midnight = _days_and_clocks(text)
     day_of, tidy = days.indices.to_numpy(), _tidied(pc.utf8_lower(days.dictionary), _DAY_TIDYING)
-    since_midnight = _since_midnight(clocks.dictionary)[clocks.indices.to_numpy()]
     clear = _parsed(tidy, _CLEAR_DAYS, unless=r"^\d\d? \d\d? \d+$")
     unclear = {first: _parsed(tidy, patterns, known=clear) for first, patterns in _UNCLEAR_DAYS.items()}
     if all(np.array_equal(clear, days, equal_nan=True) for days in unclear.values()):
@@ -105,18 +110,16 @@ def _either_way(readings: dict[bool, Dates], text: pa.Array, attempt: ReadAttemp
     if (one == other).all():
         return True
     example = quoted(text[int(np.argmax(one != other))].as_py())
-    if not np.array_equal(np.argsort(one, kind="stable"), np.argsort(other, kind="stable")):
-        raise attempt.ask(
-            "day_first",
-            (True, False),
-            f"dates such as {example} read both day-first and month-first, and the order of the edges "
-            "depends on it. Say which with --day-first or --month-first.",
-        )
     read = ~np.isnat(readings[True]) & ~np.isnat(readings[False])
     day_first = "." in example[:7] or not read.any() or bool(np.ptp(one[read]) < np.ptp(other[read]))
+    if not np.array_equal(np.argsort(one, kind="stable"), np.argsort(other, kind="stable")):
+        raise attempt.ask(
+            f"dates such as {example} read both day-first and month-first, and the order of the edges depends on it.",
+            *(_FIRST[first] for first in (day_first, not day_first)),
+        )
     attempt.notes.append(
         f"Dates such as {example} read both ways, in the same order. They are shown with the "
-        f"{'day' if day_first else 'month'} first; --{'month' if day_first else 'day'}-first changes that."
+        f"{'day' if day_first else 'month'} first; `day_first={not day_first}` changes that."
     )
     return day_first
 
@@ -132,15 +135,15 @@ def _check_year_last(tidy: pa.Array, day_of: Any, days: Dates, text: pa.Array, a
     in_order = [bool((steps >= 0).all() or (steps <= 0).all()) for steps in changes]
     spans = [np.ptp(dates[~np.isnat(dates)].view(np.int64)) for dates in (year_first, days)]
     if not in_order[1] and (in_order[0] or spans[0] < spans[1]):
+        example = text[int(np.argmin(np.isnat(year_first[day_of])))].as_py()
         raise attempt.ask(
-            "date_format",
-            ("%y-%m-%d", "%y/%m/%d", "%d-%m-%y", "%d/%m/%y"),
-            f"dates such as {quoted(text[0].as_py())} may start or end with the year. "
-            "Give their pattern with --date-format, such as %y-%m-%d, or use --day-first or --month-first.",
+            f"dates such as {quoted(example)} may start or end with the year.",
+            Answer("The year is first", {"date_format": example[2].join(("%y", "%m", "%d"))}),
+            *_FIRST.values(),
         )
 
 
-def _days_and_clocks(text: pa.Array) -> tuple[pa.DictionaryArray, pa.DictionaryArray]:
+def _days_and_clocks(text: pa.Array) -> tuple[pa.DictionaryArray, NDArray[np.timedelta64]]:
     """Split "31 Jan 2020 9:05" into its day and its time of day, which starts at the hour before the first colon."""
     offsets, data = buffers(text)
     colon = pc.find_substring(text, ":").to_numpy()
@@ -156,7 +159,7 @@ def _days_and_clocks(text: pa.Array) -> tuple[pa.DictionaryArray, pa.DictionaryA
         pa.DictionaryArray.from_arrays((np.cumsum(mine) - 1)[codes[half::2]], coded.dictionary.filter(mine))
         for half, mine in enumerate(used)
     )
-    return days, clocks
+    return days, _since_midnight(clocks.dictionary)[clocks.indices.to_numpy()]
 
 
 def _since_midnight(clocks: pa.Array) -> NDArray[np.timedelta64]:

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -19,7 +19,7 @@ import pyarrow as pa
 from pa_engine.errors import InputError
 from pa_engine.io import headings
 from pa_engine.io.fast_columns import has_match, integer_columns, regular_columns
-from pa_engine.io.layout import COMMENT_MARKS, PLAIN_COMMENT, Layout, Row, find_layout
+from pa_engine.io.layout import COMMENT_MARKS, PLAIN_COMMENT, Layout, Row, find_layout, is_totals
 from pa_engine.io.limits import LINE_BYTES
 from pa_engine.io.options import SEPARATORS
 from pa_engine.io.reading import ReadAttempt
@@ -41,9 +41,9 @@ def read_delimited(text: Iterator[bytes], attempt: ReadAttempt) -> Table:
     lines = head.decode().split("\n")
     separator = attempt.options.separator or _separator(lines, attempt)
     rows = list(islice(split_rows(lines, 1, separator, attempt), SAMPLE_ROWS))
-    layout = find_layout(rows, attempt, lambda line: _cells(line, separator, attempt))
     name = next((f"{name}s" for name, known in SEPARATORS.items() if known == separator), quoted(separator))
     attempt.chose("Separator", f"{name.capitalize()}.", separator=separator)
+    layout = find_layout(rows, attempt, lambda line: _cells(line, separator, attempt))
     body = head.split(b"\n", layout.first_line - 1)[-1]
     table = rows_under(layout, chain([body], text), separator, attempt)
     return _apply_comments(table, layout.comments, attempt)
@@ -54,13 +54,19 @@ def rows_under(layout: Layout, text: Iterator[bytes], separator: str, attempt: R
 
     def batches(wanted: list[int]) -> Iterator[Callable[[], Batch]]:
         line = layout.first_line
-        for block in text:
+        for block, following in pairwise(chain(text, [b""])):
+            if not following:  # many files end with empty lines, which must not cost them the quick ways
+                block = block.rstrip(b"\n") + b"\n"
+                rest, feed, last = block[:-1].rpartition(b"\n")
+                if is_totals(_cells(last.decode(), separator, attempt), layout.sample):
+                    block = rest + feed or b"\n"
+                    attempt.chose("Lines ignored", "The last row is left out as totals.", note=True)
             count = count_lines(block)
             if not block.isspace():
                 yield partial(_parse, block, range(line, line + count), wanted, separator, layout, attempt)
             line += count
 
-    return Table(layout.header, layout.sample, batches, spaced=separator == " ")
+    return Table(layout.header, layout.sample, batches, separator=separator)
 
 
 def split_rows(lines: list[str], first: int, separator: str, attempt: ReadAttempt) -> Iterator[Row]:
@@ -76,7 +82,10 @@ def split_rows(lines: list[str], first: int, separator: str, attempt: ReadAttemp
         index += used
         cells = [cell.strip() for cell in cells]
         if any(cells) and not ("---" in line and not line.strip(_RULE)):
-            yield Row(number, cells, marked)
+            if attempt.options.recipients == "row" and not marked:
+                yield from (Row(number, [cells[0], cell]) for cell in cells[1:] if cell)
+            else:
+                yield Row(number, cells, marked)
 
 
 def _quoted_row(
@@ -132,8 +141,6 @@ def _separator(lines: list[str], attempt: ReadAttempt) -> str:
 
 def _only_spaces_fit(rows: list[list[str]], tables: dict[str, list[list[str]]]) -> bool:
     """Whether spaces divide the ends, though another separator stands further along the lines."""
-    if all(len(cells) > 2 and cells[2].startswith("{") and cells[-1].endswith("}") for cells in rows):
-        return True
     tabbed = tables.get("\t", [])
     tabbed = tabbed[len(tabbed) // 2 :]
     if tabbed and len(set(map(len, rows))) == 1 and all("  " in "|".join(cells[:2]) for cells in tabbed):
@@ -153,21 +160,13 @@ def _apply_comments(table: Table, comments: list[str], attempt: ReadAttempt) -> 
         attempt.chose("Format", "Delimited text.")
         undirected = next(filter(_UNDIRECTED.match, comments), None)
         return replace(table, undirected=undirected and f"the comment {quoted(undirected)}")
-    if mark[1] == "bip":
-        raise bipartite(attempt, quoted(mark[0]))
     attempt.chose("Format", "KONECT's edge list.")
     if table.header is None:
         width = len(table.sample[0])
-        header = ["source", "target", "weight", "time", *[""] * width][:width]
-        table = replace(table, header=header, ends_first=True)
-    return replace(table, undirected=quoted(mark[0]) if mark[1] == "sym" else None)
-
-
-def bipartite(attempt: ReadAttempt, mark: str) -> InputError:
-    """The refusal of a network with two kinds of node."""
-    return attempt.error(
-        f"{mark} marks this network as bipartite. The model is of a directed network with one kind of node."
-    )
+        header = ["source", "target", headings.CHANGE if "dynamic" in mark[0] else "weight", "time", *[""] * width]
+        table = replace(table, header=header[:width], ends_first=True)
+    undirected, bipartite = (quoted(mark[0]) if mark[1] == word else None for word in ("sym", "bip"))
+    return replace(table, undirected=undirected, bipartite=bipartite)
 
 
 def _whole_records(text: Iterator[bytes]) -> Iterator[bytes]:
@@ -193,11 +192,9 @@ def _whole_records(text: Iterator[bytes]) -> Iterator[bytes]:
 def _parse(
     block: bytes, lines: range, wanted: list[int], separator: str, layout: Layout, attempt: ReadAttempt
 ) -> Batch:
-    if block.endswith(b"\n\n"):  # many files end with an empty line, which must not cost them the quick ways
-        block = block.rstrip(b"\n") + b"\n"
-        lines = lines[: count_lines(block)]
-    batch = integer_columns(block, lines, wanted, separator)
-    if batch is None and not _has_other_lines(block, layout):
+    listing = attempt.options.recipients == "row"
+    batch = None if listing else integer_columns(block, lines, wanted, separator)
+    if batch is None and not listing and not _has_other_lines(block, layout):
         batch = regular_columns(block, lines, wanted, separator)
     if batch is not None:
         return batch

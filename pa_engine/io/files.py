@@ -9,6 +9,7 @@ from pa_engine.io import in_memory
 from pa_engine.io.assemble import assemble
 from pa_engine.io.formats import read_file
 from pa_engine.io.limits import Limits, TooLarge
+from pa_engine.io.messages import ReadError
 from pa_engine.io.options import ReadOptions
 from pa_engine.io.reading import ReadAttempt
 from pa_engine.io.unpack import name_of
@@ -44,8 +45,12 @@ def read(file: NetworkLike, *, name: str | None = None, limits: Limits | None = 
     attempt = ReadAttempt(name, ReadOptions(**options), limits or Limits.for_this_machine())
     try:
         network = read_file(file, attempt) if is_file else assemble(in_memory.table_in(file, attempt), attempt)
-    except MemoryError:
-        raise TooLarge(f"{name} does not fit in memory. Use a part of it.") from None
+    except (ReadError, MemoryError) as error:
+        failure = (
+            error if isinstance(error, ReadError) else TooLarge(f"{name} does not fit in memory. Use a part of it.")
+        )
+        failure.reading = attempt.reading(None)
+        raise failure from error.__cause__
     if network.edges > MANY_EDGES:
         release_freed_memory()
     return network

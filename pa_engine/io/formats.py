@@ -5,7 +5,7 @@ import re
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
-from pa_engine.io import graph_text, graph_xml, mail, parquet, workbook
+from pa_engine.io import graph_text, graph_xml, mail, parquet, records, workbook
 from pa_engine.io.assemble import assemble
 from pa_engine.io.delimited import read_delimited
 from pa_engine.io.limits import MB
@@ -22,12 +22,14 @@ _NOT_READ = {
     rb"7z\xbc\xaf|Rar!\x1a": "a 7z or RAR archive",
     rb"SQLite format": "a database",
     rb"\{\\rtf": "a rich-text document",
-    rb'\s*(\[\s*)?\{\s*"[^"]*"\s*:|\s*\[\s*\[': "JSON",
+    rb"(\xef\xbb\xbf)?\s*nodedef>": "GDF",
     rb'\s*(strict\s+)?(di)?graph(\s+[\w"]+)?\s*\{\s': "Graphviz DOT",
 }
 _GML = re.compile(rb"(\s*(#[^\n]*\n|(Creator|Version)\b[^\n]*\n))*\s*graph\s*\[", re.IGNORECASE)
-_PAJEK = re.compile(rb"(\s*%[^\n]*\n)*\s*\*(vertices\s+\d|network\b|arcs\s)", re.IGNORECASE)
-_XML = re.compile(rb"\s*<(\?xml|!--|!doctype|graphml|gexf|html|svg|(\w+)>\s*<)", re.IGNORECASE)
+_PAJEK = re.compile(rb"(\s*%[^\n]*\n)*\s*\*(vertices\s+\d|network\b|partition\b|vector\b|arcs\s)", re.IGNORECASE)
+_JSON = re.compile(rb'\s*((\[\s*)?\{\s*"[^"]*"\s*:|\[\s*\[)')
+_NETWORKX = re.compile(rb"(#[^\n]*\n|[^\n{]+\{\}\n)*[^\n{]+[ \t,;|]\{'[^\n]*\}\s*\n")
+_XML = re.compile(rb"\s*<(\?xml|!--|!doctype|(\w+:)?(graphml|gexf)|html|svg|(\w+)>\s*<)", re.IGNORECASE)
 
 
 def read_file(file: File, attempt: ReadAttempt) -> Network:
@@ -39,6 +41,11 @@ def read_file(file: File, attempt: ReadAttempt) -> Network:
             return assemble(_table(unpack(source, attempt), attempt), attempt, sha256.result)
         finally:
             stop.set()
+
+
+def table_in_file(file: File, attempt: ReadAttempt) -> Table:
+    """The table in a file of any known format."""
+    return _table(unpack(source_of(file, attempt), attempt), attempt)
 
 
 def _sha256(source: ByteSource, stop: Event) -> str:
@@ -64,7 +71,9 @@ def _table(source: ByteSource, attempt: ReadAttempt) -> Table:
         raise attempt.error(f"is {what}, not an edge list in a known format. Save the edges as CSV, one on each row.")
     if _XML.match(start):
         return graph_xml.read_xml(source, attempt)
-    if re.match(mail.MESSAGE_START, start) and re.match(rb"From \S+ [^\n]*\d:\d\d", start):
+    if _JSON.match(start):
+        return records.read_json(source, attempt)
+    if re.match(mail.MESSAGE_START, start):
         return mail.read_mbox(source, attempt)
     text = blocks(source, attempt)
     if re.match(rb"%%?matrixmarket", start, re.IGNORECASE):
@@ -73,4 +82,6 @@ def _table(source: ByteSource, attempt: ReadAttempt) -> Table:
         return graph_text.read_gml(text, attempt)
     if _PAJEK.match(start):
         return graph_text.read_pajek(text, attempt)
+    if _NETWORKX.match(start + b"\n") and attempt.options.separator is None:
+        return graph_text.read_networkx(text, attempt)
     return read_delimited(text, attempt)

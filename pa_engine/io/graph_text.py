@@ -1,4 +1,4 @@
-"""GML, Pajek and Matrix Market.
+"""GML, Pajek, Matrix Market and the edge lists of NetworkX.
 
 NetworkX reads the first two into a graph, which loses the order of the edges and refuses or merges repeats.
 SciPy refuses Matrix Market files that people have: with ids from 0, or comments among the entries.
@@ -10,17 +10,18 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain, islice
 
-import numpy as np
-
-from pa_engine.io.delimited import bipartite, rows_under, split_rows
-from pa_engine.io.graph_xml import EdgeColumns
+from pa_engine.io.delimited import rows_under, split_rows
 from pa_engine.io.layout import Layout, Shape
 from pa_engine.io.limits import LINE_BYTES, NESTING
 from pa_engine.io.reading import ReadAttempt
-from pa_engine.io.table import SAMPLE_ROWS, Table, table_of
+from pa_engine.io.records import EdgeColumns
+from pa_engine.io.table import SAMPLE_ROWS, Table
 from pa_engine.words import quoted
 
 _GML_TOKEN = re.compile(r'(\w++)\s++("[^"]*"|[^\s\[\]"]+)|(\w++)\s*+\[|(\])|#.*|(\w+|\S)')
+_NO_NETWORK = ("*partition", "*vector", "*permutation", "*cluster", "*hierarchy")
+_NETWORKX_EDGE = re.compile(r"([^{]{1,999}?)([ \t,;|])([^{]{1,999}?)\2(\{.*\})\s*")
+_ATTRIBUTE = re.compile(r"'([^']*)': (?:'([^']*)'|[\w.]+\(([^()]*)\)|([^,}]*))")
 
 
 def read_gml(text: Iterator[bytes], attempt: ReadAttempt) -> Table:
@@ -42,14 +43,14 @@ def read_gml(text: Iterator[bytes], attempt: ReadAttempt) -> Table:
                 if name == "edge":
                     edges.add(fields)
                 elif name == "node":
-                    edges.labels[fields.get("id", "")] = fields.get("label") or fields.get("name", "")
+                    edges.add_node(fields.pop("id", ""), fields)
                 fields = outer
             elif closed or stray:
                 raise attempt.error(f"this GML file is cut off or damaged at {quoted(closed or stray)}.")
     if stack:
         raise attempt.error("this GML file is cut off: a list is never closed.")
     if graph.get("directed") != "1":
-        edges.undirected = 'the lack of "directed 1"'
+        edges.undirected = "the lack of the line ‘directed 1’"
     attempt.chose("Format", "GML.")
     return edges.table()
 
@@ -67,45 +68,50 @@ def _gml_parts(text: Iterator[bytes]) -> Iterator[str]:
 
 
 def read_pajek(text: Iterator[bytes], attempt: ReadAttempt) -> Table:
-    """The arcs of a Pajek file. An interval such as [5-9] after an arc gives the time at which it came."""
-    labels: dict[str, str] = {}
-    rows: list[list[str]] = []
-    section, undirected, row, networks = "", None, 0, 0
+    """The arcs of a Pajek file. An interval such as [5-9] after an arc or a vertex gives the time at which it came."""
+    edges, section, skipping, first_mode, bipartite = EdgeColumns(attempt), "", False, 0, None
     for line in chain.from_iterable(block.decode().split("\n") for block in text):
         cells = line.split()
         if not cells or cells[0][0] == "%":
             continue
+        time = {"time": found[1]} if "[" in line and (found := re.search(r'\[(\d+)[^"]*$', line)) else {}
         if cells[0][0] == "*":
-            section, row = cells[0].lower(), 0
-            networks += section == "*vertices"
+            section = cells[0].lower()
+            skipping = section in _NO_NETWORK or (skipping and section != "*network")
+            if section == "*matrix" or (section == "*vertices" and edges.count and not skipping):
+                raise attempt.error("holds a matrix, or several networks. Save one network as a list of arcs.")
             if section == "*vertices" and len(cells) > 2 and cells[2].isdecimal():
-                raise bipartite(attempt, quoted(line.strip()))
-            if section in ("*partition", "*vector", "*permutation", "*cluster"):
-                break
-            if networks > 1:
-                raise attempt.error("holds several networks. Save one of them as a .net file.")
-            continue
-        if section in ("*arcs", "*edges"):
-            time = re.search(r"\[(\d+)", line) if "[" in line else None
-            weight = cells[2] if len(cells) > 2 and cells[2][0] in "-.0123456789" else "1"
-            rows.append([cells[0], cells[1] if len(cells) > 1 else "", weight, time[1] if time else ""])
-        elif section == "*vertices":
-            label = re.match(r'\s*\S+\s+(?:"([^"]*)"|(\S+))', line)
-            labels[cells[0]] = (label[1] or label[2] or "") if label else ""
-        elif section in ("*arcslist", "*edgeslist"):
-            rows += ([cells[0], target, "1", ""] for target in cells[1:])
-        elif section == "*matrix":
-            row += 1
-            rows += ([str(row), str(c), value, ""] for c, value in enumerate(cells, 1) if value.strip("0."))
-        if section.startswith("*edges"):
-            undirected = 'its "*Edges" section'
-        if len(rows) > attempt.limits.edges:
-            attempt.limits.check_edges(attempt.name, len(rows))
+                first_mode, bipartite = int(cells[2]), quoted(line.strip())
+        elif section == "*vertices" and not skipping:
+            label = re.match(r'\s*\S+\s+(?:"([^"]*)"|([^\s\[]+))', line)
+            edges.add_node(cells[0], {"label": (label[1] or label[2] or "") if label else "", **time})
+        elif section.startswith(("*arcs", "*edges")) and not skipping:
+            source, *rest = cells[cells[0][-1] == ":" and len(cells) > 1 :]  # "2:" numbers a relation
+            lists = section.endswith("list")
+            weight = rest[1] if len(rest) > 1 and rest[1][0] in "-.0123456789" and not lists else "1"
+            for target in rest if lists else rest[:1] or [""]:
+                edges.add({"source": source, "target": target, "weight": weight, **time})
+            edges.undirected = "its section of edges" if section[1] == "e" else edges.undirected
+    if bipartite:
+        nodes = {*edges.columns["source"], *edges.columns["target"]}
+        edges.node_attributes["bipartite"] = {n: str(int(int(n) > first_mode)) for n in nodes if n and n.isdecimal()}
     attempt.chose("Format", "Pajek.")
-    columns = [[row[column] for row in rows] for column in range(4)]
-    header = ["source", "target", "weight", "time"][: 4 if any(columns[3]) else 3]
-    details = {"labels": labels or {"": ""}, "undirected": undirected}
-    return table_of(header, columns[: len(header)], unit="edge", ends_first=True, **details)
+    return replace(edges.table(), bipartite=bipartite)
+
+
+def read_networkx(text: Iterator[bytes], attempt: ReadAttempt) -> Table:
+    """Lines such as 1 2 {'time': 5}, whose attributes become columns."""
+    edges = EdgeColumns(attempt)
+    for number, line in enumerate(chain.from_iterable(block.decode().split("\n")[:-1] for block in text), 1):
+        if found := _NETWORKX_EDGE.fullmatch(line):
+            attributes = {name: "".join(value).strip("'") for name, *value in _ATTRIBUTE.findall(found[4])}
+            if found[2] in found[3]:
+                raise attempt.error("a name holds the separator. Write the edges with another one.", f"line {number:,}")
+            edges.add(attributes | {"source": found[1], "target": found[3]})
+        elif line.strip() and line[0] != "#":
+            raise attempt.error("this is no edge with attributes, as the first lines are.", f"line {number:,}")
+    attempt.chose("Format", "NetworkX's edge list.")
+    return replace(edges.table(), labels={})
 
 
 def read_matrix_market(text: Iterator[bytes], attempt: ReadAttempt) -> Table:
@@ -115,34 +121,18 @@ def read_matrix_market(text: Iterator[bytes], attempt: ReadAttempt) -> Table:
     banner = lines[0].lower().split()
     entries = (row for row in split_rows(lines, 1, " ", attempt) if not row.marked)
     size, rows = next(entries, None), islice(entries, SAMPLE_ROWS)
-    dense = "array" in banner
-    if size is None or len(size.cells) != 3 - dense or not all(cell.isdecimal() for cell in size.cells):
+    if "array" in banner:
+        raise attempt.error("is a dense Matrix Market array. Save it as a sparse matrix, in coordinate form.")
+    if size is None or len(size.cells) != 3 or not all(cell.isdecimal() for cell in size.cells):
         raise attempt.error("this Matrix Market file lacks the line that gives its size.")
-    if size.cells[0] != size.cells[1]:
-        raise bipartite(attempt, f"its shape, {size.cells[0]} by {size.cells[1]},")
     attempt.chose("Format", "Matrix Market.")
-    symmetry = next((word for word in banner if "symmetric" in word or word == "hermitian"), None)
-    text = chain([head.split(b"\n", size.line)[-1]], text)
-    if dense:
-        table = _dense(text, int(size.cells[0]), symmetry, attempt)
-    else:
-        sample = [[*row.cells, "", ""][: 2 if "pattern" in banner else 3] for row in rows]
-        header = ["source", "target", "weight"][: 2 if "pattern" in banner else 3]
-        layout = Layout(header, sample, size.line + 1, Shape(["number"] * len(header)), None, [])
-        table = replace(rows_under(layout, text, " ", attempt), promised=int(size.cells[2]))
-    return replace(table, ends_first=True, undirected=symmetry and quoted(symmetry))
-
-
-def _dense(text: Iterator[bytes], size: int, symmetry: str | None, attempt: ReadAttempt) -> Table:
-    """A matrix written out column by column; a symmetric one has only its lower triangle."""
-    attempt.limits.check_unpacked(attempt.name, 16 * size * size)
-    below = np.triu_indices(size, symmetry == "skew-symmetric") if symmetry else np.indices((size, size))
-    columns, rows = (indices.ravel() + 1 for indices in below)
-    try:
-        values = np.concatenate([np.array(block.split(), float) for block in text])
-    except ValueError:
-        raise attempt.error("this Matrix Market file has a value that is not a number.") from None
-    if len(values) != len(rows):
-        raise attempt.error(f"promises {len(rows):,} entries but has {len(values):,}. It may be cut off.")
-    entries = [array[values != 0] for array in (rows, columns, values)]
-    return table_of(["source", "target", "weight"], entries, unit="edge")
+    header = ["source", "target", "weight"][: 2 if "pattern" in banner else 3]
+    sample = [[*row.cells, "", ""][: len(header)] for row in rows]
+    layout = Layout(header, sample, size.line + 1, Shape(["number"] * len(header)), None, [])
+    return replace(
+        rows_under(layout, chain([head.split(b"\n", size.line)[-1]], text), " ", attempt),
+        promised=int(size.cells[2]),
+        ends_first=True,
+        undirected=next((quoted(word) for word in banner if "symmetric" in word or word == "hermitian"), None),
+        bipartite=None if size.cells[0] == size.cells[1] else f"its shape, {size.cells[0]} by {size.cells[1]},",
+    )

@@ -1,52 +1,18 @@
 """GraphML and GEXF, streamed through expat so that the edges keep their order and their repeats."""
 
+import re
 from typing import Any
 from xml.parsers import expat
 
 from pa_engine.errors import InputError
 from pa_engine.io.limits import LINE_BYTES, MB, NESTING, megabytes
 from pa_engine.io.reading import ReadAttempt
-from pa_engine.io.table import Table, table_of
+from pa_engine.io.records import EdgeColumns
+from pa_engine.io.table import Table
 from pa_engine.io.unpack import ByteSource
 from pa_engine.words import quoted
 
-_MOST_ATTRIBUTES = 100
-_LABELS = ("label", "name")
 _GEXF_FIELDS = ("start", "startopen", "timestamp", "weight", "label", "kind")
-
-
-class EdgeColumns:
-    """Edges with whatever attributes each has, gathered as columns."""
-
-    def __init__(self, attempt: ReadAttempt) -> None:
-        self.attempt = attempt
-        self.columns: dict[str, list[str | None]] = {"source": [], "target": []}
-        self.count = 0
-        self.labels: dict[str, str] = {}
-        self.undirected: str | None = None
-
-    def add(self, edge: dict[str, str]) -> None:
-        """Append one edge."""
-        if not edge.keys() <= self.columns.keys():
-            self.columns |= {name: [None] * self.count for name in edge if name not in self.columns}
-            if len(self.columns) > _MOST_ATTRIBUTES:
-                raise self.attempt.error(f"its edges have more than the limit of {_MOST_ATTRIBUTES} attributes.")
-        for name, column in self.columns.items():
-            column.append(edge.get(name))
-        self.count += 1
-        if self.count > self.attempt.limits.edges:
-            self.attempt.limits.check_edges(self.attempt.name, self.count)
-
-    def table(self) -> Table:
-        """The edges so far. `labels` is never empty, which tells `assemble` not to merge ids such as 12 and 12.0."""
-        return table_of(
-            list(self.columns),
-            list(self.columns.values()),
-            unit="edge",
-            ends_first=True,
-            labels=self.labels or {"": ""},
-            undirected=self.undirected,
-        )
 
 
 class _Handler:
@@ -56,9 +22,9 @@ class _Handler:
         self.parser, self.attempt, self.edges = parser, attempt, EdgeColumns(attempt)
         self.root, self.depth, self.default = "", 0, "undirected"
         self.titles: dict[tuple[str, str], str] = {}
-        self.defaults: dict[str, str] = {}
-        self.scope = self.field = self.node = ""
-        self.edge: dict[str, str] | None = None
+        self.defaults: dict[str, dict[str, str]] = {"edge": {}, "node": {}}
+        self.scope = self.field = ""
+        self.open: list[dict[str, str]] = []  # the attributes of the edge or the nodes that are being read
         self.spells: list[str] = []
         self.text: list[str] = []
 
@@ -66,22 +32,21 @@ class _Handler:
         self.depth += 1
         if self.depth > NESTING:
             raise self.attempt.error(f"its XML is nested deeper than the limit of {NESTING} levels.")
-        get = attributes.get
-        if tag == "edge":
-            self.edge = {"source": get("source", ""), "target": get("target", ""), **self.defaults}
-            if len(attributes) > 2:
-                self.edge.update((name, attributes[name]) for name in _GEXF_FIELDS if name in attributes)
-            if (get("type") or get("directed") or self.default) not in ("directed", "true", "1"):
+        get, tag = attributes.get, tag.rpartition(":")[2]
+        if tag in ("edge", "node"):
+            own = {end: get(end, "").strip() for end in (("source", "target") if tag == "edge" else ("id",))}
+            self.open.append(own | self.defaults[tag] | {n: attributes[n] for n in _GEXF_FIELDS if n in attributes})
+            # A list of times is <[1, 4]>, and one of intervals <[1, 3]; [4, 9]>.
+            self.spells = re.findall(r"[^\s<>\[\],]+", attributes["timestamps"]) if "timestamps" in attributes else []
+            self.spells += re.findall(r"[\[(]\s*([^,]+),", attributes["intervals"]) if "intervals" in attributes else []
+            if tag == "edge" and (get("type") or get("directed") or self.default) not in ("directed", "true", "1"):
                 self.edges.undirected = "the type of its edges"
         elif tag == "data":
             self._collect(self.titles.get(("", get("key", "")), get("key", "")))
-        elif tag == "node":
-            self.node = get("id", "").strip()
-            self.edges.labels[self.node] = get("label", "")
-        elif tag == "attvalue" and self.edge is not None:
+        elif tag == "attvalue" and self.open:
             key = get("for") or get("id", "")
-            self._set(self.titles.get(("edge", key), key), get("value", ""))
-        elif tag in ("spell", "slice", "timestamp") and self.edge is not None:
+            self._set(self.titles.get(("edge" if "source" in self.open[-1] else "node", key), key), get("value", ""))
+        elif tag in ("spell", "slice", "timestamp"):
             self.spells.append(get("start") or get("timestamp") or get("value", ""))
         elif self.depth == 1:
             self.root = tag
@@ -101,33 +66,27 @@ class _Handler:
 
     def end(self, tag: str) -> None:
         self.depth -= 1
+        tag = tag.rpartition(":")[2]
         if tag in ("data", "default"):
             self.parser.CharacterDataHandler = None
-            text = "".join(self.text)
-            if tag == "default":
-                if self.scope in ("edge", "all") and self.field not in ("source", "target"):
-                    self.defaults[self.field] = text
-            elif self.edge is not None:
-                self._set(self.field, text)
-            elif self.node and self.field.lower() in _LABELS and not self.edges.labels[self.node]:
-                self.edges.labels[self.node] = text
-        elif tag == "edge" and self.edge is not None:
-            # Each spell of a GEXF edge is one more time that it came.
-            for start in self.spells:
-                self.edges.add({**self.edge, "start": start})
-            if not self.spells:
-                self.edges.add(self.edge)
-            self.edge, self.spells = None, []
+            if tag == "data" and self.open:
+                self._set(self.field, "".join(self.text))
+            elif tag == "default" and self.field not in ("source", "target", "id"):
+                self.defaults["node" if self.scope == "node" else "edge"][self.field] = "".join(self.text)
+        elif tag == "edge":
+            edge = self.open.pop()
+            for start in self.spells or [None]:  # each spell of a GEXF edge is one more time that it came
+                self.edges.add(edge if start is None else edge | {"start": start})
         elif tag == "node":
-            self.node = ""
+            node = self.open.pop() | ({"start": self.spells[0]} if self.spells else {})
+            self.edges.add_node(node.pop("id"), node)
 
     def _collect(self, field: str) -> None:
         self.field, self.text = field, []
         self.parser.CharacterDataHandler = self.text.append
 
     def _set(self, name: str, value: str) -> None:
-        if self.edge is not None:
-            self.edge[f"{name} (attribute)" if name in ("source", "target") else name] = value
+        self.open[-1][f"{name} (attribute)" if name in ("source", "target", "id") else name] = value
 
 
 def read_xml(source: ByteSource, attempt: ReadAttempt) -> Table:
@@ -158,9 +117,9 @@ def read_xml(source: ByteSource, attempt: ReadAttempt) -> Table:
             raise attempt.error("is a web page or other XML, and neither GraphML nor GEXF.") from None
         cause = f"the XML is cut off or damaged ({expat.ErrorString(error.code)}). Save it again."
         raise attempt.error(cause, f"line {error.lineno:,}") from None
-    except InputError:
-        raise
-    except (LookupError, ValueError):
+    except (LookupError, ValueError) as error:
+        if "encoding" not in str(error) or isinstance(error, InputError):
+            raise
         raise attempt.error("is in an encoding that is not read for XML. Save it as UTF-8.") from None
     edges = handler.edges
     if handler.root == "gexf" and "start" in edges.columns and "time" not in edges.columns:

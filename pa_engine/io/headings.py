@@ -8,14 +8,16 @@ PAIRS = [
     for pair in (  # noqa: SIM905
         "source/target from/to sender/recipient sender/receiver src/dst src/dest src/tgt src/trg u/v u/i i/j "
         "source/destination origin/destination sender/recipients citing/cited follower/followee ego/alter "
-        "follower/followed caller/callee node1/node2 von/an von/nach quelle/ziel origen/destino source/cible"
+        "follower/followed caller/callee node1/node2 vertex1/vertex2 payer/payee von/an von/nach quelle/ziel "
+        "absender/empfänger origen/destino source/cible"
     ).split()
 ]
 SOURCES = {source for source, _ in PAIRS} - {"i"}
 TARGETS = {target for _, target in PAIRS}
 TIMES = {"time", "date", "timestamp", "ts", "datetime", "t", "year", "unixtime", "unixts", "epoch", "timestep"}
+TIMES |= {"onset", "timeset"}
 TIME_WORDS = TIMES - {"t"} | {"sent", "created", "when", "start", "utc", "at", "datum", "fecha", "zeit"}
-PERIODS = {"day", "week", "month", "round", "period", "timeset", "wave"}
+PERIODS = {"day", "week", "month", "round", "period", "wave"}
 WEIGHTS = {"weight", "weights", "count", "n", "w", "value", "rating", "freq", "frequency", "amount", "score"}
 COPIES = {"cc", "bcc"}
 MESSAGE_IDS = {"messageid", "msgid"}
@@ -23,8 +25,11 @@ STEP = "step"
 # What `save` adds where the times alone would not give back the order.
 EDGE_ORDER = "edge_order"
 ROW_BEFORE_SHUFFLE = "row_before_shuffle"
+SAVED = {EDGE_ORDER, ROW_BEFORE_SHUFFLE, "network_kind", "column_names", "source_born", "target_born"}
+CHANGE = "added or removed"  # KONECT's third column, in a dynamic network
 
 _INDEX = re.compile(r"|unnamed\d+|index|indexlevel\d+|idx|id|edgeid|row|rowid|no|nr")
+_THING = re.compile("item|movie|film|product|page|article|book|song|track|artist|paper|forum|group|event|tag|repo")
 _GENERIC = re.compile(
     r"(node|user|vertex|person|actor|account|author|name|id|col|column|page|member|v|x)s?(id|name)?[12ab]?"
 )
@@ -55,9 +60,18 @@ def is_generic(name: str) -> bool:
     return bool(_GENERIC.fullmatch(key(name)))
 
 
+def is_plain_pair(first: str, second: str) -> bool:
+    """Whether two names leave the direction to their order, as V1 and V2 do, or name two types, as user and film do."""
+    stems = {re.sub(r"(\d+|[a-z])$", "", key(name)) for name in (first, second)}
+    return (len(stems) == 1 and key(first) < key(second)) or bool(_THING.match(key(second)) and is_generic(first))
+
+
 def named_ends(header: Sequence[str]) -> tuple[list[int], list[int]]:
     """The numbers of the columns whose names suggest the sender, and of those that suggest the recipient."""
     keys = [key(name) for name in header]
+    if {"tail", "head"} <= set(keys):  # statnet writes tail, head and knowledge graphs head, tail
+        first, second = sorted(map(keys.index, ("tail", "head")))
+        return [first], [second]
     pairs = [pair for pair in PAIRS if set(pair) <= set(keys)]
     pairs = [pair for pair in pairs if len(pair[0]) > 1] or pairs
 

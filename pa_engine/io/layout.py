@@ -4,19 +4,21 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import zip_longest
+from itertools import chain, zip_longest
 from typing import NamedTuple
 
 from pa_engine.io import headings
 from pa_engine.io.limits import COLUMNS
+from pa_engine.io.messages import Answer
 from pa_engine.io.reading import ReadAttempt
-from pa_engine.io.table import kind_of, kind_of_column
+from pa_engine.io.table import ONE_COLUMN, kind_of, kind_of_column
 from pa_engine.words import counted, quoted
 
 COMMENT_MARKS = ("#", "%", "```")
 PLAIN_COMMENT = re.compile(r"\s*([#%]+(\s|$)|```|#[-=*]{2})")
 
 _LONGEST_TITLE = 30
+_TOTALS = re.compile(r"\W*(((grand |sub)?totals?|sum|summe|gesamt\w*)\b[\W\d]*(rows?)?|\d+ rows?\b.*)", re.IGNORECASE)
 _TYPED = ("number", "date", "clock")
 
 
@@ -38,6 +40,10 @@ class Shape:
         """For each column of numbers or dates, whether this row has words there."""
         pairs = zip(self.kinds, cells, strict=False)
         return [kind_of(cell) == "text" for kind, cell in pairs if cell and kind in _TYPED]
+
+    def fits(self, row: Row) -> bool:
+        """Whether a row has a number or a date where the others have."""
+        return any(kind in _TYPED and kind_of(cell) == kind for kind, cell in zip(self.kinds, row.cells, strict=False))
 
     def is_comment(self, row: Row) -> bool:
         """Whether a row is a comment, rather than an edge from a name such as #python."""
@@ -71,6 +77,9 @@ def find_layout(rows: list[Row], attempt: ReadAttempt, split: Callable[[str], li
     if any(len(row.cells) > COLUMNS for row in rows):
         raise attempt.error(f"has more than the limit of {COLUMNS:,} columns. Put each edge on its own row.")
     plain = [row for row in rows if not PLAIN_COMMENT.match(row.marked)]
+    attempt.saw(None, [row.cells for row in plain or rows])
+    if len(plain) > 2 and is_totals(plain[-1].cells, [row.cells for row in plain[:-1]]):
+        plain.pop()
     if not plain:
         raise attempt.error("holds only comments, and no edges." if rows else "is empty.")
     unmarked = [row for row in plain if not row.marked]
@@ -78,12 +87,8 @@ def find_layout(rows: list[Row], attempt: ReadAttempt, split: Callable[[str], li
     later = [row.cells for row in usual if sum(map(bool, row.cells)) > 1]
     later = later[len(later) // 2 :]
     if not later:
-        raise attempt.ask(
-            "separator",
-            "\t;|, :",
-            "has only one column, but an edge needs a sender and a recipient. "
-            "If a character divides them, name it with --separator.",
-        )
+        marks = [mark for mark in ":>~^=/" if all(mark in row.cells[0] for row in usual)]
+        raise attempt.ask(ONE_COLUMN, *(Answer(f"They are divided by {mark}", {"separator": mark}) for mark in marks))
     width = Counter(map(len, later)).most_common(1)[0][0]
     shape = Shape([kind_of_column(cells) for cells in list(zip_longest(*later, fillvalue=""))[:width]])
     body = [row for row in plain if not shape.is_comment(row)] or plain
@@ -103,6 +108,8 @@ def find_layout(rows: list[Row], attempt: ReadAttempt, split: Callable[[str], li
         header, data = data[0], data[1:]
         if not data:
             raise attempt.error("has a header but no rows under it.")
+    for row in above if header is None and attempt.options.header is None else ():
+        _check_title(row, [row.cells for row in data], attempt)
     if ignored := sum(header is None or row.line != header.line for row in above):
         attempt.chose("Lines ignored", f"{counted(ignored, 'line')} of titles or comments above the table.")
     sentence = f"Line {header.line:,} names the columns." if header else "None: the first row is an edge."
@@ -115,30 +122,54 @@ def find_layout(rows: list[Row], attempt: ReadAttempt, split: Callable[[str], li
     return Layout(titles, sample, data[0].line, shape, header_row, comments)
 
 
+def is_totals(cells: list[str], above: list[list[str]]) -> bool:
+    """Whether a table's last row sums it up, rather than being an edge of a node called Total."""
+    words = {cell for cell in cells if kind_of(cell) == "text"}
+    return bool(_TOTALS.fullmatch(" ".join(cells))) and all(words.isdisjoint(row) for row in above if row != cells)
+
+
+def _check_title(row: Row, data: list[list[str]], attempt: ReadAttempt) -> None:
+    """Ask about a title that could be an edge, or the header of one column of names that hold spaces."""
+    parts, separator = re.split(r"[\s,;|]+", " ".join(row.cells).strip()), attempt.made.get("separator")
+    if row.marked or _declares_size(parts, data, len(data[0])):
+        return
+    if len(parts) == len(data[0]) and _recurs(parts, data):
+        spaces = separator == "\t" and parts == " ".join(row.cells).split() and " " not in "".join(chain(*data))
+        raise attempt.ask(
+            f"{quoted(' '.join(row.cells))} could be an edge that is written unlike the others. If so, mend it.",
+            *[Answer("Spaces divide the columns too", {"separator": "space"})] * spaces,
+            Answer("It is a title", {"header": False}),
+            place=f"line {row.line:,}",
+        )
+    words = all(kind_of(cell) == "text" for cell in (*parts, *data[0]))
+    if separator == " " and len(parts) == 1 and words and {r[0] for r in data}.isdisjoint(r[-1] for r in data):
+        raise attempt.error(ONE_COLUMN)
+
+
 def _start(rows: list[Row], shape: Shape, narrowest: int, attempt: ReadAttempt) -> tuple[int, Row | None]:
     """The index of the first edge, and the header."""
     start, header = 0, None
     for index, row in enumerate(rows[:_LONGEST_TITLE]):
         cells, clashes = row.cells, shape.clashes(row.cells)
-        if index > start and not headings.names_both_ends(cells):
+        # Words above every column of numbers or dates make a header, if no row before it could be an edge.
+        reached = index == start or (clashes and all(clashes) and not any(map(shape.fits, rows[start:index])))
+        if not reached and not headings.names_both_ends(cells):
             continue
         below = [other.cells for other in rows[index + 1 :] if other.cells != cells]
         if len(cells) >= narrowest - 2 and _is_named_header(cells, below, any(clashes), late=index > start):
             start, header = index + 1, row
             break
-        if index > start or not below:
+        if not reached or not below or any(_recurs(skipped.cells, below) for skipped in rows[start:index]):
             continue
         lone = sum(map(bool, cells)) < 2 and (len(cells) < 2 or not _recurs(cells, below))
         if lone or _declares_size(cells, below, narrowest):
-            start += 1
+            start = index + 1
         elif _is_default_header(cells, below) or (all(clashes) and len(clashes) > 2 * _recurs(cells, below)):
             start, header = index + 1, row if narrowest - 1 <= len(cells) <= len(shape.kinds) else None
     if attempt.options.header is False:
         return (rows.index(header) if header else start), None
-    if header is None and attempt.options.header is None and set(shape.kinds) <= {"text", ""}:
-        cells, *below = (row.cells for row in rows[start:])
-        if _is_text_header(cells, below, attempt):
-            return start + 1, rows[start]
+    if header is None and set(shape.kinds) <= {"text", ""}:
+        return _text_header(rows, start, attempt)
     return start, header
 
 
@@ -156,8 +187,10 @@ def _is_named_header(cells: list[str], below: list[list[str]], clashes: bool, *,
     sentence = len(cells) > max(map(len, below)) and bool({"from", "to"} & set(cells)) and sources[0] > 0
     source, target = headings.key(cells[sources[0]]), headings.key(cells[targets[0]])
     plainly = source in headings.SOURCES and target in headings.TARGETS and len(source + target) > 2
-    if sentence or (plainly and not late):
-        return not sentence
+    if sentence or any(kind_of(cell) == "date" for cell in cells):
+        return False
+    if plainly and not late:
+        return True
     if any(kind_of(cell) in _TYPED for cell in cells) or headings.names_both_ends(below[0]):
         return False
     return clashes or (not _recurs(cells, below) and (plainly or not late))
@@ -186,24 +219,25 @@ def _declares_size(cells: list[str], below: list[list[str]], narrowest: int) -> 
     return as_matrix and cells[2] == str(len(below)) and 20 < len(below) < 1000
 
 
-def _is_text_header(cells: list[str], below: list[list[str]], attempt: ReadAttempt) -> bool:
-    """Whether the first row is a header, in a table that holds nothing but words."""
-    if not below or _recurs(cells, below):
-        return False
+def _text_header(rows: list[Row], start: int, attempt: ReadAttempt) -> tuple[int, Row | None]:
+    """The index of the first edge and the header, in a table of nothing but words. A header's words do not recur."""
+    seen = Counter(cell for row in rows[start:] for cell in set(row.cells[:3]))
+    apart = [index for index in range(start, len(rows)) if all(seen[c] == 1 for c in rows[index].cells[:2] if c)]
+    if apart[:1] != [start] or len(rows) - start < 2:
+        return start, None
+    last = apart[-1] if apart[-1] - start == len(apart) - 1 < len(rows) / 10 else start  # the others are titles
+    first, second = [*rows[last].cells, ""][:2]
+    generic = headings.is_generic(first) and not any(headings.is_generic(row.cells[0]) for row in rows[last + 1 :])
     known = headings.SOURCES | headings.TARGETS | headings.TIMES | headings.WEIGHTS
-    if any(len(cell) > 3 and headings.key(cell) in known for cell in cells) or (
-        all(map(headings.is_generic, cells[:2])) and not any(headings.is_generic(row[0]) for row in below)
-    ):
-        return True
-    seen = Counter(cell for row in below for cell in row[:2])
-    if len(below) >= 20 and all(any(seen[cell] > 1 for cell in row[:2]) for row in below):
+    if attempt.options.header or generic or any(len(c) > 3 and headings.key(c) in known for c in rows[last].cells):
+        return last + 1, rows[last]
+    if len(rows) - start > 5 and not all(re.search(r"[\d@]", cell) for cell in (first, second)):
         raise attempt.ask(
-            "header",
-            (True, False),
-            f"the first row, {quoted(cells[0])} and {quoted(cells[1])}, could be column names or an edge. "
-            "Say which with --header or --no-header.",
+            f"the row {quoted(first)}, {quoted(second)} could be column names or an edge.",
+            Answer("It names the columns", {"header": True}),
+            Answer("It is an edge", {"header": False}),
         )
-    return False
+    return start, None
 
 
 def _commented_header(above: list[Row], width: int, split: Callable[[str], list[str]]) -> Row | None:

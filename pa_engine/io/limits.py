@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pa_engine.errors import InputError
+from pa_engine.io.messages import ReadError
 from pa_engine.settings import MAX_EDGES
 
 MB = 2**20
@@ -17,7 +18,7 @@ _BYTES_AN_EDGE = 100  # the peak of reading and analysing
 _CONTAINER_FILES = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
 
-class TooLarge(InputError):
+class TooLarge(ReadError):
     """An input is past one of the `Limits`."""
 
 

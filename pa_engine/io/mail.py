@@ -5,10 +5,7 @@ misreads the lists that exports hold, such as Outlook's.
 """
 
 import re
-from collections.abc import Iterator
-from contextlib import suppress
-from datetime import UTC
-from email.utils import parsedate_to_datetime
+from collections.abc import Callable, Iterator
 from typing import IO
 
 import numpy as np
@@ -24,13 +21,13 @@ from pa_engine.io.unpack import ByteSource
 from pa_engine.runtime.kernels import Longs, Mask
 from pa_engine.words import counted
 
-# A message starts with "From sender date" and a header. A body's "From here on" does neither.
-MESSAGE_START = rb"From [^\n]*\n(?=[!-9;-~]+:)"
+# A message starts with "From sender date", or a bare "From ", and a header. A body's "From here on" does not.
+MESSAGE_START = rb"From (?:\S+ [^\n]*\d:\d\d[^\n]*)?\n(?=[!-9;-~]+:)"
 
 _FIELDS = ["From", "To", "Cc", "Bcc", "Date", "Message-Id"]
 _FIELD = re.compile(rf"\n({'|'.join(_FIELDS)}):(.*(?:\n[ \t].*)*)", re.IGNORECASE | re.ASCII)
 _ADDRESS = r"[^\s<>,;:\"()\[\]{}@]{1,200}@[^\s<>,;:\"'()\[\]{}]{1,200}"
-_NOBODY = re.compile(r"(?i)undisclosed[- ]recipients.*|[^@]*:\s*;|nan|\[\]")
+_NOBODY = re.compile(r"(?i)undisclosed[- ]recipients[^@]*|[^@]*:\s*;|nan|\[\]")
 
 
 def read_mbox(source: ByteSource, attempt: ReadAttempt) -> Table:
@@ -41,7 +38,8 @@ def read_mbox(source: ByteSource, attempt: ReadAttempt) -> Table:
             text, row = head.decode(errors="replace"), dict.fromkeys(_FIELDS, "")
             for name, value in _FIELD.findall(text):
                 row[name.title()] += f"{row[name.title()] and ','}{value}".replace("\n", "")
-            row["Date"] = _utc(row["Date"]) or _utc(text.partition("\n")[0].split(None, 2)[-1])
+            if not row["Date"].strip() and (envelope := re.match(r"From \S+ (.*) (\d\d?:\d\d.*) (\d{4})", text)):
+                row["Date"] = envelope.expand(r"\1 \3 \2")
             rows.append(tuple(row.values()))
             attempt.limits.check_edges(attempt.name, len(rows))
     attempt.chose("Format", f"A mailbox (mbox) of {counted(len(rows), 'message')}.")
@@ -50,7 +48,7 @@ def read_mbox(source: ByteSource, attempt: ReadAttempt) -> Table:
 
 def _heads(stream: IO[bytes], attempt: ReadAttempt) -> Iterator[bytes]:
     """Each message's envelope line and header."""
-    start, rest = re.compile(rb"\n(?=From \S+ [^\n]*\d:\d\d)" + MESSAGE_START), b"\n"
+    start, rest = re.compile(b"\n" + MESSAGE_START), b"\n"
     while True:
         chunk = stream.read(MB)
         rest, done = (rest + (chunk or b"\n\n")).replace(b"\r\n", b"\n"), 0
@@ -62,13 +60,6 @@ def _heads(stream: IO[bytes], attempt: ReadAttempt) -> Iterator[bytes]:
         rest = rest[found.start() if found else max(done, len(rest) - 4096) :]
         if len(rest) > LINE_BYTES:
             raise attempt.error(f"a message's header is longer than the limit of {megabytes(LINE_BYTES)}.")
-
-
-def _utc(text: str) -> str:
-    with suppress(ValueError, OverflowError, IndexError):
-        date = parsedate_to_datetime(text)
-        return (date.astimezone(UTC) if date.tzinfo else date).replace(tzinfo=None).isoformat()
-    return ""
 
 
 def addresses(cell: str) -> list[str]:
@@ -88,16 +79,18 @@ def addresses(cell: str) -> list[str]:
     return found
 
 
-def one_edge_each(coded: Coded, ids: pa.Array | None, attempt: ReadAttempt) -> tuple[Coded, Longs, Mask, Mask]:
+def one_edge_each(
+    coded: Coded, split: Callable[[str], list[str]], ids: pa.Array | None, attempt: ReadAttempt
+) -> tuple[Coded, Longs, Mask, Mask]:
     """An edge from each message's sender to each of its recipients, once.
 
-    `coded` has the senders' column and then the recipients' columns. Returns the edges, the row of each,
-    and the rows without a recipient and without a sender.
+    `coded` has the senders' column and then the recipients' columns, and `split` gives the names in a cell. Returns
+    the edges, the row of each, and the rows without a recipient and without a sender.
     """
     cells = pa.array(np.arange(coded.count) + coded.offset) if coded.names is None else coded.names
     cells = cells.cast(pa.string())
     bare = matches(cells, r"^@?\w[\w.+'-]*@[\w.-]+$")
-    lists = [addresses(cell) for cell in cells.filter(~bare).to_pylist()]
+    lists = [split(cell) for cell in cells.filter(~bare).to_pylist()]
     listed = pa.array([person for people in lists for person in people], pa.string())
     people = pa.concat_arrays([pc.utf8_lower(cells.filter(bare)), listed, pa.array([""])]).dictionary_encode()
     person = people.indices.to_numpy()
@@ -113,7 +106,7 @@ def one_edge_each(coded: Coded, ids: pa.Array | None, attempt: ReadAttempt) -> t
     targets = person[np.repeat(shifts, counts.ravel()) + np.arange(len(rows))]
     sources = person[np.where(sizes > 0, firsts, -1)][senders][rows]
 
-    sentence = "Each To, Cc and Bcc address gets an edge. An address is one node, whatever its case or name."
+    sentence = "Each recipient that a row lists gets an edge. An address is one node, whatever its case or name."
     if ids is not None or counts.sum(axis=1).max() > 1:
         messages = np.arange(len(senders))
         if ids is not None:

@@ -1,6 +1,7 @@
 """From the ends' cells to codes, so that all spellings of one name become one node."""
 
 import unicodedata
+from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any, TypeAlias
@@ -12,13 +13,17 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from pa_engine.io.reading import ReadAttempt
-from pa_engine.io.table import matches, to_text, whole_numbers
-from pa_engine.runtime.kernels import Ints
-from pa_engine.words import listed, quoted
+from pa_engine.io.table import NOT_A_VALUE, matches, to_text, whole_numbers
+from pa_engine.runtime.kernels import Ints, Mask
+from pa_engine.words import quoted
 
 # What a spreadsheet would run. Apostrophes before it are included, so that escaping can be undone.
 FORMULA = r"^'*[=+\-@\t\r]"
 NUMBER = r"^-?\d+(\.\d+)?([eE][-+]?\d+)?$"
+
+_WHOLE = r"^-?\d*$"
+_MISSING = (NOT_A_VALUE - {""}) | {"-1", "[deleted]", "[removed]", "unknown", "(unknown)", "undefined", "missing", "."}
+_NOBODY = pa.array([form for name in _MISSING for form in (name, name.upper(), name.title())] + ["NaN"])
 
 # A batch of one column: a numpy array of integers, or an Arrow dictionary of texts.
 Cells: TypeAlias = Any
@@ -114,15 +119,24 @@ def merge_spellings(coded: Coded, attempt: ReadAttempt, *, saved: bool) -> Coded
         if matches(names.filter(~floats), r"^\d+\.\d+$").any():
             plain = pc.if_else(pc.is_in(plain, names), plain, pa.array(spelt))
         names = pc.replace_with_mask(names, pa.array(floats), plain)
-    odd = names.filter(~matches(names, r"^-?\d*$"))
-    if 0 < len(odd) <= min(3, len(names) / 8):
-        attempt.chose(
-            "Nodes",
-            f"Every node is a number but {listed([quoted(name) for name in odd.to_pylist()])}. "
-            "If that stands for a missing value, empty those cells.",
-            note=True,
-        )
     return coded if names is coded.names else _renamed(coded, names)
+
+
+def placeholders(coded: Coded) -> Iterator[tuple[str, Mask]]:
+    """Each name that may stand for nobody, and its rows: a lone word among numbers, or a common NA, -1 or the like."""
+    names, lone = coded.names, False
+    if names is None:
+        suspects = {0: "-1"} if coded.offset == -1 else {}
+    else:
+        names = names.cast(pa.string())
+        odd = ~matches(names, _WHOLE) if matches(names[:10], _WHOLE).any() else np.zeros(len(names), bool)
+        lone = 0 < odd.sum() <= min(3, len(names) / 8)
+        usual = np.asarray(pc.is_in(names, _NOBODY), bool)
+        suspects = {int(code): names[code].as_py() for code in np.flatnonzero(usual | (odd & lone))}
+    for code, name in suspects.items():
+        rows = (coded.columns[0] == code) | (coded.columns[1] == code)
+        if (lone and name != "-1") or (coded.count > 8 and rows.sum() >= max(3, 2 * len(rows) / coded.count)):
+            yield name, rows
 
 
 def _renamed(coded: Coded, names: pa.Array) -> Coded:

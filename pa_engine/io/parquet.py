@@ -17,7 +17,7 @@ def read_parquet(source: ByteSource, attempt: ReadAttempt) -> Table:
 
     attempt.chose("Format", "Parquet.")
     source = source.made_seekable()
-    with damage_reported(attempt, "Parquet file"), source.open() as stream:
+    with damage_reported(attempt, "Parquet file", UnicodeError, pa.ArrowException), source.open() as stream:
         file = pyarrow.parquet.ParquetFile(stream)
         attempt.limits.check_edges(attempt.name, file.metadata.num_rows)
         groups = [file.metadata.row_group(group) for group in range(file.num_row_groups)]
@@ -32,7 +32,7 @@ def read_parquet(source: ByteSource, attempt: ReadAttempt) -> Table:
 
     def batches(wanted: list[int]) -> Iterator[Callable[[], Batch]]:
         row, size = 1, 0
-        with damage_reported(attempt, "Parquet file"), source.open() as stream:
+        with damage_reported(attempt, "Parquet file", UnicodeError, pa.ArrowException), source.open() as stream:
             for batch in opened(stream).iter_batches(8 * BATCH_ROWS, columns=[header[c] for c in wanted]):
                 size += sum(map(_plain_size, batch.columns))
                 attempt.limits.check_unpacked(attempt.name, size)

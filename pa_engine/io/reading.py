@@ -1,17 +1,20 @@
-"""The record of how a file was read, and the question that a reader asks when it cannot tell."""
+"""The record of how a file was read."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 import pandas as pd
 
-from pa_engine.errors import InputError
+from pa_engine.io.headings import shown_names
 from pa_engine.io.limits import Limits
+from pa_engine.io.messages import Answer, ReadError
+from pa_engine.io.messages import NeedsChoice as NeedsChoice
 from pa_engine.io.options import ReadOptions
 
 # A message that starts with one of these continues the file's name, as in "talk.csv is empty."
 _PREDICATES = ("is ", "has ", "holds ", "looks ", "seems ", "cannot ", "does ", "promises ", "declares ")
+_PREVIEW_ROWS, _PREVIEW_LETTERS = 20, 200
 _LABELS = (
     "Kind",
     "Format",
@@ -41,6 +44,7 @@ class Reading:
         skipped_rows: How many rows were left out.
         preview: The first rows as text, under their column names.
         columns: The names that the column options take.
+        members: The files of the archive, or the sheets of the workbook.
         options: The choices that were made. Reading again with them gives the same network.
         choices: Each choice as a label and a sentence. They quote the file: show them as plain text.
         notes: What the user should hear even without asking.
@@ -57,6 +61,7 @@ class Reading:
     skipped_rows: int = 0
     preview: pd.DataFrame = field(default_factory=pd.DataFrame, repr=False)
     columns: tuple[str, ...] = ()
+    members: tuple[str, ...] = ()
     options: ReadOptions = field(default_factory=ReadOptions)
     choices: tuple[tuple[str, str], ...] = ()
     notes: tuple[str, ...] = ()
@@ -68,26 +73,6 @@ class Reading:
     nodes_name: str | None = None
 
 
-class NeedsChoice(InputError):
-    """The file can be read once the user sets an option.
-
-    Attributes:
-        option: The field of `ReadOptions` to set.
-        candidates: Values that it could take.
-        preview: The first rows, if the reader got that far.
-        columns: Their column names.
-    """
-
-    def __init__(
-        self, message: str, option: str = "", candidates: Iterable[Any] = (), preview: pd.DataFrame | None = None
-    ) -> None:
-        super().__init__(message)
-        self.option = option
-        self.candidates = tuple(candidates)
-        self.preview = preview
-        self.columns: tuple[str, ...] = () if preview is None else tuple(preview.columns)
-
-
 @dataclass
 class ReadAttempt:
     """One attempt to read a file: the options and limits that it was given, and the choices made so far."""
@@ -95,7 +80,8 @@ class ReadAttempt:
     name: str
     options: ReadOptions
     limits: Limits
-    preview: pd.DataFrame | None = None
+    preview: pd.DataFrame = field(default_factory=pd.DataFrame)
+    members: tuple[str, ...] = ()
     skipped_rows: int = 0
     made: dict[str, Any] = field(default_factory=dict)
     sentences: dict[str, list[str]] = field(default_factory=dict)
@@ -108,26 +94,31 @@ class ReadAttempt:
         if note:
             self.notes.append(sentence)
 
-    def error(self, message: str, place: str = "") -> InputError:
+    def saw(self, header: list[str] | None, rows: Sequence[Sequence[str]]) -> None:
+        """Keep the first rows for show, whether or not the read succeeds."""
+        cells = pd.DataFrame([[cell[:_PREVIEW_LETTERS] for cell in row] for row in rows[:_PREVIEW_ROWS]], dtype=str)
+        self.preview = cells.fillna("").set_axis(shown_names(header, cells.shape[1]), axis=1)
+
+    def error(self, message: str, place: str = "") -> ReadError:
         """The error to raise about this file, or about one place in it."""
         if place:
-            return InputError(f"{self.name}, {place}: {message}")
-        return InputError(f"{self.name}{'' if message.startswith(_PREDICATES) else ':'} {message}")
+            return ReadError(f"{self.name}, {place}: {message}")
+        return ReadError(f"{self.name}{'' if message.startswith(_PREDICATES) else ':'} {message}")
 
-    def ask(self, option: str, candidates: Iterable[Any], message: str, place: str = "") -> NeedsChoice:
-        """The error to raise when `option` would settle the matter."""
-        return NeedsChoice(str(self.error(message, place)), option, candidates, self.preview)
+    def ask(self, question: str, *answers: Answer, place: str = "") -> NeedsChoice:
+        """The error to raise when any of the `answers` would settle the matter. The likeliest comes first."""
+        return NeedsChoice(str(self.error(question, place)), answers)
 
     def reading(self, sha256: str | None) -> Reading:
-        """The finished record."""
-        preview = pd.DataFrame() if self.preview is None else self.preview
+        """The record so far."""
         labels = sorted(self.sentences, key=_LABELS.index)
         return Reading(
             name=self.name,
             sha256=sha256,
             skipped_rows=self.skipped_rows,
-            preview=preview,
-            columns=tuple(preview.columns),
+            preview=self.preview,
+            columns=tuple(self.preview.columns),
+            members=self.members,
             options=replace(self.options, **self.made),
             choices=tuple((label, " ".join(self.sentences[label])) for label in labels),
             notes=tuple(self.notes),

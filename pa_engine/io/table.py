@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from pa_engine.runtime.kernels import Bytes, Ints, Longs, kernel
 
+ONE_COLUMN = "has only one column, but an edge needs a sender and a recipient."
 SAMPLE_ROWS = 2000
 BATCH_ROWS = 2**17
 NOT_A_VALUE = frozenset({"", "na", "n/a", "#n/a", "nan", "nat", "<na>", "null", "none", "\\n", "-", "?"})
@@ -51,9 +52,11 @@ class Table:
         batches: Given column numbers, yields calls that each read a batch. They may run on any thread.
         unit: What the numbers in `Batch.lines` count.
         ends_first: The format says that the first two columns are sender and recipient.
-        spaced: The cells were cut at spaces, so a name may have been cut too.
+        separator: What the lines of a text file were cut at.
         labels: Names for the node ids, in formats that list their nodes.
         undirected: What in the file says that the network is undirected, worded for a message.
+        bipartite: What says that it has two modes, likewise.
+        node_attributes: For each attribute of the nodes, its value by node id.
         promised: The number of rows that the file says it has.
     """
 
@@ -62,9 +65,11 @@ class Table:
     batches: Callable[[list[int]], Iterator[Callable[[], Batch]]]
     unit: str = "line"
     ends_first: bool = False
-    spaced: bool = False
+    separator: str = ""
     labels: dict[str, str] = field(default_factory=dict)
     undirected: str | None = None
+    bipartite: str | None = None
+    node_attributes: dict[str, dict[str, str]] = field(default_factory=dict)
     promised: int | None = None
 
 

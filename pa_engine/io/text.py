@@ -7,13 +7,16 @@ from collections.abc import Iterator
 import numpy as np
 
 from pa_engine.io.limits import LINE_BYTES, MB, megabytes
+from pa_engine.io.messages import Answer
 from pa_engine.io.reading import ReadAttempt
 from pa_engine.io.unpack import ByteSource
+from pa_engine.words import quoted
 
 BLOCK_BYTES = MB
 
 _NAMES = {"utf_8": "UTF-8", "cp1252": "Windows-1252"}
 _WIDE = ["utf_16", "utf_16_le", "utf_16_be"]
+_OTHERS = ("utf_8", "cp1252", "cp1250", "cp1251", "shift_jis", "gb18030", "mac_roman", "latin_1")
 _HIGH_BYTES = bytes(range(128, 256))
 
 
@@ -77,7 +80,7 @@ def _encoding(chunk: bytes, attempt: ReadAttempt) -> str:
     found = from_bytes(sample, cp_isolation=allowed, threshold=100, preemptive_behaviour=False)
     fitting = [name for match in found for name in match.could_be_from_charset]
     if not fitting:
-        raise _not_decoded(attempt)
+        raise not_decoded(chunk, attempt)
     return "utf_8" if "utf_8" in fitting else fitting[0]
 
 
@@ -85,16 +88,18 @@ def _decoded(decoder: codecs.IncrementalDecoder, chunk: bytes, attempt: ReadAtte
     try:
         data = decoder.decode(chunk, final=not chunk).replace("\ufeff", "").encode()
     except UnicodeError:
-        raise _not_decoded(attempt) from None
+        raise not_decoded(chunk, attempt) from None
     if b"\0" in data:
-        raise _not_decoded(attempt)
+        raise not_decoded(chunk, attempt)
     return data
 
 
-def _not_decoded(attempt: ReadAttempt) -> Exception:
-    tried = attempt.options.encoding or "one of UTF-8, UTF-16 and Windows-1252"
+def not_decoded(data: bytes, attempt: ReadAttempt) -> Exception:
+    """The question about bytes that are no text in the encodings tried. Each answer shows a word as it would read."""
+    word = re.search(rb"\w{0,20}[\x80-\xff][^\s,;]{0,20}|$", data)
+    fitting = [name for name in _OTHERS if not re.search("[\0\ufffd]", data.decode(name, "replace")[:-1])]
     return attempt.ask(
-        "encoding",
-        ("utf_8", "utf_16", "cp1252", "cp1250", "cp1251", "latin_1", "mac_roman", "shift_jis", "gb18030"),
-        f"is not all text in {tried}. Save it as UTF-8, or name its encoding with --encoding.",
+        f"is not all text in {attempt.options.encoding or 'one of UTF-8, UTF-16 and Windows-1252'}. "
+        "Save it as UTF-8, or name its encoding with `encoding`.",
+        *(Answer(f"It reads {quoted(word[0].decode(name, 'ignore'))}", {"encoding": name}) for name in fitting if word),
     )

@@ -5,20 +5,24 @@ from itertools import takewhile
 
 from pa_engine.io import headings
 from pa_engine.io.column import Column
-from pa_engine.io.options import NO_TIME
+from pa_engine.io.messages import Answer
 from pa_engine.io.reading import ReadAttempt
+from pa_engine.io.times import UNTIMED
 from pa_engine.words import listed, quoted
 
 AFTER_CLOCK = r"[ap]m|[-+]\d\d:?\d\d|utc|gmt|z|[ecmp][sd]t|ces?t"
 
 
-def find_time(free: list[Column], ends: tuple[Column, Column], named: bool, attempt: ReadAttempt) -> Column | None:
-    """The column of times: by its name, else one of dates, else (if the ends were not `named`) by its numbers."""
+def time_candidates(free: list[Column], ends: tuple[Column, Column]) -> list[Column | None]:
+    """What the time could be, likeliest first; None stands for no time. More than one candidate is a doubt."""
     filled = [column for column in free if column.kind and column.key not in headings.WEIGHTS]
     exact = [column for column in filled if column.key in headings.TIMES]
     worded = [column for column in filled if headings.words(column.title or "") & headings.TIME_WORDS]
-    numbers = [] if named else [c for c in filled if c.kind == "number" and not headings.is_id(c.title)]
-    nameless = [c for c in numbers if c.number > ends[1].number and not re.search("[a-z]{2}", c.key)]
+    numbers = [c for c in filled if c.kind == "number" and not headings.is_id(c.title) and len(c.names) > 1]
+    numbers = [c for c in numbers if not (c.title and headings.is_index(c.title)) and (c.title != "" or c.number)]
+    nameless = [column for column in numbers if not re.search("[a-z]{2}", column.key)]
+    periods = [column for column in numbers if column.key in headings.PERIODS]
+    counting = [c for c in nameless if c.whole and c.rising > 0.9 and c.distinct > 0.5 and len(c.cells) > 2]
     found = (
         [column for column in exact if column.kind == "date" or column.epoch]
         or [column for column in exact if column.kind != "clock" and column.key not in ("t", "year")]
@@ -27,28 +31,34 @@ def find_time(free: list[Column], ends: tuple[Column, Column], named: bool, atte
         or [column for column in exact if column.kind == "number"]
         or [column for column in filled if column.kind == "date"]
         or [column for column in worded if column.years]
-        or [column for column in numbers if column.epoch and not any(map(column.overlap, ends))]
-        or [c for c in nameless if c.whole and c.rising > 0.9 and c.distinct > 0.5 and len(c.cells) > 2]
+        or [column for column in nameless if column.epoch and not any(map(column.overlap, ends))]
+        or [column for column in counting if column.number > ends[1].number]
+        or [column for column in periods if column.rising == 1]
         or [column for column in exact if column.key != "t"]
     )
     # Of a day and a full time under equally good names, the finer one gives the order.
     finer = [column for column in found if column.epoch or column.has_clock]
     found = finer if len(finer) == 1 and all(column in exact for column in found) else found
-    doubtful = [c for c in nameless if c.years or (abs(c.rising - 0.5) > 0.4 and len(set(c.cells)) >= 10)]
-    if len(found) > 1 or (doubtful and not found):
-        cause = "several columns could be the time" if found else "a column could be a time or a weight"
-        raise attempt.ask(
-            "time",
-            [*(column.name for column in found or doubtful), NO_TIME],
-            f"{cause}: {listed([quoted(column.name) for column in found or doubtful])}. "
-            f"Choose with --time, by name or number, or use --time {NO_TIME}.",
+    if found:
+        return [*found, None] if len(found) > 1 else [*found]
+    likely = [
+        c for c in numbers if c in worded + periods or c.epoch or c.years or (c.rising > 0.9 and len(c.cells) >= 10)
+    ]
+    return [*likely, None, *(c for c in numbers if c not in likely and c.climbs and len(c.names) >= 10)]
+
+
+def find_time(free: list[Column], ends: tuple[Column, Column], attempt: ReadAttempt) -> Column | None:
+    """The column of times: by its name, else one of dates, else by its numbers."""
+    time, *others = time_candidates(free, ends)
+    if others:
+        names = listed([quoted(column.name) for column in (time, *others) if column])
+        answers = (
+            Answer(f"The time is {quoted(c.name)}", {"time": c.option}) if c else UNTIMED for c in (time, *others)
         )
-    if found and found[0].title and found[0] not in exact + worded and found[0].key != headings.STEP:
-        attempt.notes.append(f"{quoted(found[0].name)} is taken for the time of each edge.")
-    for column in [] if found else filled:
-        if column in worded or column.epoch or column.key in headings.PERIODS:
-            attempt.notes.append(f"If {quoted(column.name)} says when each edge came, choose it with --time.")
-    return found[0] if found else None
+        raise attempt.ask(f"{names} could say when each edge came.", *answers)
+    if time and time.title and not {time.key, *headings.words(time.title)} & {*headings.TIME_WORDS, "t", headings.STEP}:
+        attempt.notes.append(f"{quoted(time.name)} is taken for the time of each edge.")
+    return time
 
 
 def time_parts(time: Column, free: list[Column]) -> list[Column]:

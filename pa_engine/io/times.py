@@ -1,5 +1,6 @@
 """A column of times, as UTC dates or as plain numbers."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -11,13 +12,20 @@ from numpy.typing import NDArray
 
 from pa_engine.io import headings
 from pa_engine.io.dates import Dates, any_dates, dates_by_pattern, iso_dates
+from pa_engine.io.messages import Answer
+from pa_engine.io.options import NO_TIME
 from pa_engine.io.reading import ReadAttempt
 from pa_engine.io.table import NOT_A_VALUE, kind_of, matches, to_text, whole_numbers
 from pa_engine.runtime.kernels import Mask
-from pa_engine.words import counted, quoted
+from pa_engine.words import quoted
 
 MIDNIGHT = r"[ T]00:00:00(\.0+)?Z?$"
+UNTIMED = Answer("Use no times", {"time": NO_TIME})
 
+_AS_NUMBERS = Answer("They are plain numbers, not dates", {"date_format": "number"})
+# Where programs start to count, and so what they write for no date.
+_DAYS_ZERO = np.array(["1601-01-01", "1753-01-01", "1899-12-31", "1904-01-01", "1970-01-01"], "datetime64[D]")
+_NO_HISTORY = np.array(["0002", "2200"], "datetime64[s]")
 _A_SECOND = {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}
 _UNIT_NAMES = {"s": "Seconds", "ms": "Milliseconds", "us": "Microseconds", "ns": "Nanoseconds"}
 _EPOCH_RANGE = (1e8, 4.2e9)  # in seconds: 1973 to 2103
@@ -66,6 +74,8 @@ def compact(parts: list[pa.Array], attempt: ReadAttempt) -> NDArray[Any] | pa.Ar
         return cells.to_numpy(zero_copy_only=False) / np.timedelta64(1, "s")
     if "%" in (attempt.options.date_format or ""):
         return to_text(cells)
+    if pa.types.is_string(cells.type) and matches(cells[:100], r"^<\[").any():  # Gephi's <[1980.0]>
+        cells = pc.replace_substring_regex(cells, r"^<\[([^,;]*)\]>$", r"\1")
     if (numbers := whole_numbers(cells)) is not None:
         return numbers
     if pa.types.is_floating(cells.type):
@@ -103,14 +113,30 @@ def read_times(batches: list[Any], column: str, attempt: ReadAttempt) -> Times:
         return _from_numbers(Times(numbers, empty, unread, text), column, attempt)
     elif looks.count("clock") > len(looks) / 2:
         raise attempt.ask(
-            "time",
-            () if attempt.preview is None else attempt.preview.columns,
-            f"{quoted(column)} holds times of day without a date. Choose a column of dates with --time or, "
-            "if the rows are in order, use --order file.",
+            f"{quoted(column)} holds times of day without a date. Choose a column of dates with `time`.",
+            Answer("The rows are in order", {"time": NO_TIME, "order": "file"}),
+            UNTIMED,
         )
     else:
         dates = any_dates(text, attempt)
     return Times(_coarsest(dates), empty, np.isnat(dates) & ~empty, text)
+
+
+def placeholders(times: NDArray[Any]) -> Iterator[tuple[str, Mask]]:
+    """The first and the last day and their rows, if they stand for no date, as 9999-12-31 or a far 1970-01-01 do."""
+    if times.dtype.kind != "M" or np.isnat(first := np.fmin.reduce(times)):
+        return
+    last, day = np.fmax.reduce(times).astype("datetime64[s]"), np.timedelta64(1, "D")
+    if (first := first.astype("datetime64[s]")) + day > last:
+        return
+    if last >= _NO_HISTORY[1] > first:
+        yield str(last)[:10], times.astype("datetime64[s]") >= _NO_HISTORY[1]
+    if first < _NO_HISTORY[0] or (abs(first - _DAYS_ZERO) <= day).any():
+        seconds = times.astype("datetime64[s]")
+        early = seconds <= max(first + day, _NO_HISTORY[0])
+        rest = seconds[~early & (seconds < _NO_HISTORY[1])]
+        if len(rest) and rest.min() - first > max(np.ptp(rest) / 2, 400 * day):
+            yield str(first)[:10], early
 
 
 def numbers_in(text: pa.Array) -> tuple[NDArray[Any], Mask]:
@@ -162,11 +188,7 @@ def _from_numbers(times: Times, column: str, attempt: ReadAttempt) -> Times:
         unit = str(form).removeprefix("epoch_")
         attempt.chose("Date format", f"{_UNIT_NAMES[unit]} since 1970, in UTC.", date_format=form)
     if max(-float(numbers.min()) * 4.1, float(numbers.max())) > min(_LAST_SECOND * _A_SECOND[unit], 2**63 - 1):
-        raise attempt.ask(
-            "date_format",
-            ("number",),
-            f"some values in {quoted(column)} lie outside the years 1 to 9999. Mend them, or use --date-format number.",
-        )
+        raise attempt.ask(f"some values in {quoted(column)} lie outside the years 1 to 9999.", _AS_NUMBERS)
     if numbers.dtype.kind == "f":
         finer = "ns" if unit == "ns" else "us"
         numbers, unit = np.rint(numbers * (_A_SECOND[finer] // _A_SECOND[unit])).astype(np.int64), finer
@@ -178,18 +200,11 @@ def _number_format(numbers: NDArray[Any], column: str, attempt: ReadAttempt) -> 
     if lowest >= _EPOCH_RANGE[0] and highest > 100 * lowest:
         seconds = numbers / 1000.0 ** np.floor(np.log10(numbers / _EPOCH_RANGE[0]) / 3)
         if ((seconds > 6e8) & (seconds < _EPOCH_RANGE[1])).all():
-            raise attempt.ask(
-                "date_format",
-                ("number",),
-                f"{quoted(column)} mixes units, such as seconds and milliseconds: {lowest:.0f} and "
-                f"{highest:.0f}. Bring them to one unit, or use --date-format number.",
+            raise attempt.error(
+                f"{quoted(column)} mixes units, such as seconds and milliseconds: {quoted(f'{lowest:.0f}')} and "
+                f"{quoted(f'{highest:.0f}')}. Bring them to one unit."
             )
     if unit := epoch_unit(numbers):
-        if early := int(np.count_nonzero(numbers < _EPOCH_RANGE[0] * _A_SECOND[unit])):
-            attempt.notes.append(
-                f"{quoted(column)} has {counted(early, 'time')} before 1973, far from the rest, such as "
-                f"{lowest:.0f}. Those edges come first. If their times are unknown, empty those cells."
-            )
         return f"epoch_{unit}"
     dated = headings.words(column) & {"date", "datetime", "sent", "created"} or numbers.dtype.kind == "f"
     return "excel" if dated and lowest > 20_000 and highest < 60_000 else "number"
@@ -200,7 +215,7 @@ def _compact_dates(numbers: NDArray[Any], attempt: ReadAttempt) -> Dates | None:
     if numbers.dtype.kind != "i":
         return None
     lowest, highest = str(numbers.min()), str(numbers.max())
-    if len(lowest) == len(highest) in _COMPACT and lowest >= "1500" and highest < "2101":
+    if len(lowest) == len(highest) in _COMPACT and lowest >= "1500" and (highest < "2101" or highest[:4] == "9999"):
         pattern = _COMPACT[len(lowest)]
         dates = dates_by_pattern(to_text(pa.array(numbers)), pattern, attempt)
         if not np.isnat(dates).any():

@@ -8,6 +8,7 @@ import os
 import re
 import tarfile
 import zipfile
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
@@ -18,9 +19,12 @@ from typing import IO, Any
 import pyarrow as pa
 
 from pa_engine.errors import InputError
+from pa_engine.io import headings
 from pa_engine.io.limits import MB
+from pa_engine.io.messages import Answer
 from pa_engine.io.reading import ReadAttempt
-from pa_engine.words import listed, quoted
+from pa_engine.io.table import kind_of
+from pa_engine.words import quoted
 
 File = str | os.PathLike[str] | IO[bytes] | IO[str]
 
@@ -28,15 +32,16 @@ _CODECS: dict[str, tuple[bytes, Callable[[IO[bytes]], Any]]] = {
     "gzip": (rb"\x1f\x8b", gzip.open),
     "bzip2": (rb"BZh\d(1AY&SY|\x17rE8P)", bz2.open),
     "xz": (rb"\xfd7zXZ", lzma.open),
-    "Zstandard": (rb"\x28\xb5\x2f\xfd", partial(pa.CompressedInputStream, compression="zstd")),
+    "Zstandard": (rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18", partial(pa.CompressedInputStream, compression="zstd")),
 }
 _NO_DATA = re.compile(
-    r"(^|/)(__MACOSX/|\.[^/.]|~\$|(readme|licen[cs]e|citation)[^/]*$|(thumbs\.db|desktop\.ini)$)"
+    r"(^|/)(__MACOSX/|\.[^/.]|~\$|(readme|licen[cs]e)[^/]*$|citation(\.cff|\.txt)?$|(thumbs\.db|desktop\.ini)$)"
     r"|\.(md|pdf|png|jpe?g|html?|docx?|bib|py|r)$",
     re.IGNORECASE,
 )
+_DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError, pa.ArrowInvalid)
 _MOST_LAYERS = 4
-_MOST_MEMBERS = 10_000
+_MOST_MEMBERS, _MOST_LOOKED_INTO = 10_000, 20
 _KEPT_BYTES = 128 * MB  # a tar member up to this size is kept from the listing, which saves a second pass
 _ORDINARY_RATIO = 40
 
@@ -115,14 +120,14 @@ def unpack(source: ByteSource, attempt: ReadAttempt) -> ByteSource:
 
 
 @contextmanager
-def damage_reported(attempt: ReadAttempt, what: str) -> Iterator[None]:
-    """Turn whatever a library raises on damaged bytes into one message."""
+def damage_reported(attempt: ReadAttempt, what: str, *also: type[Exception]) -> Iterator[None]:
+    """Turn what a library raises on damaged bytes into one message. Any other error is our fault, and passes."""
     try:
         yield
-    except (InputError, MemoryError):
+    except InputError:
         raise
     except BaseException as error:
-        if not isinstance(error, Exception) and type(error).__name__ != "PanicException":  # from Rust
+        if not isinstance(error, _DAMAGE + also) and type(error).__name__ != "PanicException":  # from Rust
             raise
         if re.search("encrypted|password", str(error), re.IGNORECASE):
             raise attempt.error(f"this {what} needs a password. Save it without one.") from error
@@ -168,24 +173,26 @@ def _decompressed(source: ByteSource, codec: str, attempt: ReadAttempt, measured
 
 
 def _zip_member(source: ByteSource, attempt: ReadAttempt) -> ByteSource | None:
-    with damage_reported(attempt, "zip archive"), source.open() as stream, zipfile.ZipFile(stream) as archive:
+    # For a password, an unknown method and a wrong offset, zipfile raises built-in errors.
+    guarded = partial(damage_reported, attempt, "zip archive", RuntimeError, ValueError)
+
+    @contextmanager
+    def opened(name: str) -> Iterator[IO[bytes]]:
+        with source.open() as stream, zipfile.ZipFile(stream) as archive:
+            with guarded():
+                member = archive.open(name)
+            yield io.BufferedReader(_CountedStream(member, attempt, "zip archive", lambda _: None))
+
+    with guarded(), source.open() as stream, zipfile.ZipFile(stream) as archive:
         sizes = {info.filename: info.file_size for info in archive.infolist() if not info.is_dir()}
     if "xl/workbook.xml" in sizes:
         attempt.limits.check_unpacked(attempt.name, sum(sizes.values()))
         return None
     if "[Content_Types].xml" in sizes or "mimetype" in sizes:
         raise attempt.error("this kind of office document is not read. Save the table as .xlsx or CSV.")
-    name = _choose(list(sizes), attempt)
+    name = _choose(list(sizes), lambda name: ByteSource(partial(opened, name)).head, attempt)
     attempt.limits.check_unpacked(attempt.name, sizes[name])
-
-    @contextmanager
-    def opened() -> Iterator[IO[bytes]]:
-        with source.open() as stream, zipfile.ZipFile(stream) as archive:
-            with damage_reported(attempt, "zip archive"):
-                member = archive.open(name)
-            yield io.BufferedReader(_CountedStream(member, attempt, "zip archive", lambda _: None))
-
-    return ByteSource(opened, seekable=False)
+    return ByteSource(partial(opened, name), seekable=False)
 
 
 def _tar_member(source: ByteSource, attempt: ReadAttempt) -> ByteSource:
@@ -206,7 +213,7 @@ def _tar_member(source: ByteSource, attempt: ReadAttempt) -> ByteSource:
                 kept[info.name], room = member.read(), room - info.size
         while stream.read(MB):  # the checksum of a compressed archive comes last
             pass
-    name = _choose(names, attempt)
+    name = _choose(names, lambda name: kept.get(name, b"")[:8192], attempt)
     if name in kept:
         return ByteSource(partial(io.BytesIO, kept[name]))
 
@@ -219,21 +226,43 @@ def _tar_member(source: ByteSource, attempt: ReadAttempt) -> ByteSource:
     return ByteSource(opened, seekable=False)
 
 
-def _choose(names: list[str], attempt: ReadAttempt) -> str:
+def _choose(names: list[str], head: Callable[[str], bytes], attempt: ReadAttempt) -> str:
     """The member that holds the edges. KONECT calls it out.NAME."""
     files = [name for name in names if not _NO_DATA.search(name)]
-    candidates = [name for name in files if PurePosixPath(name).name.startswith("out.")] or files
     wanted = None if "member" in attempt.made else attempt.options.member
-    found = [name for name in names if wanted in (name, PurePosixPath(name).name)] if wanted else candidates
-    if wanted and not found and len(files) == 1 and files[0].lower().endswith((".xlsx", ".xls", ".zip")):
-        return files[0]  # the option is for what lies inside
-    if len(found) == 1:
-        attempt.chose("Format", f"From the archive, {quoted(found[0])}.")
-        if wanted or len(files) > 1:
-            attempt.made["member"] = found[0]
-        return found[0]
-    if not files:
+    if len(files) == 1 and files[0].lower().endswith((".xlsx", ".xls", ".zip")) and wanted not in names:
+        name = files[0]  # the option is for what lies inside
+    elif not (files or wanted):
         raise attempt.error("the archive holds no data file.")
-    cause = f"has no single file {quoted(wanted)}" if wanted else "holds several files"
-    choices = listed([quoted(name) for name in files])
-    raise attempt.ask("member", files, f"the archive {cause}. Choose among {choices} with --member.")
+    else:
+        name = choose_member(
+            files + [name for name in names if name == wanted and name not in files],
+            [name for name in files if PurePosixPath(name).name.startswith("out.")] or files,
+            lambda name: [re.split(r"[\t,;| ]", head(name).decode(errors="ignore").partition("\n")[0])],
+            attempt,
+        )
+    attempt.chose("Format", f"From the archive, {quoted(name)}.")
+    return name
+
+
+def choose_member(
+    names: list[str], likely: list[str], first_rows: Callable[[str], list[list[str]]], attempt: ReadAttempt
+) -> str:
+    """The file or sheet asked for, the only `likely` one, or the only one whose header names both ends."""
+    wanted, attempt.members = None if "member" in attempt.made else attempt.options.member, tuple(names)
+    found = [name for name in names if name == wanted] or [
+        name for number, name in enumerate(names, 1) if str(wanted) in (PurePosixPath(name).name, str(number))
+    ]
+    if wanted is None:
+        rows = {name: first_rows(name) for name in likely} if 1 < len(likely) <= _MOST_LOOKED_INTO else {}
+        named = [name for name in rows if any(map(headings.names_both_ends, rows[name]))]
+        # Without a header, a member could be more edges.
+        bare = [n for n in rows if n not in named and any(kind_of(c) == "number" for row in rows[n][:1] for c in row)]
+        found = named + bare if named else likely
+    if len(found) != 1:
+        order = sorted(likely or names, key=lambda name: (name not in found, not re.search("(?i)edge|link", name)))
+        cause = "holds several tables" if wanted is None else f"has no single file or sheet {quoted(wanted)}"
+        raise attempt.ask(f"{cause}.", *(Answer(f"Read {quoted(name)}", {"member": name}) for name in order))
+    if len(names) > 1 or wanted is not None:
+        attempt.made.setdefault("member", found[0])
+    return found[0]

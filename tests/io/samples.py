@@ -7,7 +7,7 @@ import pytest
 
 from pa_engine.errors import InputError
 from pa_engine.io.files import read
-from pa_engine.io.reading import NeedsChoice
+from pa_engine.io.messages import NeedsChoice
 
 PAIRS = [("ann", "bob"), ("bob", "Peña"), ("Peña", "ann"), ("ann", "bob"), ("dee", "dee"), ("bob", "ann")]
 DATES = [datetime(2020, 1, 28, 9, 5, 7) + timedelta(days=2 * day, hours=3 * day) for day in range(6)]

@@ -1,0 +1,184 @@
+"""Which columns hold the ends, and what in them gives cause to ask."""
+
+import re
+from collections.abc import Callable, Iterable
+from itertools import combinations
+
+from pa_engine.io import headings
+from pa_engine.io.column import Column
+from pa_engine.io.mail import addresses
+from pa_engine.io.messages import Answer
+from pa_engine.io.reading import ReadAttempt
+from pa_engine.io.table import SAMPLE_ROWS, Table
+from pa_engine.io.time_column import AFTER_CLOCK, time_candidates
+from pa_engine.words import quoted
+
+Pair = tuple[Column, Column]
+
+_MARKS = re.compile(r"^[(\[]{1,2}|[)\]:;,]{1,3}$| #.*")
+_MOST_COLUMNS, _MOST_PAIRS = 30, 4  # that are compared, and offered
+
+
+def find_ends(given: list[Column | None], free: list[Column], table: Table, attempt: ReadAttempt) -> Pair:
+    """The sender's and the recipient's column: as `given`, else by their names, else the first two that could be."""
+    by_name = ([0], [1]) if table.ends_first else headings.named_ends(table.header or [])
+    named = [[c for c in free if c.number in side and (c.kind != "date" or len(side) == 1)] for side in by_name]
+    sources, targets = ([end] if end else found for end, found in zip(given, named, strict=True))
+    rest = _could_be_nodes([column for column in free if column not in sources + targets], not sources + targets)
+    if sources or targets:
+        related = [column for column in rest if any(map(column.overlap, sources + targets))] or rest
+        pairs = [(source, target) for source in sources or related for target in targets or related]
+        doubt = "several columns could be the sender or the recipient" * (len(pairs) > 1)
+    else:
+        _refuse_matrix(table, free, attempt)
+        pairs = list(combinations(rest, 2))
+        doubt = pairs and _doubt_unnamed(pairs, table)
+    if not pairs:
+        raise attempt.error("has no two columns of nodes. Name them with `source` and `target`.")
+    if (table.ends_first or any(given)) and not doubt:
+        return pairs[0]
+    source, target = pairs[0]
+    extra = [] if attempt.options.recipients else [c for c in rest if c not in pairs[0] and _more_nodes(c, *pairs[0])]
+    if sources + targets and not doubt and (doubt := _doubt_named(source, target, rest)):
+        pairs = list(combinations(sorted({source, target, *rest}, key=lambda column: column.number), 2))
+    if not doubt and not extra:
+        return _without_marks(source, target, attempt)
+
+    ranked = sorted(pairs, key=_likeness, reverse=True)[:_MOST_PAIRS]
+    ranked = [pair for pair in ranked if doubt and (_likeness(pair) >= _likeness(ranked[0]) / 5 or sources + targets)]
+    ranked = [pair for pair in ranked if not (pair[0].rounded or pair[1].rounded)]
+    ranked += [] if (source, target) in ranked or (ranked and source.rounded) else [(source, target)]
+    if table.header and not sources + targets:
+        ranked.insert(1, ranked[0][::-1])
+    answers = [answer for pair in ranked for answer in _answers(pair, free, attempt)]
+    if extra and not doubt:
+        doubt = f"{quoted(extra[0].name)} seems to hold more nodes. If names hold the separator, put them in quotes"
+    if extra and table.separator and (source.number, target.number) == (0, 1):
+        lists = Answer("Each row lists a node and all its recipients", {"recipients": "row"})
+        numbered = source.climbs and len(extra) == 1 and all(extra[0].cells)
+        if source.distinct == 1 and len(source.cells) >= 5 and not numbered:
+            raise attempt.ask("each row may list all of a node's neighbours.", lists, *answers[:1])
+        answers += [lists] * (ranked[0] == (source, target))
+    raise attempt.ask(f"{doubt}.", *answers)
+
+
+def _could_be_nodes(columns: list[Column], need_two: bool) -> list[Column]:
+    clocks = any(column.kind == "clock" for column in columns)
+    rest = [c for c in columns[:_MOST_COLUMNS] if any(c.cells) and c.kind not in ("date", "clock")]
+    rest = [
+        c for c in rest if c.key not in {*headings.TIMES, headings.STEP} and not (clocks and c.all_match(AFTER_CLOCK))
+    ]
+    rest = [c for c in rest if c.key not in headings.WEIGHTS or (c.key == "w" and c is rest[min(1, len(rest) - 1)])]
+    indexed = len(rest) > 1 + need_two and rest[0].title is not None and headings.is_index(rest[0].title)
+    return rest[1:] if indexed and rest[0].distinct == 1 else rest
+
+
+def _likeness(pair: Pair) -> float:
+    """How much two columns look like the ends: they share names, and neither is a count, a time or a rating."""
+    first, second = pair
+    unlike = (first.climbs and first.distinct > 0.5) + second.climbs + sum(c.few_values or c.rounded for c in pair)
+    filled = min(sum(map(bool, column.cells)) for column in pair) / len(first.cells)
+    return (first.overlap(second) + 0.001 * (first.kind == second.kind)) * filled / 10.0**unlike
+
+
+def _doubt_unnamed(pairs: list[Pair], table: Table) -> str:
+    """Why the first two columns may not be the sender and the recipient."""
+    (first, second), best = pairs[0], max(pairs, key=_likeness)
+    own, both = first.overlap(second), f"{quoted(first.name)} and {quoted(second.name)}"
+    timelike = first.epoch != second.epoch or (len(pairs) > 1 and (first.climbs or second.climbs))
+    if not own and timelike and len(first.cells) > 2:
+        return f"one of {both} could be a time or a row number"
+    better = _likeness(best) > (1 if first.climbs else 2) * _likeness(pairs[0]) and len(first.cells) >= 5
+    if better and _likeness(best) > (0.3 if own and not (first.climbs and first.distinct == 1) else 0.002):
+        return f"{quoted(best[0].name)} and {quoted(best[1].name)} look more like the ends than {both}"
+    if (
+        first.title
+        and not first.title.isdecimal()
+        and not headings.is_plain_pair(first.name, second.name)
+        and (own or pairs[1:])
+    ):
+        return f"the names {both} do not say which is the sender and which the recipient"
+    return ""
+
+
+def _doubt_named(source: Column, target: Column, others: list[Column]) -> str:
+    """Why the header may mislead, as "source" does in tweets, where it is the app that sent them."""
+    if (source.rounded or target.rounded) and any(one.overlap(other) for one, other in combinations(others, 2)):
+        return f"the ids in {quoted(source.name)} and {quoted(target.name)} have been rounded"
+    related = [source.key, target.key] in headings.PAIRS or len(source.cells) < 10 or source.overlap(target)
+    if not related and any(column.overlap(end) > 0.2 for column in others for end in (source, target)):
+        return f"{quoted(source.name)} and {quoted(target.name)} share no value, but other columns do"
+    return ""
+
+
+def _more_nodes(column: Column, source: Column, target: Column) -> bool:
+    """Whether a column without a name of its own looks like further recipients, or like the rest of a name."""
+    if (column.title and not headings.is_plain_pair(target.name, column.name)) or column.number < target.number:
+        return False
+    shared, ragged = max(map(column.overlap, (source, target))), not all(column.cells)
+    if column.kind != target.kind or column.climbs or not shared:
+        return False
+    if column.kind == "text" or (source.distinct == 1 and len(source.cells) >= 5 and ragged):
+        return ragged or shared > source.overlap(target) / 2
+    return len(column.names) > max(5, len(target.names) / 2) and shared > source.overlap(target) / 2
+
+
+def _answers(pair: Pair, free: list[Column], attempt: ReadAttempt) -> Iterable[Answer]:
+    """These ends, with each time that the other columns then offer."""
+    label = f"Sender {quoted(pair[0].name)}, recipient {quoted(pair[1].name)}"
+    options = {"source": pair[0].option, "target": pair[1].option}
+    unsettled = attempt.options.time is None and attempt.options.order in (None, "time")
+    for time in time_candidates([c for c in free if c not in pair], pair) if unsettled else [None]:
+        if time:
+            yield Answer(f"{label}, time {quoted(time.name)}", options | {"time": time.option})
+        else:
+            yield Answer(label + ", no time" * unsettled, options | ({"time": "none"} if unsettled else {}))
+
+
+def _without_marks(source: Column, target: Column, attempt: ReadAttempt) -> Pair:
+    """Refuse rows such as (1, 2), in which "(1" and "1)" would be different nodes."""
+    if not source.overlap(target):
+        senders, recipients = ({_MARKS.sub("", cell) for cell in end.names} for end in (source, target))
+        if len(senders & recipients) > 1:
+            example = f"{quoted(source.cells[0])} and {quoted(target.cells[0])}"
+            raise attempt.error(f"has names such as {example}, with brackets or other marks. Remove those.")
+    return source, target
+
+
+def _refuse_matrix(table: Table, columns: list[Column], attempt: ReadAttempt) -> None:
+    rows = len(table.sample)
+    square = len(columns) - rows in (0, 1) or len(columns) > rows == SAMPLE_ROWS
+    if rows < 3 or not square or any(column.kind not in ("number", "") for column in columns[1:]):
+        return
+    labelled = table.header is not None and tuple(table.header[-rows:]) == columns[0].cells
+    if labelled or sum(cell in ("0", "0.0") for row in table.sample for cell in row[-rows:]) > 0.4 * rows * rows:
+        raise attempt.error("looks like an adjacency matrix. Save it with one edge on each row.")
+
+
+def list_splitter(
+    source: Column, target: Column, copied: bool, attempt: ReadAttempt
+) -> Callable[[str], list[str]] | None:
+    """What cuts a cell into its recipients, or None if it is one name. Asks about lists outside mail."""
+    mailed = any(sum("@" in cell[1:] for cell in end.names) > len(end.names) / 2 for end in (source, target))
+    wanted, alone = attempt.options.recipients, source.names | target.names
+    if mailed or wanted in ("one", "row"):
+        return addresses if mailed else None
+
+    def splitter(mark: str) -> Callable[[str], list[str]]:
+        return lambda cell: [name for part in cell.strip("[]{}").split(mark) if (name := part.strip(" '\""))]
+
+    for mark in ";,| ":
+        lists = [cell for cell in sorted(alone) if mark in cell or (mark == "," and re.match(r"\[['\"\d].*\]$", cell))]
+        names = [name for cell in lists for name in splitter(mark)(cell)]
+        known = sum(map(alone.__contains__, names)) > len(names) * (0.7 if mark == " " else 0.1)
+        if not (known or (lists and wanted and mark != " ")):
+            continue
+        if mark == ";" and target.key in ("to", "recipient", "recipients"):
+            return addresses
+        senders = source.names.intersection(lists)
+        if wanted and not senders:
+            return splitter(mark)
+        answers = [Answer("Each gets an edge", {"recipients": "cell"}), Answer("It is one name", {"recipients": "one"})]
+        cause = "senders, but an edge has only one" if senders else "recipients"
+        raise attempt.ask(f"{quoted(min(senders or lists))} looks like a list of {cause}.", *answers[bool(senders) :])
+    return addresses if copied and target.key in ("to", "recipient", "recipients") else None

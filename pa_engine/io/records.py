@@ -1,0 +1,117 @@
+"""Edges that come one at a time, each with its own attributes, and the forms of JSON that hold such records."""
+
+import json
+import re
+from dataclasses import replace
+from typing import Any
+
+from pa_engine.io.limits import COLUMNS, MB
+from pa_engine.io.reading import ReadAttempt
+from pa_engine.io.table import Table, table_of
+from pa_engine.io.text import not_decoded
+from pa_engine.io.unpack import ByteSource
+
+_JSON_GROWTH = 8  # bytes of memory for a byte of the file
+_NEXT = re.compile(r"\S")
+
+
+class EdgeColumns:
+    """Edges and nodes with whatever attributes each has, gathered as columns."""
+
+    def __init__(self, attempt: ReadAttempt, columns: tuple[str, ...] = ("source", "target")) -> None:
+        self.attempt = attempt
+        self.columns: dict[str, list[str | None]] = {name: [] for name in columns}
+        self.count = 0
+        self.labels: dict[str, str] = {}
+        self.node_attributes: dict[str, dict[str, str]] = {}
+        self.undirected: str | None = None
+
+    def add(self, edge: dict[str, str]) -> None:
+        """Append one edge."""
+        self.count += 1
+        if self.count % 1024 == 0 or not edge.keys() <= self.columns.keys():
+            new = [name for name in edge if name not in self.columns]
+            if (width := len(self.columns) + len(new)) > COLUMNS:
+                raise self.attempt.error(f"its edges have more than the limit of {COLUMNS:,} attributes.")
+            self.attempt.limits.check_edges(self.attempt.name, self.count)
+            self.attempt.limits.check_unpacked(self.attempt.name, 8 * self.count * width)
+            self.columns |= {name: [None] * (self.count - 1) for name in new}
+        for name, column in self.columns.items():
+            column.append(edge.get(name))
+
+    def add_node(self, node: str, attributes: dict[str, str]) -> None:
+        """Record a node's label and its other attributes."""
+        self.labels[node] = next(filter(None, map(attributes.get, ("label", "Label", "name", "Name"))), "")
+        for name, value in attributes.items():
+            self.node_attributes.setdefault(name, {})[node] = value
+
+    def table(self) -> Table:
+        """The edges so far. `labels` is never empty, which says that ids such as 12 and 12.0 stay apart."""
+        table = table_of(list(self.columns), list(self.columns.values()), unit="edge", ends_first=True)
+        labels = self.labels or {"": ""}
+        return replace(table, labels=labels, node_attributes=self.node_attributes, undirected=self.undirected)
+
+
+def read_json(source: ByteSource, attempt: ReadAttempt) -> Table:
+    """JSON Lines, a list of records or of pairs (alone, or in an object), or NetworkX's node-link form."""
+    records = _values(source, attempt)
+    whole = records[0] if len(records) == 1 else records
+    if isinstance(whole, dict):
+        lists = [name for name, value in whole.items() if isinstance(value, list) and not _is_flat(value)]
+        lists = [name for name in lists if name in ("links", "edges")] or lists
+        if len(lists) > 1 or not (lists or any(isinstance(value, str) for value in whole.values())):
+            raise attempt.error("is JSON, but not one list of edges. Save the edges as records, or as JSON Lines.")
+        records = whole[lists[0]] if lists else records
+    else:
+        records = whole
+    graph = isinstance(whole, dict) and isinstance(whole.get("nodes"), list) and {"source", "target"} <= {*records[0]}
+    edges = EdgeColumns(attempt) if graph else EdgeColumns(attempt, ())
+    for record in records:
+        edges.add(_fields(record))
+    attempt.chose("Format", "JSON, in node-link form." if graph else "JSON records.")
+    if not graph:
+        header = list(edges.columns) if records and isinstance(records[0], dict) else None
+        return table_of(header, list(edges.columns.values()), unit="record")
+    for place, node in enumerate(map(_fields, whole["nodes"])):
+        edges.add_node(node.pop("id", str(place)), node)  # without ids, D3's links count the nodes
+    edges.undirected = "its field ‘directed’" if whole.get("directed") is False else None
+    return edges.table()
+
+
+def _is_flat(values: list[Any]) -> bool:
+    return not (values and isinstance(values[0], dict | list))
+
+
+def _values(source: ByteSource, attempt: ReadAttempt) -> list[Any]:
+    """The file's JSON values, with numbers as they are written. Arrow's reader would round long ids."""
+    with source.open() as stream:
+        data = bytearray()
+        while chunk := stream.read(MB):
+            data += chunk
+            attempt.limits.check_unpacked(attempt.name, _JSON_GROWTH * len(data))
+    decoder, values, end = json.JSONDecoder(parse_int=str, parse_float=str, strict=False), [], 0
+    try:
+        text = data.decode(attempt.options.encoding or json.detect_encoding(data))
+        while found := _NEXT.search(text, end):
+            value, end = decoder.raw_decode(text, found.start())
+            values.append(value)
+    except UnicodeError:
+        raise not_decoded(bytes(data), attempt) from None
+    except json.JSONDecodeError as error:
+        raise attempt.error("the JSON is cut off or damaged. Save it again.", f"line {error.lineno:,}") from None
+    except RecursionError:
+        raise attempt.error("its JSON is nested too deeply.") from None
+    return values
+
+
+def _fields(record: Any, prefix: str = "", depth: int = 3) -> dict[str, str]:
+    """A record as cells. A field of an inner object is named like user.name, and a list's items are divided by ";"."""
+    fields = {}
+    pairs = record.items() if isinstance(record, dict) else enumerate(record if isinstance(record, list) else [record])
+    for name, value in pairs:
+        if isinstance(value, dict) and depth:
+            fields |= _fields(value, f"{prefix}{name}.", depth - 1)
+        elif value is not None:
+            text = "; ".join(map(str, value)) if isinstance(value, list) else str(value)
+            fields[f"{prefix}{name}"] = text if text.isascii() else text.encode(errors="replace").decode()
+    return fields

@@ -1,0 +1,201 @@
+"""From a table's rows to edges. Every row gives an edge, or is left out and reported."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from pa_engine.io import headings, mail, node_names, times
+from pa_engine.io.messages import Answer
+from pa_engine.io.order import is_newest_first
+from pa_engine.io.reading import ReadAttempt
+from pa_engine.io.roles import Roles
+from pa_engine.io.table import Batch, Table, matches, to_text
+from pa_engine.runtime.kernels import Longs, Mask
+from pa_engine.runtime.workers import WORKERS, in_order
+from pa_engine.words import counted, listed, quoted
+
+_FEW_ROWS = 0.01
+_BATCHES_AHEAD = 2 * min(WORKERS, 4)  # more would take memory and gain no time
+_SKIP = Answer("Leave them out", {"skip_bad_rows": True})
+
+
+@dataclass
+class Cells:
+    """The batches of every column in use, and the line (or row, or message: `unit`) that each row came from."""
+
+    unit: str
+    ends: list[list[node_names.Cells]]
+    time: list[Any] = field(default_factory=list)
+    extras: dict[str, list[pa.Array]] = field(default_factory=dict)
+    lines: list[range | Longs] = field(default_factory=list)
+
+    def places(self, rows: Mask, most: int = 10) -> str:
+        """Where the first `most` marked rows stand, as in "lines 3, 17 and 20"."""
+        bounds = np.cumsum([0, *map(len, self.lines)])
+        found = np.flatnonzero(rows)
+        batches = np.searchsorted(bounds, found[:most], side="right") - 1
+        lines = [f"{self.lines[b][row - bounds[b]]:,}" for b, row in zip(batches, found, strict=False)]
+        return f"{self.unit}{'s' * (len(lines) > 1)} {listed(lines, len(found) if most > 1 else 1)}"
+
+    def told(self, rows: Mask, cause: str) -> str:
+        """As in "2 rows with an empty time (lines 3 and 17)"."""
+        noun = "message" if self.unit == "message" else "row"
+        return f"{counted(int(rows.sum()), noun)} with {cause} ({self.places(rows)})"
+
+    def extra(self, role: str) -> pa.Array:
+        """A whole column, as text."""
+        return pa.concat_arrays(self.extras[role])
+
+
+def gather(table: Table, roles: Roles, attempt: ReadAttempt) -> Cells:
+    """Read the columns in use, a batch on each thread, and keep them in little memory."""
+    wanted = [column.number for column in roles.columns]
+
+    def convert(read: Callable[[], Batch]) -> tuple[Batch, Any]:
+        batch = read()
+        of = dict(zip(wanted, batch.columns, strict=True))
+        ends = [node_names.compact(of[c.number], attempt) for c in (roles.source, roles.target, *roles.copies)]
+        time = times.compact([of[column.number] for column in roles.time], attempt) if roles.time else None
+        extras = {role: to_text(of[column.number]) for role, column in roles.extras.items()}
+        return replace(batch, columns=[]), (ends, time, extras)
+
+    cells, rows = Cells(table.unit, [[] for _ in range(2 + len(roles.copies))]), 0
+    ignored, first_ignored = 0, list[str]()
+    for batch, (ends, time, extras) in in_order(convert, table.batches(wanted), _BATCHES_AHEAD):
+        rows += len(batch.lines)
+        ignored += len(batch.ignored)
+        attempt.limits.check_edges(attempt.name, rows + ignored)
+        first_ignored = [*first_ignored, *(f"{line:,}" for line in batch.ignored[:10])][:10]
+        cells.lines.append(batch.lines)
+        cells.time.append(time)
+        for column, part in zip(cells.ends, ends, strict=True):
+            column.append(part)
+        for role, part in extras.items():
+            cells.extras.setdefault(role, []).append(part)
+    if ignored:
+        where = f"{table.unit}{'s' * (ignored > 1)} {listed(first_ignored, ignored)}"
+        attempt.chose("Lines ignored", f"Left out as comments or repeated headers: {where}.", note=True)
+    if table.promised not in (None, rows):
+        raise attempt.error(f"promises {table.promised:,} entries but has {rows:,}. It may be cut off.")
+    if rows == 0:
+        raise attempt.error("holds no edges.")
+    return cells
+
+
+def usable_edges(
+    table: Table, roles: Roles, cells: Cells, attempt: ReadAttempt
+) -> tuple[dict[str, NDArray[Any]], node_names.Coded]:
+    """The edges without the faulty rows, as an array for each role, and the names that the ends' codes stand for."""
+    coded = node_names.encode(cells.ends)
+    pa.default_memory_pool().release_unused()  # numpy takes over, and cannot use what Arrow holds back
+    no_edge: dict[str, Mask] = {}  # rows that mean no edge, however many they are
+    suspects: dict[str, Mask] = {}
+    if not table.labels:
+        saved = table.unit == "line" and (table.header or [])[:2] == ["source", "target"]
+        coded = node_names.merge_spellings(coded, attempt, saved=saved)
+        suspects = {f"the name {quoted(name)}": rows for name, rows in node_names.placeholders(coded)}
+    rows = None
+    if roles.split:
+        ids = cells.extra("message") if "message" in cells.extras else None
+        coded, rows, no_edge["no recipient"], no_sender = mail.one_edge_each(coded, roles.split, ids, attempt)
+        faults = {"an empty sender": no_sender}
+    else:
+        faults = {"an empty sender or recipient": coded.blank(coded.columns[0]) | coded.blank(coded.columns[1])}
+    if headings.CHANGE in cells.extras:
+        no_edge["a removal"] = matches(cells.extra(headings.CHANGE), "^-")
+    counts = [role for role in cells.extras if role in ("weight", headings.EDGE_ORDER, headings.ROW_BEFORE_SHUFFLE)]
+    arrays: dict[str, NDArray[Any]] = {role: _counts(role, roles, cells, attempt) for role in counts}
+    if "weight" in arrays:
+        faults["an empty weight"] = arrays["weight"] < 0
+    if roles.time:
+        read = times.read_times(cells.time, roles.time[0].name, attempt)
+        pa.default_memory_pool().release_unused()
+        arrays["time"], faults["an empty time"] = read.values, read.empty
+        suspects |= {f"the date {quoted(day)}": rows for day, rows in times.placeholders(read.values)}
+        if read.unread is not None and (unread := read.unread & ~no_edge.get("no recipient", np.False_)).any():
+            faults["an unreadable time"] = unread
+            if not attempt.options.skip_bad_rows:
+                raise _unreadable(read, unread, roles.time[0].name, cells, attempt)
+    if suspects and attempt.options.placeholders is None and not headings.SAVED & roles.extras.keys():
+        raise attempt.ask(
+            f"has {listed([cells.told(rows, cause) for cause, rows in suspects.items()])}. "
+            "That may stand for a missing value.",
+            Answer("Leave those rows out", {"placeholders": "skip"}),
+            Answer("It is real", {"placeholders": "keep"}),
+        )
+    skipped = _skip(no_edge | (suspects if attempt.options.placeholders == "skip" else {}), faults, cells, attempt)
+    ends = {"source": coded.columns[0], "target": coded.columns[1]}
+    if rows is not None:
+        arrays, skipped = {role: array[rows] for role, array in arrays.items()}, skipped[rows]
+        if roles.time and is_newest_first(arrays["time"][~skipped]):
+            # The edges will be read from the end, but a message's recipients keep their order.
+            ends["target"] = ends["target"][np.lexsort((-np.arange(len(rows)), rows))]
+    arrays |= ends
+    if "weight" in arrays or skipped.any():
+        repeats = np.where(skipped, 0, arrays.pop("weight", 1))
+        attempt.limits.check_edges(attempt.name, repeats.sum(dtype=float))
+        arrays = {role: np.repeat(array, repeats) for role, array in arrays.items()}
+    if len(arrays["source"]) == 0:
+        raise attempt.error("no row has all that an edge needs. Check the columns, or choose others.")
+    return arrays, replace(coded, columns=[])
+
+
+def _unreadable(read: times.Times, rows: Mask, column: str, cells: Cells, attempt: ReadAttempt) -> Exception:
+    value = "" if read.text is None else read.text[int(rows.argmax())].as_py()
+    skip = _SKIP._replace(label=f"Leave out {counted(int(rows.sum()), 'such row')}")
+    return attempt.ask(
+        f"{quoted(value)} in column {quoted(column)} is not a {'date' if read.values.dtype.kind == 'M' else 'number'}. "
+        "Mend it, give the pattern with `date_format`, or choose another column with `time`.",
+        times.UNTIMED if rows.mean() > 0.5 else skip,
+        place=cells.places(rows, most=1),
+    )
+
+
+def _counts(role: str, roles: Roles, cells: Cells, attempt: ReadAttempt) -> Longs:
+    """A column of whole numbers from 0 up, with -1 for an empty cell."""
+    text = cells.extra(role)
+    empty = matches(text, "^$")
+    values, unread = times.numbers_in(pc.if_else(empty, "0", text))
+    if (wrong := unread | (values < 0) | (values >= 2**53) | (values != np.floor(values))).any():
+        raise attempt.error(
+            f"{quoted(text[int(wrong.argmax())].as_py())} in column {quoted(roles.extras[role].name)} "
+            "is not a count. It must be a whole number, 0 or more.",
+            cells.places(wrong, most=1),
+        )
+    return np.where(empty, -1, values).astype(np.int64)
+
+
+def _skip(no_edge: dict[str, Mask], faults: dict[str, Mask], cells: Cells, attempt: ReadAttempt) -> Mask:
+    """The rows to leave out. Asks if many have `faults`."""
+    skipped, causes, faulty = np.zeros(sum(map(len, cells.lines)), bool), {}, 0
+    for cause, rows in (no_edge | faults).items():
+        if (rows := rows & ~skipped).any():
+            causes[cause] = cells.told(rows, cause)
+            skipped |= rows
+            faulty += int(rows.sum()) * (cause in faults)
+    attempt.skipped_rows = int(np.count_nonzero(skipped))
+    if faulty > _FEW_ROWS * len(skipped) and not attempt.options.skip_bad_rows:
+        raise attempt.ask(
+            f"has {listed([causes[cause] for cause in faults if cause in causes])}, which is over {_FEW_ROWS:.0%} "
+            f"of its {len(skipped):,} rows. Mend them, or choose other columns.",
+            times.UNTIMED if faults.get("an empty time", np.False_).all() else _SKIP,
+        )
+    attempt.chose("Rows skipped", f"Skipped {listed([*causes.values()])}." if causes else "None.", note=bool(causes))
+    return skipped
+
+
+def check_first_row(table: Table, edges: int, node_count: int, attempt: ReadAttempt) -> None:
+    """Ask about a first row that gives the counts of nodes and edges, and looks like an edge."""
+    first = table.sample[0]
+    counts = first[0] in map(str, range(node_count - 2, node_count + 1)) and first[1] == str(edges - 1)
+    if counts and edges > 10 and attempt.options.header is None:
+        raise attempt.ask(
+            f"the first row, {quoted(first[0])} and {quoted(first[1])}, could be the counts of nodes and edges.",
+            Answer("Leave it out", {"header": True, "source": 1, "target": 2}),
+            Answer("It is an edge", {"header": False}),
+        )
