@@ -1,12 +1,16 @@
 """The one pass over a network's history, which every estimator of the history shares."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from pa_engine.models.choices import Choices
 from pa_engine.models.linear.parameters import ALPHA, BETA, GAMMA, RHO, XI
+from pa_engine.models.moments import choices_by_moments, entries_of, members_of
 from pa_engine.network import Network, Side
+from pa_engine.network.kinds import KINDS
 from pa_engine.runtime.kernels import Bytes, Ints, Longs, kernel
 from pa_engine.runtime.workers import for_each_side
 from pa_engine.stats import DegreeTable
@@ -22,16 +26,33 @@ class History:
     Attributes:
         scenarios: Each edge's scenario, as an index into `SCENARIOS`.
         nodes: How many nodes there were.
-        degrees: For each side, the degree of that end of the edge, or -1 if the end was new.
+        sides: The choices of each side, with no regard to age.
+        entries: For each node, the first edge at which it can be chosen. None for a directed network that grows edge
+            by edge, where that is the edge after its first.
+        members: With `entries`, the nodes of each side's pool in the order in which they join it.
+        derived: What other modules work out from the history, and keep for as long as it is kept.
     """
 
     scenarios: Bytes
     nodes: Ints
-    degrees: dict[Side, Ints]
+    sides: dict[Side, Choices]
+    entries: Ints | None = None
+    members: dict[Side, Ints] = field(default_factory=dict)
+    derived: dict[Any, Any] = field(default_factory=dict)
+
+    @property
+    def degrees(self) -> dict[Side, Ints]:
+        """Each side's `Choices.degrees`."""
+        return {side: choices.degrees for side, choices in self.sides.items()}
+
+    @property
+    def no_repeats(self) -> bool:
+        """Whether a node is taken to be unable to choose a partner that it already has."""
+        return any(choices.no_repeats for choices in self.sides.values())
 
     def choices(self, side: Side, start: int, stop: int) -> int:
         """How many of these edges chose an existing node on this side."""
-        return int(np.count_nonzero(self.degrees[side][start:stop] >= 0))
+        return self.sides[side].count(start, stop)
 
 
 _histories: WeakKeyDictionary[Network, History] = WeakKeyDictionary()
@@ -40,18 +61,35 @@ _histories: WeakKeyDictionary[Network, History] = WeakKeyDictionary()
 def history_of(network: Network) -> History:
     """The network's history, worked out once and kept for as long as the network is."""
     if (history := _histories.get(network)) is None:
-        scenarios, nodes = np.empty(network.edges, np.uint8), np.empty(network.edges, np.int32)
-        _classify(network.sources, network.targets, scenarios, nodes)
-
-        def degrees_before(side: Side) -> Ints:
-            degrees = np.empty(network.edges, np.int32)
-            _count_up(network.ends(side), nodes, np.zeros(network.nodes, np.int32), degrees)
-            return degrees
-
-        history = _histories[network] = History(
-            scenarios, nodes, for_each_side(degrees_before, network.sides, network.edges)
-        )
+        history = _histories[network] = _go_through(network)
     return history
+
+
+def _go_through(network: Network) -> History:
+    scenarios, nodes = np.empty(network.edges, np.uint8), np.empty(network.edges, np.int32)
+    _classify(network.sources, network.targets, scenarios, nodes)
+
+    def edge_by_edge(side: Side) -> Choices:
+        degrees = np.empty(network.edges, np.int32)
+        _count_up(network.ends(side), nodes, np.zeros(network.nodes, np.int32), degrees)
+        return Choices(degrees, nodes)
+
+    if network.kind == "directed" and network.moments is None and network.births is None:
+        return History(scenarios, nodes, for_each_side(edge_by_edge, network.sides, network.edges))
+    entries = entries_of(network, nodes)
+    members = {side: members_of(network, side, entries) for side in network.sides}
+    sides = for_each_side(
+        lambda side: choices_by_moments(network, side, entries, members[side]), network.sides, network.edges
+    )
+    return History(scenarios, nodes, sides, entries, members)
+
+
+def pool_size(network: Network, side: Side, edges: int) -> int:
+    """How many nodes a side has to choose from after the first `edges` edges."""
+    history = history_of(network)
+    if history.entries is not None:
+        return int(np.count_nonzero(history.entries[history.members[side]] <= edges))
+    return network.nodes if edges == network.edges else int(history.nodes[edges])
 
 
 def forget_history(network: Network) -> None:
@@ -64,12 +102,24 @@ def degrees_at(network: Network, edges: int) -> Degrees:
     if edges == network.edges:
         return {side: network.degrees(side) for side in network.sides}
     nodes = 1 + max(int(ends[:edges].max(initial=-1)) for ends in (network.sources, network.targets))
-    return {side: np.bincount(network.ends(side)[:edges], minlength=nodes) for side in network.sides}
+    if network.births is not None:
+        nodes = network.nodes
+    return {
+        side: np.bincount(network.ends(side)[: edges * (2 if side == "all" else 1)], minlength=nodes)
+        for side in network.sides
+    }
 
 
 def degree_tables(network: Network, edges: int) -> Tables:
-    """The degree tables of the network of the first `edges` edges."""
-    return {side: DegreeTable.of(degrees) for side, degrees in degrees_at(network, edges).items()}
+    """The degree tables of the network of the first `edges` edges, each over the nodes of its side's pool."""
+    degrees = degrees_at(network, edges)
+    if KINDS[network.kind].own_pools:
+        degrees = {side: each[each > 0] for side, each in degrees.items()}
+    elif network.births is not None and edges < network.edges:
+        entries = history_of(network).entries
+        assert entries is not None
+        degrees = {side: each[entries <= edges] for side, each in degrees.items()}
+    return {side: DegreeTable.of(each) for side, each in degrees.items()}
 
 
 @kernel

@@ -4,9 +4,9 @@ import math
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-Status = Literal["ok", "zero", "unbounded", "no-data", "no-solution"]
+Status = Literal["ok", "zero", "unbounded", "no-data", "no-solution", "floor"]
 STATUSES: tuple[Status, ...] = get_args(Status)
-OK, ZERO, UNBOUNDED, NO_DATA, NO_SOLUTION = range(5)
+OK, ZERO, UNBOUNDED, NO_DATA, NO_SOLUTION, FLOOR = range(6)
 
 
 @dataclass(frozen=True)
@@ -39,8 +39,9 @@ class Estimate(Interval):
     """A parameter's value and interval, with why it may lack them.
 
     Attributes:
-        status: `ok`; `zero` or `unbounded` for an offset that is best at 0 or ∞; `no-data` if no step
-            bears on the value; `no-solution` for degrees that the model cannot make.
+        status: `ok`; `zero` or `unbounded` for an offset that is best at 0 or ∞, and `floor` for one that is best
+            at its lowest value below 0; `no-data` if no step bears on the value; `no-solution` for degrees that the
+            model cannot make.
         model_low: With `model_high`, the narrower interval that would hold if the model were true.
     """
 

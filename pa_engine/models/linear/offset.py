@@ -9,8 +9,10 @@ and tracing the profile interval. Newton steps over the steps themselves then ma
 """
 
 import math
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pa_engine.runtime.kernels import Bytes, Floats, Ints, Longs, kernel, summing_kernel
 from pa_engine.stats.block_variance import BLOCKS, MODEL_CUTOFF, block_start, bursty_cutoff
@@ -19,34 +21,50 @@ from pa_engine.stats.estimate import NO_DATA, OK, UNBOUNDED, ZERO
 _GRID = np.concatenate(([0.0], 1 / (1 + np.logspace(4, -4, 25)), [1.0]))
 _DEGREE_BINS = 8 * 32
 _BATCH, _SUM_BITS = 1 << 13, 44  # a batch of int32 degrees sums to less than 2⁴⁴
-_SKETCH_POINTS = _DEGREE_BINS + 1400  # 2³¹ edges in chunks that grow by 1/64 make under 1,400
+_POOL_POINTS = 1400  # 2³¹ edges in chunks that grow by 1/64 make fewer
+_SKETCH_POINTS = _DEGREE_BINS + _POOL_POINTS
+
+Pools = NDArray[Any]
+"""What each step chose from: as floats, the mean degree m; as int32, the number of nodes, so that m = step / nodes."""
 
 _Sketch = tuple[Floats, Floats, float]  # points, their weights, and the scale
 
 
-def fit_offsets(degrees: Ints, nodes: Ints, bounds: Longs) -> tuple[Floats, Bytes]:
+def fit_offsets(degrees: Ints, pools: Pools, bounds: Longs, inflation: float = 1.0) -> tuple[Floats, Bytes]:
     """Fit each stretch `bounds[i]:bounds[i + 1]`.
+
+    If the pools rest on other estimates from all these stretches, `inflation` is the factor by which that multiplies the
+    variance of one δ for them all.
 
     Returns five rows (value, low, high, model_low, model_high) and each stretch's status.
     """
     values = np.full((5, len(bounds) - 1), np.nan)
     statuses = np.full(len(bounds) - 1, NO_DATA, np.uint8)
-    _fit_stretches(degrees, nodes, bounds, values, statuses)
+    _fit_stretches(degrees, pools, bounds, inflation, values, statuses)
     return values, statuses
 
 
-def rough_share(degrees: Ints, nodes: Ints, start: int, stop: int, scale: float) -> float:
+def rough_share(degrees: Ints, pools: Pools, start: int, stop: int, scale: float) -> float:
     """The sketch's best `share` for one stretch: the estimate to about three digits."""
     points, weights = np.empty((2, _SKETCH_POINTS))
-    size = _sketch(degrees, nodes, start, stop, np.zeros((3, _DEGREE_BINS), np.int64), points, weights)
+    size = _sketch(degrees, pools, start, stop, np.zeros((3, _DEGREE_BINS), np.int64), points, weights)
     return _highest_maximum((points[:size], weights[:size], scale)) if size else 0.5
 
 
 @kernel
-def mean_degree(nodes: Ints, start: int, stop: int) -> float:
+def mean_degree(pools: Pools, start: int, stop: int) -> float:
     """The mean degree in the middle of a stretch, which is its `scale`."""
-    middle = max((start + stop) // 2, 1)
-    return middle / float(nodes[middle])
+    middle = min(max((start + stop) // 2, 1), len(pools) - 1)
+    edges, nodes = _pool(pools[middle], middle)
+    return edges / nodes
+
+
+@kernel
+def _pool(pool: Any, step: int) -> tuple[float, float]:
+    """Two numbers whose ratio is a step's mean degree. The branch is taken when the kernel is compiled."""
+    if isinstance(pool, np.int32):
+        return float(step), float(pool)
+    return float(pool), 1.0
 
 
 @kernel
@@ -60,15 +78,16 @@ def score_term(degree: float, edges: float, nodes: float, scale: float, share: f
 
 
 @summing_kernel
-def score_blocks(degrees: Ints, nodes: Ints, start: int, stop: int, scale: float, share: float, sums: Floats) -> None:
+def score_blocks(degrees: Ints, pools: Pools, start: int, stop: int, scale: float, share: float, sums: Floats) -> None:
     """Fill `sums`' three rows with each block's score, information and sum of squared terms."""
     blocks = sums.shape[1]
     for block in range(blocks):
         first, last = block_start(start, stop, block, blocks), block_start(start, stop, block + 1, blocks)
-        block_degrees, block_nodes = degrees[first:last], nodes[first:last]
+        block_degrees, block_pools = degrees[first:last], pools[first:last]
         score = information = squares = 0.0
         for i in range(len(block_degrees)):
-            term, slope = score_term(float(block_degrees[i]), float(first + i), float(block_nodes[i]), scale, share)
+            edges, nodes = _pool(block_pools[i], first + i)
+            term, slope = score_term(float(block_degrees[i]), edges, nodes, scale, share)
             score += term
             information += slope
             squares += term * term
@@ -76,18 +95,30 @@ def score_blocks(degrees: Ints, nodes: Ints, start: int, stop: int, scale: float
 
 
 @kernel
-def _fit_stretches(degrees: Ints, nodes: Ints, bounds: Longs, values: Floats, statuses: Bytes) -> None:
+def score_sums(degrees: Ints, pools: Pools, bounds: Longs, scale: float, share: float) -> Floats:
+    """The three rows of `score_blocks`, for the blocks `bounds[i]:bounds[i + 1]`."""
+    sums, one = np.empty((3, len(bounds) - 1)), np.empty((3, 1))
+    for block in range(len(bounds) - 1):
+        score_blocks(degrees, pools, max(bounds[block], 1), max(bounds[block + 1], 1), scale, share, one)
+        sums[0, block], sums[1, block], sums[2, block] = one[0, 0], one[1, 0], one[2, 0]
+    return sums
+
+
+@kernel
+def _fit_stretches(
+    degrees: Ints, pools: Pools, bounds: Longs, inflation: float, values: Floats, statuses: Bytes
+) -> None:
     room, bins = np.empty((2, _SKETCH_POINTS)), np.zeros((3, _DEGREE_BINS), np.int64)
     sums = np.empty((3, BLOCKS))
     for stretch in range(len(bounds) - 1):
         start, stop = max(bounds[stretch], 1), bounds[stretch + 1]
-        size = _sketch(degrees, nodes, start, stop, bins, room[0], room[1])
+        size = _sketch(degrees, pools, start, stop, bins, room[0], room[1])
         if size == 0:
             continue
-        scale = mean_degree(nodes, start, stop)
+        scale = mean_degree(pools, start, stop)
         sketch = (room[0, :size], room[1, :size], scale)
         share = _highest_maximum(sketch)
-        share = _exact_maximum(degrees, nodes, start, stop, scale, share, room[0, 0] > 0, sums)
+        share = _exact_maximum(degrees, pools, start, stop, scale, share, room[0, 0] > 0, sums)
         squares = sums[2].sum()
         if squares == 0:  # every choice was among equals, so every δ fits alike
             continue
@@ -98,8 +129,9 @@ def _fit_stretches(degrees: Ints, nodes: Ints, bounds: Longs, values: Floats, st
         # Tilting the sketch gives it the exact slope at the estimate.
         tilt = (0.0 if inside else sums[0].sum()) - _sketch_score(sketch, share)
         cutoff = bursty_cutoff(sums[0], stop - start, information)
+        widening = 1 + (inflation - 1) * (stop - bounds[stretch]) / (bounds[-1] - bounds[0])
         for row in range(1, 5):
-            level, edge = cutoff if row < 3 else MODEL_CUTOFF, float(1 - row % 2)
+            level, edge = widening * (cutoff if row < 3 else MODEL_CUTOFF), float(1 - row % 2)
             limit = _profile_limit(sketch, share, tilt, information, level, edge)
             values[row, stretch] = scale * limit / (1 - limit)
         if inside:
@@ -111,7 +143,7 @@ def _fit_stretches(degrees: Ints, nodes: Ints, bounds: Longs, values: Floats, st
 
 
 @kernel
-def _sketch(degrees: Ints, nodes: Ints, start: int, stop: int, bins: Longs, points: Floats, weights: Floats) -> int:
+def _sketch(degrees: Ints, pools: Pools, start: int, stop: int, bins: Longs, points: Floats, weights: Floats) -> int:
     """Write the chosen degrees as points of positive weight, smallest first, then the mean degrees as
     points of negative weight. Returns how many points there are."""
     keys, packed, top = np.empty(_BATCH, np.uint8), bins[2], 0
@@ -133,6 +165,34 @@ def _sketch(degrees: Ints, nodes: Ints, start: int, stop: int, bins: Longs, poin
             points[size], weights[size] = bins[1, key] / bins[0, key] - 1, bins[0, key]
             size += 1
         bins[0, key] = bins[1, key] = 0
+    if size == 0:
+        return 0
+    if isinstance(pools[0], np.int32):
+        return _sketch_counted(degrees, pools, start, stop, points, weights, size)
+    return _sketch_means(degrees[start:stop], pools[start:stop], points, weights, size)
+
+
+@kernel
+def _sketch_means(degrees: Ints, means: Floats, points: Floats, weights: Floats, size: int) -> int:
+    """Add a point for every sixteenth of an octave of mean degrees, from 2⁻³² on."""
+    counts, sums = np.zeros(_POOL_POINTS), np.zeros(_POOL_POINTS)
+    for i in range(len(degrees)):
+        if degrees[i] >= 0:
+            key = max((np.float32(means[i]).view(np.int32) >> 19) - ((127 - 32) << 4), 0)
+            counts[key] += 1
+            sums[key] += means[i]
+    for key in range(_POOL_POINTS):
+        if counts[key] > 0:
+            points[size], weights[size] = sums[key] / counts[key], -counts[key]
+            size += 1
+    return size
+
+
+@kernel
+def _sketch_counted(
+    degrees: Ints, nodes: Ints, start: int, stop: int, points: Floats, weights: Floats, size: int
+) -> int:
+    """Add a point for each chunk of steps over which the edges grow by 1/64."""
     while start < stop:
         last = min(stop, start + max(1, start >> 6))
         chunk_degrees, chunk_nodes = degrees[start:last], nodes[start:last]
@@ -186,12 +246,12 @@ def _highest_maximum(sketch: _Sketch) -> float:
 
 @kernel
 def _exact_maximum(
-    degrees: Ints, nodes: Ints, start: int, stop: int, scale: float, share: float, may_be_zero: bool, sums: Floats
+    degrees: Ints, pools: Pools, start: int, stop: int, scale: float, share: float, may_be_zero: bool, sums: Floats
 ) -> float:
     """Climb from `share` to the exact maximum, and leave the block sums there in `sums`."""
     low, high, may_be_one = 0.0, 1.0, True
     for _ in range(200):
-        score_blocks(degrees, nodes, start, stop, scale, share, sums)
+        score_blocks(degrees, pools, start, stop, scale, share, sums)
         score, information, noise = sums[0].sum(), sums[1].sum(), 1e-11 * math.sqrt(sums[2].sum())
         if noise == 0 or (share == 0 and score <= noise) or (share == 1 and score >= -noise):
             break

@@ -1,0 +1,75 @@
+"""One side's choices, as the pairs (d, m) to which every kind of network comes down."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pa_engine.models.linear import offset
+from pa_engine.runtime.kernels import Bytes, Floats, Ints, Longs
+from pa_engine.stats.estimate import FLOOR, STATUSES, ZERO, Estimate
+
+
+@dataclass(frozen=True, eq=False)
+class Choices:
+    """A *slot* for each end on this side, with the degree d that it chose and the mean degree m on offer.
+
+    Slot `i` belongs to edge `i // per_edge`, or at least to that edge's moment. Both d and m are counted from the floor.
+    The methods take edges, not slots. Their `share` is D / (D + scale), where D = δ + floor.
+
+    Attributes:
+        degrees: d, or -1 for an end that is not scored.
+        pools: m, in the form that the kernels take. See `means`.
+        floor: The degree k₀ with which nodes join the pool. δ can go down to -k₀.
+        no_repeats: Whether m leaves out the nodes that the chooser already has.
+        order: Each slot's place in `network.ends(side)`; None if that is the slot itself. Within a moment the ends are
+            grouped by the node at the other end, so that blocks of slots keep a burst together.
+        inflation: The factor by which δ's variance grows because m itself rests on estimates.
+    """
+
+    degrees: Ints
+    pools: offset.Pools
+    per_edge: int = 1
+    floor: int = 0
+    no_repeats: bool = False
+    order: Ints | None = None
+    inflation: float = 1.0
+
+    def slots(self, start: int, stop: int) -> Longs:
+        """The scored slots of the edges `start:stop`."""
+        first = start * self.per_edge
+        return first + np.flatnonzero(self.degrees[first : stop * self.per_edge] >= 0)
+
+    def count(self, start: int, stop: int) -> int:
+        """How many choices the edges `start:stop` made."""
+        return int(np.count_nonzero(self.degrees[start * self.per_edge : stop * self.per_edge] >= 0))
+
+    def means(self, slots: Longs) -> Floats:
+        """m at these scored slots."""
+        return slots / self.pools[slots] if self.pools.dtype == np.int32 else self.pools[slots]
+
+    def scale(self, start: int, stop: int) -> float:
+        """A typical m of the edges `start:stop`."""
+        return offset.mean_degree(self.pools, start * self.per_edge, stop * self.per_edge)
+
+    def rough_share(self, start: int, stop: int, scale: float) -> float:
+        """The best `share` for the edges `start:stop`, to about three digits."""
+        return offset.rough_share(self.degrees, self.pools, max(start * self.per_edge, 1), stop * self.per_edge, scale)
+
+    def score_sums(self, bounds: ArrayLike, scale: float, share: float) -> Floats:
+        """Three rows: the score in `share`, the information and the sum of squared terms of each block of edges."""
+        return offset.score_sums(self.degrees, self.pools, np.asarray(bounds, np.int64) * self.per_edge, scale, share)
+
+    def fit(self, bounds: ArrayLike) -> tuple[Floats, Bytes]:
+        """δ of each stretch of edges `bounds[i]:bounds[i + 1]`, in the form that `fit_offsets` gives."""
+        slots = np.asarray(bounds, np.int64) * self.per_edge
+        values, statuses = offset.fit_offsets(self.degrees, self.pools, slots, self.inflation)
+        if self.floor:
+            statuses[statuses == ZERO] = FLOOR
+        return values - self.floor, statuses
+
+    def estimate(self, start: int, stop: int) -> Estimate:
+        """δ of the edges `start:stop`."""
+        values, statuses = self.fit([start, stop])
+        value, low, high, model_low, model_high = values[:, 0].tolist()
+        return Estimate(value, low, high, STATUSES[statuses[0]], model_low, model_high)
