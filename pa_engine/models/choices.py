@@ -14,7 +14,7 @@ from pa_engine.stats.estimate import FLOOR, STATUSES, ZERO, Estimate
 class Choices:
     """A *slot* for each end on this side, with the degree d that it chose and the mean degree m on offer.
 
-    Slot `i` belongs to edge `i // per_edge`, or at least to that edge's moment. Both d and m are counted from the floor.
+    Slot `i` belongs to edge `i // per_edge`, or at least to that edge's moment. Both d and m count from the floor.
     The methods take edges, not slots. Their `share` is D / (D + scale), where D = δ + floor.
 
     Attributes:
@@ -54,7 +54,11 @@ class Choices:
 
     def rough_share(self, start: int, stop: int, scale: float) -> float:
         """The best `share` for the edges `start:stop`, to about three digits."""
-        return offset.rough_share(self.degrees, self.pools, max(start * self.per_edge, 1), stop * self.per_edge, scale)
+        return offset.best_share(self.sketch(start, stop), scale)
+
+    def sketch(self, start: int, stop: int) -> Floats:
+        """The edges `start:stop` as a few weighted points. See `sketch_of`."""
+        return offset.sketch_of(self.degrees, self.pools, max(start * self.per_edge, 1), stop * self.per_edge)
 
     def score_sums(self, bounds: ArrayLike, scale: float, share: float) -> Floats:
         """Three rows: the score in `share`, the information and the sum of squared terms of each block of edges."""

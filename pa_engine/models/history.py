@@ -118,7 +118,9 @@ def degree_tables(network: Network, edges: int) -> Tables:
     elif network.births is not None and edges < network.edges:
         entries = history_of(network).entries
         assert entries is not None
-        degrees = {side: each[entries <= edges] for side, each in degrees.items()}
+        born = entries <= edges
+        born[: history_of(network).nodes[edges]] = True
+        degrees = {side: each[born] for side, each in degrees.items()}
     return {side: DegreeTable.of(each) for side, each in degrees.items()}
 
 

@@ -76,22 +76,37 @@ def choosers_of(network: Network, side: Side) -> Ints:
 
 def choices_by_moments(network: Network, side: Side, entries: Ints, members: Ints) -> Choices:
     """One side's choices. The directed kind keeps the estimator of its model, which has no floor and allows repeats."""
-    ends, choosers, per_edge = network.ends(side).view(), choosers_of(network, side).view(), 2 if side == "all" else 1
-    ends.flags.writeable = choosers.flags.writeable = False  # or the kernels would be compiled for both kinds of array
-    firsts = np.append(0, np.cumsum(count_ends(choosers, network.nodes), dtype=np.int64))
-    lists = _Lists(firsts, np.empty(len(ends), np.int32), np.empty(len(ends), np.int32))
-    _fill(ends, choosers, lists)
+    (ends, choosers, lists), per_edge = _list_partners(network, side), 2 if side == "all" else 1
     floor, no_repeats, no_loops = 0, False, False
     if network.kind != "directed" and len(members):
         strays = int(STRAY_SHARE * len(members))
         floor = int(np.partition(_degrees_on_joining(ends, per_edge, entries)[members], strays)[strays])
-        no_repeats = _count_repeats(lists) < REPEATED_SHARE * len(ends)
+        no_repeats = _repeats_are_rare(lists)
         if not KINDS[network.kind].own_pools:
             no_loops = no_repeats or (side == "all" and not (network.sources == network.targets).any())
     order, degrees, means = np.empty(len(ends), np.int32), np.empty(len(ends), np.int32), np.empty(len(ends))
     bounds = moment_bounds(network)
     _walk(choosers, lists, bounds, per_edge, entries, members, floor, no_repeats, no_loops, order, degrees, means)
     return Choices(degrees, means, per_edge, floor, no_repeats, None if network.moments is None else order)
+
+
+def has_no_repeats(network: Network) -> bool:
+    """`History.no_repeats`, which does not need the order of the edges."""
+    return network.kind != "directed" and _repeats_are_rare(_list_partners(network, network.sides[0])[2])
+
+
+def _repeats_are_rare(lists: _Lists) -> bool:
+    return _count_repeats(lists) < REPEATED_SHARE * len(lists.places)
+
+
+def _list_partners(network: Network, side: Side) -> tuple[Ints, Ints, _Lists]:
+    """A side's ends, their choosers, and the ends by chooser."""
+    ends, choosers = network.ends(side).view(), choosers_of(network, side).view()
+    ends.flags.writeable = choosers.flags.writeable = False  # or the kernels would be compiled for both kinds of array
+    firsts = np.append(0, np.cumsum(count_ends(choosers, network.nodes), dtype=np.int64))
+    lists = _Lists(firsts, np.empty(len(ends), np.int32), np.empty(len(ends), np.int32))
+    _fill(ends, choosers, lists)
+    return ends, choosers, lists
 
 
 @kernel

@@ -1,8 +1,8 @@
 """The scenario probabilities of a directed history that goes by moments.
 
 Exactly one of a newcomer's edges in its moment brought it in, and the moment hides which. So each count is known only
-between limits, and its interval spans them. The value takes the fewest new pairs that the edges allow, and divides every
-other newcomer among α, γ and ρ in proportion to its edges.
+between limits, and its interval spans them. The value takes the fewest new pairs that the edges allow, and divides
+every other newcomer among α, γ and ρ in proportion to its edges.
 """
 
 import numpy as np

@@ -33,8 +33,8 @@ _Sketch = tuple[Floats, Floats, float]  # points, their weights, and the scale
 def fit_offsets(degrees: Ints, pools: Pools, bounds: Longs, inflation: float = 1.0) -> tuple[Floats, Bytes]:
     """Fit each stretch `bounds[i]:bounds[i + 1]`.
 
-    If the pools rest on other estimates from all these stretches, `inflation` is the factor by which that multiplies the
-    variance of one δ for them all.
+    If the pools rest on other estimates from all these stretches, `inflation` is the factor by which that multiplies
+    the variance of one δ for them all.
 
     Returns five rows (value, low, high, model_low, model_high) and each stretch's status.
     """
@@ -46,9 +46,20 @@ def fit_offsets(degrees: Ints, pools: Pools, bounds: Longs, inflation: float = 1
 
 def rough_share(degrees: Ints, pools: Pools, start: int, stop: int, scale: float) -> float:
     """The sketch's best `share` for one stretch: the estimate to about three digits."""
-    points, weights = np.empty((2, _SKETCH_POINTS))
-    size = _sketch(degrees, pools, start, stop, np.zeros((3, _DEGREE_BINS), np.int64), points, weights)
-    return _highest_maximum((points[:size], weights[:size], scale)) if size else 0.5
+    return best_share(sketch_of(degrees, pools, start, stop), scale)
+
+
+def sketch_of(degrees: Ints, pools: Pools, start: int, stop: int) -> Floats:
+    """Two rows, of points and their weights, that stand in for a stretch. Sketches can be joined side by side."""
+    room = np.empty((2, _SKETCH_POINTS))
+    size = _sketch(degrees, pools, start, stop, np.zeros((3, _DEGREE_BINS), np.int64), room[0], room[1])
+    return room[:, :size].copy()
+
+
+def best_share(sketch: Floats, scale: float) -> float:
+    """The `share` at which a sketch's likelihood is highest; 0.5 if it is empty."""
+    points, weights = np.ascontiguousarray(sketch)
+    return _highest_maximum((points, weights, scale)) if len(points) else 0.5
 
 
 @kernel
