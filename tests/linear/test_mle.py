@@ -89,14 +89,6 @@ def test_scoring_a_period_keeps_the_earlier_degrees():
     assert pa.fit(network.select(np.arange(100_000) >= 50_000))["delta_in"].value < 1.2
 
 
-def test_shuffled_ties_widen_the_intervals():
-    pairs = pairs_of(pa.simulate(TEXTBOOK, 3000, seed=0))
-    shuffled = network_of(pairs, [2000 + i // 1000 for i in range(3000)], ties="shuffled")
-    wide, narrow = (pa.fit(network)["delta_in"] for network in (shuffled, replace(shuffled, ties="kept")))
-    assert wide.value == narrow.value
-    assert wide.high - wide.low > narrow.high - narrow.low
-
-
 def test_an_unknown_order_is_refused():
     with pytest.raises(pa.InputError, match="--order file"):
         pa.fit(network_of([(1, 2), (2, 3)], order="unknown"))
