@@ -24,7 +24,7 @@ from pa_engine.io.limits import Limits
 from pa_engine.io.options import ReadOptions
 from pa_engine.io.reading import NeedsChoice
 from pa_engine.io.write import save_document
-from pa_engine.models import Estimator, Fit, Parameters, degree_tables
+from pa_engine.models import Estimator, Fit, Parameters
 from pa_engine.models.ladder.fitting import fit_ladder
 from pa_engine.models.linear import mle, snapshot
 from pa_engine.models.linear.kind_parameters import CitationParameters, TwoModeParameters, UndirectedParameters
@@ -173,7 +173,7 @@ def envelope(
     Both estimators compare the degrees at its end.
 
     Raises:
-        InputError: If `runs` is 0, or the network is too small for every parameter to have an estimate.
+        InputError: If `runs` is 0, or the network is too small for any δ to have an estimate.
     """
     network, period = _scored(network, period, since, until)
     progress = progress or partial(ProgressBar(), "Simulating the fit")
@@ -182,7 +182,7 @@ def envelope(
     estimator = estimator or ("snapshot" if network.order == "unknown" else "mle")
     fitted = LinearModel.fit(network, period, estimator).estimates
     simulated = simulate_fit(network, period, estimator, fitted, SEED.check(seed), range(runs), executor, progress)
-    return Envelope.of(fitted, estimator, degree_tables(network, period.stop), simulated)
+    return Envelope.of(network, period, estimator, fitted, simulated)
 
 
 def compare_models(

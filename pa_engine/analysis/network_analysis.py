@@ -13,8 +13,12 @@ from pa_engine.checks.envelope import Envelope, simulate_fit
 from pa_engine.checks.model_comparison import ModelComparison, simulate_ladder
 from pa_engine.models import Estimator, Fit, Tables, degree_tables
 from pa_engine.models.ladder.fitting import Ladder, fit_ladder
+from pa_engine.models.linear.implied import implied_law
+from pa_engine.models.linear.limit_law import LimitLaw
 from pa_engine.models.linear.mle import fit, fit_stretches, fit_windows, fits_of
-from pa_engine.models.linear.snapshot import fit_degrees
+from pa_engine.models.linear.model import LinearModel
+from pa_engine.models.linear.replay import drawn_share
+from pa_engine.models.linear.snapshot import fit_first_edges
 from pa_engine.network import Network, Period, Side, delta_name
 from pa_engine.runtime.display import Displayed
 from pa_engine.runtime.serialize import plain
@@ -158,7 +162,17 @@ class NetworkAnalysis(Displayed):
         """A fit that simulates nothing: the MLE if asked for and possible, else the snapshot's values."""
         if estimator == "mle" and self.mle is not None:
             return self.mle
-        return self.workspace.result(fit_degrees, self.degrees)
+        return self.workspace.result(fit_first_edges, self.network, self.period.stop)
+
+    def law(self, side: Side, estimator: Estimator | None = None) -> LimitLaw | None:
+        """The degrees to which one side's fit leads, by default the best estimator's. See `implied_law`."""
+        chosen = (estimator or "mle") if self.has_history else "snapshot"
+        return self.workspace.result(implied_law, self.network, self.period, chosen, self.point_fit(chosen), side)
+
+    @property
+    def drawn_share(self) -> float | None:
+        """See `Envelope.drawn`."""
+        return drawn_share(self.network, self.period) if self.has_history else None
 
     def envelope(self, estimator: Estimator | None = None) -> Envelope | None:
         """The test of fit of one estimator, by default the best. None with no runs, or no model to simulate.
@@ -166,7 +180,7 @@ class NetworkAnalysis(Displayed):
         It has fewer than `runs` runs while it is provisional: see `Workspace.later`.
         """
         chosen = (estimator or "mle") if self.has_history else "snapshot"
-        if self.runs == 0 or (fitted := self.point_fit(chosen)).parameters is None:
+        if self.runs == 0 or not LinearModel(fitted := self.point_fit(chosen)).can_simulate:
             return None
         workspace, call = self.workspace, (simulate_fit, self.network, self.period, chosen, fitted, self.seed)
         task = f"Simulating the {self.name} network's {'fit' if chosen == 'mle' else 'snapshot fit'}"
@@ -179,7 +193,7 @@ class NetworkAnalysis(Displayed):
             batches = batches[: batches.index(missing[0])]
             workspace.later.append(lambda: workspace.result(*call, missing[0], task=task))
         simulated = [workspace.result(*call, batch, task=task) for batch in batches]
-        return workspace.result(Envelope.of, fitted, chosen, self.degrees, *simulated)
+        return workspace.result(Envelope.of, self.network, self.period, chosen, fitted, *simulated)
 
     def estimate(self) -> None:
         """Compute all that `to_dict` reports and that needs no simulation."""
@@ -188,7 +202,7 @@ class NetworkAnalysis(Displayed):
 
     def to_dict(self) -> dict[str, Any]:
         """The results, as the values of strict JSON."""
-        tested, parameters = self.envelope(), self.point_fit(self.estimator).parameters
+        tested = self.envelope()
         results = {
             "edges": self.network.edges,
             "nodes": self.network.nodes,
@@ -198,10 +212,10 @@ class NetworkAnalysis(Displayed):
             "snapshot": self.snapshot,
             "change_points": self.change_points,
             "spikes": self.spikes,
-            "goodness": tested and tested.summary.assign(estimator=self.estimator).to_dict("index"),
+            "goodness": tested and tested.summary.assign(estimator=self.estimator, drawn=tested.drawn).to_dict("index"),
             "tails": {
                 side: {
-                    "implied_exponent": parameters and parameters.tail_exponent(side),
+                    "implied_exponent": (law := self.law(side)) and law.tail_exponent(side),
                     "power_law": self.power_law(side),
                 }
                 for side in self.network.sides

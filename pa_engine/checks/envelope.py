@@ -9,11 +9,14 @@ import pandas as pd
 
 from pa_engine.errors import InputError
 from pa_engine.models import Estimator, Fit
-from pa_engine.models.history import Tables, degrees_at
+from pa_engine.models.history import Tables, degree_tables, degrees_at
 from pa_engine.models.linear.bootstrap import with_bootstrap
+from pa_engine.models.linear.kind_snapshot import SnapshotFit
 from pa_engine.models.linear.model import LinearModel
+from pa_engine.models.linear.replay import drawn_share, replay_schedule
 from pa_engine.models.linear.simulate_degrees import FIRST_EDGE
 from pa_engine.models.linear.snapshot import fit_degrees
+from pa_engine.models.linear.steady import steady_schedule
 from pa_engine.models.protocol import Model, Start
 from pa_engine.network import Network, Period, Side
 from pa_engine.runtime.display import Displayed
@@ -29,18 +32,27 @@ class Envelope(Displayed):
     """A fit, and how each side of the data compares with networks simulated from it: `envelope["in"]`.
 
     A snapshot fit has its bootstrap intervals here, from the fits of the simulated networks.
+
+    Attributes:
+        drawn: Where the simulations replay the data's arrivals, the share of the ends that they draw, on the sides
+            that choose. The others are the data's own. None where they replay nothing.
     """
 
     fit: Fit
     sides: dict[Side, Comparison]
+    drawn: float | None = None
 
     @classmethod
-    def of(cls, fit: Fit, estimator: Estimator, observed: Tables, *batches: Sequence[Tables]) -> "Envelope":
-        """Compare the observed degrees with those of the runs in all the batches."""
+    def of(
+        cls, network: Network, period: Period, estimator: Estimator, fit: Fit, *batches: Sequence[Tables]
+    ) -> "Envelope":
+        """Compare the degrees at the end of the period with those of the runs in all the batches."""
         runs = [run for batch in batches for run in batch]
-        if estimator == "snapshot":
-            fit = with_bootstrap(fit, run_all(fit_degrees, runs), next(iter(observed.values())).edges)
-        return cls(fit, compare_degrees(observed, runs))
+        sides = compare_degrees(degree_tables(network, period.stop), runs)
+        if estimator == "mle":
+            return cls(fit, sides, drawn_share(network, period))
+        refits = run_all(fit.refit if isinstance(fit, SnapshotFit) else fit_degrees, runs)
+        return cls(with_bootstrap(fit, refits, period.stop), sides)
 
     def __getitem__(self, side: Side) -> Comparison:
         return self.sides[side]
@@ -75,13 +87,26 @@ def simulate_fit(
     executor: Executor | None = None,
     progress: Progress | None = None,
 ) -> list[Tables]:
-    """The final degrees of these runs of a fitted model. Raises `InputError` if a parameter has no estimate."""
-    for name, estimate in fitted.estimates.items():
-        if not estimate.known:
-            raise InputError(f"There is no model to simulate, as {name} has no estimate ({estimate.status}).")
-    first = 1 if estimator == "snapshot" else max(period.start, 1)
-    start = Start(FIRST_EDGE if network.order == "unknown" else degrees_at(network, first), period.stop)
-    return simulate_runs([LinearModel(fitted)], start, seed, runs, executor, progress)[0]
+    """The final degrees of these runs of a fitted model. Raises `InputError` if no side has an estimate of δ."""
+    model = LinearModel(fitted)
+    if not model.can_simulate:
+        name, estimate = next((name, each) for name, each in fitted.estimates.items() if not each.known)
+        raise InputError(f"There is no model to simulate, as {name} has no estimate ({estimate.status}).")
+    return simulate_runs([model], _start(network, period, estimator, fitted), seed, runs, executor, progress)[0]
+
+
+def _start(network: Network, period: Period, estimator: Estimator, fitted: Fit) -> Start:
+    """No more of the data than the linear model needs, since an executor may have to send it."""
+    if estimator == "snapshot" and network.kind != "directed":
+        tables = degree_tables(network, period.stop)
+        schedule = steady_schedule(network, period.stop, tables, fitted.floors, not fitted.no_repeats)
+        return Start({}, period.stop, schedule=schedule)
+    if estimator == "snapshot":
+        fresh = network.order == "unknown" or network.births is not None
+        return Start(FIRST_EDGE if fresh else degrees_at(network, 1), period.stop)
+    if (replayed := replay_schedule(network, period)) is not None:
+        return Start({}, period.stop, schedule=replayed)
+    return Start(degrees_at(network, max(period.start, 1)), period.stop)
 
 
 def simulate_runs(

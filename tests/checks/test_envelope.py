@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 
 import pa_engine as pa
 from pa_engine.checks.envelope import Envelope, simulate_fit
-from pa_engine.models.history import degree_tables
 from pa_engine.stats.degrees import DegreeTable
 from pa_engine.stats.rank_envelope import _global_band, misfit
 from tests import naive
@@ -49,7 +48,7 @@ def test_neither_the_workers_nor_the_stages_change_the_numbers(estimator):
         fitted = (pa.fit if estimator == "mle" else pa.fit_snapshot)(network)
         call = (network, pa.Period(0, 3000), estimator, fitted, 4)
         batches = [simulate_fit(*call, runs, executor) for runs in (range(13), range(13, 59))]
-    staged = Envelope.of(fitted, estimator, degree_tables(network, 3000), *batches)
+    staged = Envelope.of(*call[:4], *batches)
     assert staged["in"].bins.equals(whole["in"].bins)
     assert staged.fit.summary.equals(whole.fit.summary)
     assert not pa.envelope(network, 59, seed=5, estimator=estimator)["in"].bins.equals(whole["in"].bins)

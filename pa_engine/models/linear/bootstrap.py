@@ -2,7 +2,7 @@
 
 In small networks the estimator is biased and skewed, and plain percentiles then cover as little as 75%. Each limit
 is the wider of two that correct for bias: Efron's bias-corrected percentile, and the refits' quantile reflected
-about the estimate on the square-root scale.
+about the estimate on the square-root scale, counted from δ's floor.
 """
 
 import math
@@ -15,6 +15,7 @@ from scipy.special import ndtr, ndtri
 from pa_engine.models.fit import Fit
 from pa_engine.models.linear.parameters import SCENARIOS
 from pa_engine.models.linear.shares import wilson_low
+from pa_engine.network import delta_name
 from pa_engine.runtime.kernels import Floats
 from pa_engine.stats import MODEL_CUTOFF
 
@@ -23,18 +24,18 @@ _FEWEST_REFITS = 39  # fewer cannot show a tail of 2.5%
 
 def with_bootstrap(fit: Fit, refits: Sequence[Fit], edges: int) -> Fit:
     """`fit` with 95% intervals, which hold only under the model. Too few refits give none."""
-    estimates = dict(fit.estimates)
+    estimates, floors = dict(fit.estimates), {delta_name(side): floor for side, floor in fit.floors.items()}
     for name, estimate in fit.estimates.items():
         values = np.sort([refit[name].value for refit in refits if not math.isnan(refit[name].value)])
-        if len(values) < _FEWEST_REFITS:
+        if len(values) < _FEWEST_REFITS or not estimate.known:
             continue
-        value = estimate.value
-        low, high = min(_limits(value, values, -1)), max(_limits(value, values, 1))
+        value, floor = estimate.value, floors.get(name, 0)
+        low, high = (pick(_limits(value + floor, values + floor, s)) - floor for pick, s in ((min, -1), (max, 1)))
         if name in SCENARIOS:  # a snapshot cannot know a share better than the history would
             low = min(low, wilson_low(max(value * edges, 0.5), edges, MODEL_CUTOFF))
             high = min(max(high, 1 - wilson_low(max((1 - value) * edges, 0.5), edges, MODEL_CUTOFF)), 1.0)
         estimates[name] = replace(estimate, low=low, high=high, model_low=low, model_high=high)
-    return Fit(estimates)
+    return replace(fit, estimates=estimates)
 
 
 def _limits(value: float, values: Floats, sign: int) -> list[float]:

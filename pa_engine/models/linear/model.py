@@ -6,14 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from pa_engine.models.fit import Estimator, Fit
-from pa_engine.models.history import Tables, degree_tables, history_of
+from pa_engine.models.history import Tables, history_of
 from pa_engine.models.linear.mle import fit
 from pa_engine.models.linear.parameters import Parameters, linear_weight
+from pa_engine.models.linear.simulate_choices import AgeSteps, Attachment, draw_choices
 from pa_engine.models.linear.simulate_degrees import simulate_degrees
 from pa_engine.models.linear.simulate_edges import draw_ends, draw_scenarios, generator
-from pa_engine.models.linear.snapshot import fit_degrees
+from pa_engine.models.linear.snapshot import fit_first_edges
 from pa_engine.models.protocol import Ends, Model, Start
-from pa_engine.network import Network, Period, Side
+from pa_engine.network import Network, Period, Side, delta_name
+from pa_engine.network.kinds import KINDS
 from pa_engine.runtime.kernels import Floats
 from pa_engine.stats import DegreeTable
 
@@ -22,7 +24,10 @@ _DEGREES_STREAM = 3  # a branch of its own, or a run would share its numbers wit
 
 @dataclass(frozen=True, eq=False)
 class LinearModel(Model):
-    """A node's weight is `degree + δ`. If it `replays`, its simulations follow the observed scenarios."""
+    """A node's weight is `degree + δ`, times the appeal of its age where nodes age.
+
+    Its simulations follow the start's schedule if there is one, and otherwise the observed scenarios if it `replays`.
+    """
 
     estimates: Fit
     replays: bool = False
@@ -30,19 +35,36 @@ class LinearModel(Model):
     @classmethod
     def fit(cls, network: Network, period: Period, estimator: Estimator = "mle") -> "LinearModel":
         """The snapshot estimator sees only the degrees at the end of the period."""
-        return cls(fit(network, period) if estimator == "mle" else fit_degrees(degree_tables(network, period.stop)))
+        return cls(fit(network, period) if estimator == "mle" else fit_first_edges(network, period.stop))
 
     @property
     def parameters(self) -> Parameters:
-        """An offset that no step bears on is set to 1: every value of it gives the same networks."""
+        """The directed model's. An offset that no step bears on is set to 1: any value gives the same networks."""
         return Parameters(**{name: e.value if e.known else 1 for name, e in self.estimates.to_dict().items()})
+
+    @property
+    def can_simulate(self) -> bool:
+        """Whether any side has an offset. One that has none made no choice, so that none is drawn for it either."""
+        return any(self.estimates[delta_name(side)].known for side in KINDS[self.estimates.kind].sides)
+
+    def attachment(self, side: Side) -> Attachment:
+        """How one side chooses, at the data's own dates: where those are coarse, δ is the one that goes with them."""
+        fitted, steps = self.estimates, None
+        delta = fitted[delta_name(side)]
+        if fitted.ageing is not None and delta.known:
+            steps = AgeSteps(np.append(fitted.ageing.limits, np.inf), fitted.ageing.appeal)
+            delta = fitted.ageing.uncorrected or delta
+        return Attachment(delta.value if delta.known else 1.0, fitted.floors.get(side, 0), steps)
 
     def score(self, network: Network, side: Side, period: Period) -> float:
         """See `Model`."""
-        return float(log_likelihoods(network, side, period, [self.parameters.delta(side)])[0])
+        return float(log_likelihoods(network, side, period, [self.attachment(side).delta])[0])
 
     def simulate(self, start: Start, random: np.random.Generator) -> Ends:
         """See `Model`."""
+        if (schedule := start.schedule) is not None:
+            sources, targets = draw_choices(schedule, {side: self.attachment(side) for side in schedule.joins}, random)
+            return {"in": targets, "out": sources}
         parameters, ends = self.parameters, {side: np.empty(start.stop, np.int32) for side in start.ends}
         scenarios = start.scenarios[len(start.ends["in"]) :].copy()
         if not self.replays:
@@ -54,16 +76,25 @@ class LinearModel(Model):
 
     def simulate_degrees(self, start: Start, seed: int, run: int) -> Tables:
         """Independent scenarios allow the degrees to be drawn without the edges."""
-        if self.replays:
+        if self.replays or start.schedule is not None:
             return super().simulate_degrees(start, seed, run)
         degrees = simulate_degrees(self.parameters, start.stop, generator(seed, _DEGREES_STREAM, run), start.degrees)
         return {side: DegreeTable.of(each) for side, each in degrees.items()}
 
 
 def log_likelihoods(network: Network, side: Side, period: Period, deltas: Iterable[float]) -> Floats:
-    """At each δ, the sum over one side's choices in `period` of log((degree + δ) / (edges + δ·nodes))."""
+    """At each δ, the sum over one side's choices in `period` of log((degree + δ) / (mean degree + δ) / nodes).
+
+    Age plays no part. Without repeats the mean is over the nodes on offer, but `nodes` is the whole pool, which adds
+    the same term at every δ.
+    """
     history = history_of(network)
-    steps = period.start + np.flatnonzero(history.degrees[side][period.start : period.stop] >= 0)
-    nodes, degrees = history.nodes[steps], history.degrees[side][steps].astype(np.float64)
-    means = steps / nodes
-    return np.array([np.log(linear_weight(degrees, d) / linear_weight(means, d) / nodes).sum() for d in deltas])
+    choices = history.sides[side]
+    slots = choices.slots(*period)
+    if history.entries is None:
+        nodes = history.nodes[slots]
+    else:
+        nodes = np.searchsorted(history.entries[history.members[side]], slots // choices.per_edge, side="right")
+    degrees, means = choices.degrees[slots].astype(np.float64), choices.means(slots)
+    offsets = [delta + choices.floor for delta in deltas]
+    return np.array([np.log(linear_weight(degrees, d) / linear_weight(means, d) / nodes).sum() for d in offsets])

@@ -13,8 +13,9 @@ import numpy as np
 
 from pa_engine.models.linear.parameters import uniform_share
 from pa_engine.models.linear.simulate_edges import stream_key, uniform
-from pa_engine.network import Side
+from pa_engine.network import Side, count_ends
 from pa_engine.runtime.kernels import Floats, Ints, Longs, kernel
+from pa_engine.stats import DegreeTable
 
 DRAWN = -1
 NEVER = np.iinfo(np.int32).max
@@ -46,9 +47,10 @@ class Schedule:
 
     Attributes:
         sources: With `targets`, each edge's ends: a node, or `DRAWN`.
-        joins: For each side that chooses, the first edge that may choose each node, or `NEVER`.
+        joins: For each side that chooses, the first edge that may choose each node; `NEVER` if it is not the side's.
         repeats: Whether a pair may have several edges, and a node may choose itself.
         times: With `births`, when each edge was made and each node was born. Only ageing needs them.
+        moments: As in `Network`, for models that count ages in moments.
     """
 
     sources: Ints
@@ -57,17 +59,30 @@ class Schedule:
     repeats: bool = True
     times: Floats | None = None
     births: Floats | None = None
+    moments: Longs | None = None
 
     @property
     def nodes(self) -> int:
         """The number of nodes, with or without edges."""
         return len(next(iter(self.joins.values())))
 
+    def given_pairs(self) -> Longs:
+        """A set for `note_pair` with room for all edges, holding those with no drawn end. Empty if pairs may repeat."""
+        pairs = np.zeros(0 if self.repeats else 2 << len(self.sources).bit_length(), np.int64)
+        _note_given_pairs(np.array([self.sources, self.targets]), pairs, "all" in self.joins)
+        return pairs
+
+    def tables(self, sources: Ints, targets: Ints) -> dict[Side, DegreeTable]:
+        """The degree tables of these ends. A side's nodes are those that ever join its pool."""
+        degrees = {"out": count_ends(sources, self.nodes), "in": count_ends(targets, self.nodes)}
+        degrees["all"] = degrees["out"] + degrees["in"]
+        return {side: DegreeTable.of(degrees[side][joins < NEVER]) for side, joins in self.joins.items()}
+
     @cached_property
     def queues(self) -> Ints:
         """For each side that chooses, the nodes in the order in which they join its pool, the older first."""
-        births = np.zeros(self.nodes) if self.births is None else self.births
-        return np.array([np.lexsort((births, joins)) for joins in self.joins.values()], np.int32)
+        older = () if self.births is None else (self.births,)
+        return np.array([np.lexsort((*older, joins)) for joins in self.joins.values()], np.int32)
 
 
 def draw_choices(schedule: Schedule, rules: dict[Side, Attachment], random: np.random.Generator) -> tuple[Ints, Ints]:
@@ -81,8 +96,7 @@ def draw_choices(schedule: Schedule, rules: dict[Side, Attachment], random: np.r
     floors = np.array([rules[side].floor for side in sides])
     # δ + floor is what a node weighs on joining. Scaled so that δ = ∞ is 1, each further edge then weighs 1 - that.
     node_weights = np.array([uniform_share(rules[side].delta + rules[side].floor, 1, 1) for side in sides])
-    pairs = np.zeros(0 if schedule.repeats else 2 << ends.shape[1].bit_length(), np.int64)
-    _note_given_pairs(ends, pairs, "all" in sides)
+    pairs = schedule.given_pairs()
     if (ageing := rules[sides[0]].ageing) is None:
         urns = [sides.index(side) if side in sides else 0 if "all" in sides else -1 for side in ("out", "in")]
         _draw(ends, np.array(urns), schedule.queues, joins, floors, node_weights, pairs, stream_key(random))
@@ -130,7 +144,7 @@ def _draw(
                     ends[end, edge] = tokens[urn, min(int(point / (1 - weight)), filled[urn] - 1)]
                 else:
                     ends[end, edge] = queues[urn, min(int((point - copying) / weight), members[urn] - 1)]
-            if len(pairs) == 0 or _note_pair(pairs, ends[0, edge], ends[1, edge], undirected):
+            if len(pairs) == 0 or note_pair(pairs, ends[0, edge], ends[1, edge], undirected):
                 break
             urn, tries = urns[last], tries + 1
             if tries > _TRIES + members[urn]:
@@ -213,7 +227,7 @@ def _draw_ageing(
             else:
                 place = min(bounds[step + 1] + int((point - copying) / node_weight), bounds[step] - 1)
             ends[1, edge] = queue[place]
-            choosing = len(pairs) > 0 and not _note_pair(pairs, ends[0, edge], ends[1, edge], False)
+            choosing = len(pairs) > 0 and not note_pair(pairs, ends[0, edge], ends[1, edge], False)
         node = ends[1, edge]
         degrees[node] += 1
         if joins[node] <= edge and degrees[node] > floor:
@@ -271,18 +285,18 @@ def _choose_stranger(
         if weights[place] > 0 and point >= 0:
             point, chosen = point - weights[place], node
     ends[end, edge] = chosen
-    return len(pairs) == 0 or _note_pair(pairs, ends[0, edge], ends[1, edge], undirected)
+    return len(pairs) == 0 or note_pair(pairs, ends[0, edge], ends[1, edge], undirected)
 
 
 @kernel
 def _note_given_pairs(ends: Ints, pairs: Longs, undirected: bool) -> None:
     for edge in range(ends.shape[1] if len(pairs) else 0):
         if ends[0, edge] != DRAWN and ends[1, edge] != DRAWN:
-            _note_pair(pairs, ends[0, edge], ends[1, edge], undirected)
+            note_pair(pairs, ends[0, edge], ends[1, edge], undirected)
 
 
 @kernel
-def _note_pair(pairs: Longs, source: int, target: int, undirected: bool) -> bool:
+def note_pair(pairs: Longs, source: int, target: int, undirected: bool) -> bool:
     """Add a pair to the hash set `pairs`. Returns whether it is new. A loop never is."""
     if source == target:
         return False

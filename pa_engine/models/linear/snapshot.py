@@ -10,6 +10,8 @@ import numpy as np
 
 from pa_engine.models.fit import Fit
 from pa_engine.models.history import Tables, degree_tables
+from pa_engine.models.linear.kind_snapshot import fit_kind
+from pa_engine.models.moments import has_no_repeats
 from pa_engine.network import SIDES, Network, delta_name
 from pa_engine.runtime.kernels import Longs, kernel
 from pa_engine.stats import DegreeTable
@@ -23,15 +25,23 @@ _FIRST_GUESS = -1.0
 
 
 def fit_snapshot(network: Network) -> Fit:
-    """Estimate α, β, γ, δ_in and δ_out without the order of the edges.
+    """Estimate δ on each side without the order of the edges, and for a directed network α, β and γ.
 
     The intervals need simulations: see `analyze`, or `envelope(network, estimator="snapshot")`.
     """
-    return fit_degrees(degree_tables(network, network.edges))
+    return fit_first_edges(network, network.edges)
+
+
+def fit_first_edges(network: Network, edges: int) -> Fit:
+    """The snapshot estimates for the network of the first `edges` edges."""
+    tables = degree_tables(network, edges)
+    if network.kind == "directed":
+        return fit_degrees(tables)
+    return fit_kind(network, edges, tables, has_no_repeats(network))
 
 
 def fit_degrees(tables: Tables) -> Fit:
-    """The snapshot estimates for these in- and out-degrees."""
+    """The snapshot estimates for the in- and out-degrees of a directed network."""
     nodes, edges = tables["in"].nodes, tables["in"].edges
     if edges < 2:
         return _without_values("no-data")
