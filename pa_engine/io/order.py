@@ -6,33 +6,36 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pa_engine.network.graph import Ties
+from pa_engine.network.moments import changes
 from pa_engine.runtime.kernels import Ints, Longs, kernel
 
-_SHUFFLE_SEED = 0
 _GROUPED = 0.95
 _NEWEST_FIRST = 0.95  # of the changes in time, the share that must fall
 
 
 class Ordering(NamedTuple):
-    """The rows in time order, and what became of the ties. `how` explains the first and `why` the second."""
+    """The rows in time order, with ties as the file has them. `how` says what that took."""
 
     rows: Longs | slice
-    ties: Ties
     how: str
+    in_order: bool
+    newest_first: bool
+
+
+class TieRule(NamedTuple):
+    """What becomes of the edges that share a time, and why."""
+
+    ties: Ties
+    by_moments: bool
     why: str
-    newest_first: bool = False
 
 
-def order_by_time(sources: Ints, targets: Ints, times: NDArray[Any], nodes: int, ties: Ties | None) -> Ordering:
-    """Sort by time. Unless `ties` decides, they are shuffled where the file's order tells nothing of them.
-
-    That is where the times are coarse (most edges share theirs with another sender's edge), and the file is
-    either not in time order or grouped by node within the ties. Ends lie in `range(nodes)`.
-    """
+def order_by_time(times: NDArray[Any]) -> Ordering:
+    """Sort by time. A file with the newest first is read from its end."""
     ticks = times.view(np.int64) if times.dtype.kind == "M" else times
     newest_first = is_newest_first(ticks)
     in_order = not (ticks[1:] > ticks[:-1] if newest_first else ticks[1:] < ticks[:-1]).any()
-    rows: Longs | slice = slice(None, None, -1 if newest_first else 1)
+    rows: Longs | slice = slice(None, None, -1) if newest_first else slice(None)
     how = "The file is in time order."
     if newest_first:
         how = "The file has the newest first, so it is read from the end."
@@ -40,25 +43,23 @@ def order_by_time(sources: Ints, targets: Ints, times: NDArray[Any], nodes: int,
         rows = _stable_order(ticks[rows])
         rows = np.subtract(len(ticks) - 1, rows, out=rows) if newest_first else rows
         how = f"{how if newest_first else 'The file is not in time order.'} The rows were sorted."
-    ticks = ticks[rows]
-    starts = np.append(True, ticks[1:] != ticks[:-1])
-    del ticks
+    return Ordering(rows, how, in_order, newest_first)
 
-    why = "As asked."
-    if ties is None:
-        senders = np.ascontiguousarray(sources[rows])
-        ties, why = "kept", "The times are fine: most edges share theirs with no other sender's edge."
-        if _count_shared(senders, starts) > len(starts) / 2:
-            ties, why = "shuffled", "The times are coarse, and the file is not in time order."
-            if in_order:
-                why = "The times are coarse, and the file is grouped by node within them."
-                recipients = np.ascontiguousarray(targets[rows])
-                if all(_share_adjacent(ends, starts, nodes) <= _GROUPED for ends in (senders, recipients)):
-                    ties, why = "kept", "The times are coarse, but the file is a log in time order."
-    if ties == "shuffled":
-        rows = np.arange(len(starts))[rows] if isinstance(rows, slice) else rows
-        _shuffle_ties(rows, starts, np.random.default_rng(_SHUFFLE_SEED).random(len(rows)))
-    return Ordering(rows, ties, how, why, newest_first)
+
+def directed_ties(sources: Ints, targets: Ints, times: NDArray[Any], nodes: int, *, in_order: bool) -> TieRule:
+    """The rule for a directed network, given in time order with ends in `range(nodes)`.
+
+    Coarse times, where most edges share theirs with another sender's edge, go by moments. The rows then keep their
+    order, for the sake of runs, only if the file was `in_order` and is not grouped by node within the ties.
+    """
+    starts = changes(times)
+    if _count_shared(sources, starts) <= len(starts) / 2:
+        return TieRule("kept", False, "The times are fine: most edges share theirs with no other sender's edge.")
+    if not in_order:
+        return TieRule("shuffled", True, "The times are coarse, and the file is not in time order.")
+    if any(_share_adjacent(ends, starts, nodes) > _GROUPED for ends in (sources, targets)):
+        return TieRule("shuffled", True, "The times are coarse, and the file is grouped by node within them.")
+    return TieRule("kept", True, "The times are coarse, but the file is a log in time order, so runs follow its rows.")
 
 
 def is_newest_first(times: NDArray[Any]) -> bool:
@@ -105,14 +106,3 @@ def _share_adjacent(ends: Ints, starts: NDArray[np.bool_], nodes: int) -> float:
             adjacent += last[ends[edge]] == edge - 1
         last[ends[edge]] = edge
     return adjacent / max(repeats, 1)
-
-
-@kernel
-def _shuffle_ties(rows: Longs, starts: NDArray[np.bool_], uniform: NDArray[np.float64]) -> None:
-    """Fisher and Yates's shuffle, within each time."""
-    first = 0
-    for edge in range(len(rows)):
-        if starts[edge]:
-            first = edge
-        other = first + int(uniform[edge] * (edge - first + 1))
-        rows[edge], rows[other] = rows[other], rows[edge]

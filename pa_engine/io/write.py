@@ -16,9 +16,14 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from pa_engine.errors import InputError
-from pa_engine.io import headings
+from pa_engine.io import headings, saved
 from pa_engine.io.node_names import FORMULA, NUMBER
-from pa_engine.io.order import order_by_time
+from pa_engine.io.order import directed_ties
+from pa_engine.io.signs import Signs
+from pa_engine.io.kinds import shows_no_other_kind
+from pa_engine.network.moments import changes
+from pa_engine.network.numbering import count_nodes
+from dataclasses import replace
 from pa_engine.io.table import matches
 from pa_engine.network import Network
 
@@ -40,23 +45,84 @@ def edge_columns(network: Network) -> dict[str, Any]:
     return columns
 
 
-def order_columns(network: Network, *, always: bool = False) -> dict[str, Any]:
-    """Extra columns that record the order within each time, where reading the rows back would not restore it.
+def edge_frame(network: Network) -> pd.DataFrame:
+    """`edge_columns` as a frame that remembers a kind other than the directed one."""
+    frame = pd.DataFrame(edge_columns(network))
+    if network.kind != "directed":
+        frame.attrs[saved.KIND] = network.kind
+    return frame
 
-    `always` adds them wherever times are tied, for a container that does not keep its rows in order.
+
+def record_columns(network: Network, *, always: bool = False) -> dict[str, Any]:
+    """Extra columns with what reading the rows back would not restore: the order of the ties, and the kind.
+
+    `always` adds the order wherever times are tied, for a container that does not keep its rows in order.
     """
-    times, count = network.times, network.edges
-    if times is None or network.order == "unknown" or count == 0:
-        return {}
+    times, count, columns = network.times, network.edges, dict[str, Any]()
+    if count == 0:
+        return columns
+    tied = times is not None and network.order != "unknown" and not changes(times).all()
+    needs_kind = network.kind != "directed" or network.reduced
     if network.ties == "shuffled":
         rows = np.arange(count) if network.rows is None else network.rows
-        return {headings.EDGE_ORDER: np.arange(count), headings.ROW_BEFORE_SHUFFLE: rows}
-    if not (times[1:] == times[:-1]).any():
-        return {}
-    lost = always or times[0] == times[-1]
-    if lost or order_by_time(network.sources, network.targets, times, network.nodes, None).ties == "shuffled":
-        return {headings.EDGE_ORDER: np.arange(count)}
-    return {}
+        columns = {headings.EDGE_ORDER: np.arange(count), headings.ROW_BEFORE_SHUFFLE: rows}
+    elif times is not None and tied:
+        found = directed_ties(network.sources, network.targets, times, network.nodes, in_order=True)
+        if always or needs_kind or times[0] == times[-1] or found[:2] != ("kept", network.by_moments):
+            columns = {headings.EDGE_ORDER: np.arange(count)}
+    stepped = network.order == "file" and not tied
+    if network.ties == "kept" and network.by_moments:
+        needs_kind = needs_kind or bool(columns) or not tied
+    if needs_kind or not (columns or stepped or _looks_directed(network)):
+        if tied:
+            columns.setdefault(headings.EDGE_ORDER, np.arange(count))
+        record = saved.Record(network.kind, network.by_moments, network.reduced, network.headings)
+        columns[saved.KIND] = pd.Categorical.from_codes(np.zeros(count, np.int8), pd.Index([record.kind_cell]))
+        if any(network.headings):
+            codes = np.append(np.int8(0), np.full(count - 1, -1, np.int8))
+            columns[saved.COLUMN_NAMES] = pd.Categorical.from_codes(codes, pd.Index([record.names_cell]))
+    return columns
+
+
+def _looks_directed(network: Network) -> bool:
+    times = None if network.order == "unknown" else network.times
+    return shows_no_other_kind(Signs(network.sources, network.targets, times, network.nodes))
+
+
+def networkx_graph(network: Network) -> Any:
+    """The graph that `Network.to_networkx` describes."""
+    import networkx
+
+    nodes, two_mode = np.arange(network.nodes), network.kind == "two-mode"
+    if two_mode and network.labels is not None and not network.labels.is_unique:
+        network = replace(network, labels=pd.Index(network.distinct_names(nodes)))
+    frame = pd.DataFrame(edge_columns(network) | record_columns(network, always=True))
+    attributes: Any = [name for name in frame.columns[2:] if name != saved.COLUMN_NAMES] or None
+    shape = networkx.MultiGraph if network.kind == "undirected" else networkx.MultiDiGraph
+    graph = networkx.from_pandas_edgelist(frame, edge_attr=attributes, create_using=shape)
+    names = (nodes if network.labels is None else network.labels).tolist()
+    if two_mode:
+        modes = (network.degrees("in") > 0).astype(int).tolist()
+        graph.add_nodes_from((name, {"bipartite": mode}) for name, mode in zip(names, modes, strict=True))
+    if network.births is not None:
+        dates = pd.Series(network.births, names).dropna()
+        graph.add_nodes_from((name, {"date": date}) for name, date in dates.items())
+    return graph
+
+
+def _table(network: Network) -> pa.Table:
+    """All that is saved. A dated node without edges has a row of its own, in which it is the source."""
+    columns = edge_columns(network) | record_columns(network)
+    births = network.births
+    if births is not None:
+        columns |= {saved.SOURCE_BORN: births[network.sources], saved.TARGET_BORN: births[network.targets]}
+    table = pa.table({name: pa.array(values, from_pandas=True) for name, values in columns.items()})
+    first = count_nodes(network.sources, network.targets)
+    if births is None or first == network.nodes:
+        return table
+    names = np.arange(first, network.nodes) if network.labels is None else network.labels[first:]
+    edgeless = pa.table({"source": pa.array(names), saved.SOURCE_BORN: births[first:]})
+    return pa.concat_tables([table, edgeless], promote_options="permissive")
 
 
 @contextmanager
@@ -124,8 +190,8 @@ def write_network(network: Network, stream: IO[bytes], format: str) -> None:
     if format == "csv.gz":
         with gzip.GzipFile("", "wb", compresslevel=4, fileobj=stream, mtime=0) as packed:
             return write_network(network, packed, "csv")  # type: ignore[arg-type]
-    columns = edge_columns(network) | order_columns(network)
-    table = pa.table({name: pa.array(values) for name, values in columns.items()})
+    table = _table(network)
+    columns = table.column_names
     if format == "parquet":
         from pyarrow import parquet
 
@@ -139,7 +205,7 @@ def write_network(network: Network, stream: IO[bytes], format: str) -> None:
     stream.write(f"{mark}{','.join(columns)}\n".encode())
     for batch in table.to_batches(_ROWS_AT_ONCE):
         for end in (0, 1) if escape else ():
-            cells = batch.column(end)
+            cells = batch.column(end).fill_null("")
             runs = matches(cells, FORMULA) & ~matches(cells, NUMBER)
             marked = pc.if_else(runs, pc.utf8_replace_slice(cells, 0, 0, "'"), cells)
             batch = batch.set_column(end, batch.schema.names[end], marked)

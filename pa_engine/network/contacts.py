@@ -3,13 +3,18 @@
 import numpy as np
 
 from pa_engine.network.graph import Network
+from pa_engine.network.numbering import count_ends
 from pa_engine.runtime.kernels import Ints, Longs, kernel
 
 
 def previous_contacts(network: Network) -> Ints:
-    """For each edge, the latest earlier edge with the same sender and recipient, or -1."""
-    sent = network.degrees("out")
-    return _previous(network.sources, network.targets, np.cumsum(sent) - sent)
+    """For each edge, the latest earlier edge with the same ends, or -1. Their order counts unless undirected."""
+    sources, targets = network.sources, network.targets
+    if network.kind == "undirected":
+        sources, targets = np.minimum(sources, targets), np.maximum(sources, targets)
+        sources.flags.writeable = targets.flags.writeable = False  # one signature, so one compilation
+    sent = count_ends(sources, network.nodes).astype(np.int64)
+    return _previous(sources, targets, np.cumsum(sent) - sent)
 
 
 @kernel

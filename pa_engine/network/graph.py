@@ -13,9 +13,10 @@ from numpy.typing import NDArray
 
 from pa_engine.errors import InputError
 from pa_engine.network.kinds import KINDS, Side
+from pa_engine.network.moments import changes, continues_arrival, name_ranks, order_within_moments
 from pa_engine.network.numbering import count_ends, count_nodes, number_by_appearance
 from pa_engine.runtime.display import Displayed
-from pa_engine.runtime.kernels import Ints, Longs, Mask, kernel
+from pa_engine.runtime.kernels import Ints, Longs, Mask
 from pa_engine.settings import KindName
 
 if TYPE_CHECKING:
@@ -29,24 +30,26 @@ Ties = Literal["kept", "shuffled"]
 class Network(Displayed):
     """A validated, read-only edge list. Get one from `read`, `from_frame` or `simulate`.
 
-    Repeated edges and loops count. Every node has an edge, and nodes are numbered by first appearance,
-    so an end is new exactly when its number is not below the count of nodes so far.
+    Repeated edges and loops count. Nodes are numbered by first appearance, so an end is new
+    exactly when its number is not below the count of nodes so far.
 
     Attributes:
         sources: Each edge's sender. Of an edge's two ends, the sender appears first.
         targets: Each edge's recipient.
-        labels: Each node's name, as integers or text. Nodes without names go by their numbers.
+        labels: Each node's name, as integers or text. Nodes without names go by their numbers. In a
+            two-mode network a source and a target can have the same name.
         times: Each edge's time, never falling: UTC dates, or numbers. With order `file` they are step
             numbers, and None stands for 0, 1, 2, ….
         order: Where the order comes from: the times, the file's rows, or nowhere.
-        ties: Whether edges of one time keep the file's order.
-        rows: With shuffled ties, each edge's place among the file's edges, from the end if newest is first.
+        ties: Whether edges of one time keep the file's order. Shuffled ones go `by_moments`.
+        rows: In a directed network with shuffled ties, each edge's place in the file, counted from its oldest end.
         reading: How the file was read, if there was one.
         kind: The kind of network, which decides its sides.
         by_moments: Whether the edges that share a time form one moment, within which their order counts for nothing.
-        births: Each node's date on the scale of `times`, as far as a table of nodes gave it; otherwise NaT or NaN.
-            Nodes of that table that have no edge are numbered after all the others.
+        births: Each node's date on the scale of `times`, as a date or a float; NaT or NaN if it has none. It is
+            never after the node's first edge. Only dated nodes can lack an edge, and are numbered after all others.
         headings: What the file calls the sources and the targets; empty if it does not say.
+        reduced: Whether broadcasts have been removed from it already.
     """
 
     sources: Ints
@@ -61,6 +64,7 @@ class Network(Displayed):
     by_moments: bool = False
     births: NDArray[Any] | None = None
     headings: tuple[str, str] = ("", "")
+    reduced: bool = False
 
     def __post_init__(self) -> None:
         arrays = [a for a in (self.sources, self.targets, self.times, self.rows) if a is not None]
@@ -70,10 +74,18 @@ class Network(Displayed):
             raise InputError("A Network's ends are int32 node numbers. For names, use Network.from_frame.")
         for array in arrays:
             array.flags.writeable = False
+        if self.kind not in KINDS:
+            raise InputError(f'kind is one of {", ".join(KINDS)}, not "{self.kind}".')
+        if self.ties == "shuffled":
+            object.__setattr__(self, "by_moments", True)
+        if self.births is not None:
+            self.births.flags.writeable = False
         if self.nodes < 0:
             raise InputError("Nodes must be numbered by first appearance. Network.from_frame does that.")
         if self.labels is not None and len(self.labels) != self.nodes:
             raise InputError(f"There are {self.nodes:,} nodes but {len(self.labels):,} labels.")
+        if self.births is not None and len(self.births) != self.nodes:
+            raise InputError(f"There are {self.nodes:,} nodes but {len(self.births):,} dates of nodes.")
         if self.order == "time" and self.times is None:
             raise InputError('A network with order "time" needs times.')
         if self.times is not None and not (self.times[1:] >= self.times[:-1]).all():
@@ -98,23 +110,27 @@ class Network(Displayed):
         return cls.from_frame(graph, **options)
 
     def to_frame(self) -> pd.DataFrame:
-        """The edges in order: source, target, and time (UTC) or step. In an unknown order, just the ends."""
-        from pa_engine.io.write import edge_columns
+        """The edges in order: source, target, and time (UTC) or step. In an unknown order, just the ends.
 
-        return pd.DataFrame(edge_columns(self))
+        Any kind but the directed one is also noted in the frame's `attrs`, where `from_frame` finds it.
+        """
+        from pa_engine.io.write import edge_frame
+
+        return edge_frame(self)
 
     def to_networkx(self) -> Any:
-        """A `MultiDiGraph`. Each edge has its time or step, and `edge_order` if some share a time."""
-        import networkx
+        """A `MultiDiGraph`, or a `MultiGraph` if undirected. Each edge has its time or step.
 
-        from pa_engine.io.write import edge_columns, order_columns
+        Edges also carry what `from_networkx` needs to give the network back. Nodes have their `date` if it is
+        known and, in a two-mode network, `bipartite` and their `distinct_names`.
+        """
+        from pa_engine.io.write import networkx_graph
 
-        frame = pd.DataFrame(edge_columns(self) | order_columns(self, always=True))
-        attributes: Any = list(frame.columns[2:]) or None
-        return networkx.from_pandas_edgelist(frame, edge_attr=attributes, create_using=networkx.MultiDiGraph)
+        return networkx_graph(self)
 
     def __repr__(self) -> str:
-        return f"Network({self.edges:,} edges, {self.nodes:,} nodes, order={self.order!r})"
+        kind = "" if self.kind == "directed" else f", kind={self.kind!r}"
+        return f"Network({self.edges:,} edges, {self.nodes:,} nodes, order={self.order!r}{kind})"
 
     @property
     def edges(self) -> int:
@@ -130,23 +146,27 @@ class Network(Displayed):
     def nodes(self) -> int:
         """The number of nodes."""
         with_edges = count_nodes(self.sources, self.targets)
-        return with_edges if self.births is None or with_edges < 0 else len(self.births)
+        return with_edges if self.births is None or with_edges < 0 else max(with_edges, len(self.births))
 
     @cached_property
     def moments(self) -> Longs | None:
         """The first edge of each moment, and then the number of edges. None if every edge is a moment of its own."""
         if self.by_moments and self.times is not None:
-            begins = self.times[1:] != self.times[:-1]
-        elif self.kind == "directed" or self.order == "unknown" or self.edges == 0:
+            begins = changes(self.times)
+        elif self.kind == "directed" or self.order == "unknown":
             return None
+        elif self.kind == "citation":  # a paper can be cited before its own references come
+            begins = changes(self.sources)
         else:
-            begins = ~_continues_arrival(self.sources, self.targets)[1:]
-        return None if begins.all() else np.flatnonzero(np.concatenate([[True], begins, [True]]))
+            begins = ~continues_arrival(self.sources, self.targets)
+        if self.order == "time" and not self.by_moments:
+            begins |= changes(self.times_at(np.arange(self.edges)))
+        return None if begins.all() else np.append(np.flatnonzero(begins), self.edges)
 
     @property
     def nbytes(self) -> int:
         """The memory of its arrays, plus the 13 bytes an edge that a fit keeps for as long as the network lives."""
-        parts = (self.sources, self.targets, self.labels, self.times, self.rows)
+        parts = (self.sources, self.targets, self.labels, self.times, self.rows, self.births)
         return 13 * self.edges + sum(int(part.nbytes) for part in parts if part is not None)
 
     @property
@@ -156,15 +176,20 @@ class Network(Displayed):
 
     @cached_property
     def sha256(self) -> str:
-        """A hash of everything that an analysis depends on: ends, names, times and order."""
-        digest = hashlib.sha256(f"{self.order} {self.ties} {self.edges}".encode())
-        for array in (self.sources, self.targets, self.times, self.rows):
+        """A hash of everything that an analysis depends on: the kind, ends, names, times, order and nodes' dates."""
+        facts = [self.order, self.ties, self.edges, self.kind, self.by_moments, self.reduced]
+        digest = hashlib.sha256(repr(facts + [*self.headings] * (self.kind == "two-mode")).encode())
+        # What a file spells out and a simulation leaves implied hashes alike.
+        steps = None if self.order == "file" and _counts_up(self.times) else self.times
+        rows = None if _counts_up(self.rows) else self.rows
+        numbered = self.labels is None or self.labels.dtype.kind in "iu"
+        ids = self.labels.to_numpy() if self.labels is not None and numbered else None
+        for array in (self.sources, self.targets, steps, rows, None if _counts_up(ids) else ids, self.births):
+            digest.update(b"none" if array is None else array.dtype.str.encode())
             if array is not None:
-                digest.update(array.dtype.str.encode())
                 digest.update(np.ascontiguousarray(array).view(np.uint8).data)
-        if self.labels is not None:
-            whole = self.labels.dtype.kind in "iu"
-            digest.update(self.labels.to_numpy().tobytes() if whole else repr(self.labels.tolist()).encode())
+        if not numbered:
+            digest.update(repr(self._labels.tolist()).encode())
         return digest.hexdigest()
 
     def ends(self, side: Side) -> Ints:
@@ -181,15 +206,34 @@ class Network(Displayed):
         """The names of these nodes, as text."""
         return [str(name) for name in (nodes if self.labels is None else self.labels.take(nodes)).tolist()]
 
+    def distinct_names(self, nodes: NDArray[Any]) -> list[str]:
+        """Names that no two nodes share. Where the two modes have names in common, as in "user 181" and "film 181"."""
+        if not self._shares_names:
+            return self.names(nodes)
+        modes = (self.degrees("in") > 0)[nodes].tolist()
+        return [self._prefixes[mode] + name for mode, name in zip(modes, self.names(nodes), strict=True)]
+
+    @cached_property
+    def _shares_names(self) -> bool:
+        return self.kind == "two-mode" and not self._labels.is_unique
+
+    @property
+    def _prefixes(self) -> tuple[str, str]:
+        first, second = self.headings if len(set(self.headings) - {""}) == 2 else ("source", "target")
+        return f"{first} ", f"{second} "
+
     def numbers(self, names: Sequence[str]) -> NDArray[Any]:
-        """The nodes that have these names; -1 for a name that none has."""
-        labels = pd.RangeIndex(self.nodes) if self.labels is None else self.labels
-        if labels.dtype.kind in "iu":  # spelling out millions of numbers would take seconds
-            numbers = [int(name) if re.fullmatch(r"0|-?[1-9][0-9]{0,19}", name) else None for name in names]
-            found = np.flatnonzero(labels.isin([n for n in numbers if n is not None]))
+        """The nodes that have these names or `distinct_names`, or -1. A name in both modes stands for the source."""
+        prefixes = self._prefixes if self._shares_names else ()
+        wanted = [*names, *(name.removeprefix(prefix) for prefix in prefixes for name in names)]
+        if self._labels.dtype.kind in "iu":  # spelling out millions of numbers would take seconds
+            numbers = [int(name) for name in wanted if re.fullmatch(r"0|-?[1-9][0-9]{0,19}", name)]
+            found = np.flatnonzero(self._labels.isin(numbers))
         else:
-            found = np.flatnonzero(labels.isin(names))
-        nodes = dict(zip(self.names(found), found.tolist(), strict=True))
+            found = np.flatnonzero(self._labels.isin(wanted))
+        if prefixes:
+            found = found[np.argsort(self.degrees("out")[found] > 0)]
+        nodes = dict(zip(self.names(found) + self.distinct_names(found), 2 * found.tolist(), strict=True))
         return np.array([nodes.get(name, -1) for name in names], np.int64)
 
     def times_at(self, edges: NDArray[Any]) -> NDArray[Any]:
@@ -205,7 +249,7 @@ class Network(Displayed):
             )
 
     def select(self, keep: Mask) -> "Network":
-        """The network of the edges that `keep` marks, without the nodes that are left with no edge.
+        """The network of the edges that `keep` marks, without the nodes that are left with no edge or date.
 
         Names and times stay. Without times, each edge keeps its step number in this network.
         """
@@ -221,22 +265,39 @@ class Network(Displayed):
             return self
         return self._take(np.lexsort((keys, self.times)), self.times)
 
+    @property
+    def in_moment_order(self) -> "Network":
+        """The network in an order that owes nothing to the file's within a moment.
+
+        That is this one, except for a log with coarse times, whose rows keep their order for the sake of runs.
+        """
+        return self._shuffled if self.by_moments and self.ties == "kept" and self.moments is not None else self
+
+    @cached_property
+    def _shuffled(self) -> "Network":
+        times = self.times_at(np.arange(self.edges))
+        rows = order_within_moments(self.sources, self.targets, times, name_ranks(self._labels))
+        return replace(self._take(rows, self.times), ties="shuffled")
+
+    @property
+    def _labels(self) -> "pd.Index[Any]":
+        return pd.RangeIndex(self.nodes) if self.labels is None else self.labels
+
     def _take(self, edges: NDArray[Any], times: NDArray[Any] | None) -> "Network":
         sources, targets, old = number_by_appearance(self.sources[edges], self.targets[edges], self.nodes)
+        births = self.births
+        if births is not None:
+            waiting = ~np.isnan(births)
+            waiting[old] = False
+            old = np.append(old, np.flatnonzero(waiting))
+            births = births[old]
         labels = pd.Index(old.astype(np.int64)) if self.labels is None else self.labels.take(old)
         rows = None if self.rows is None else self.rows[edges]
-        return replace(self, sources=sources, targets=targets, labels=labels, times=times, rows=rows, reading=None)
+        return replace(
+            self, sources=sources, targets=targets, labels=labels, times=times, rows=rows, births=births, reading=None
+        )
 
 
-@kernel
-def _continues_arrival(sources: Ints, targets: Ints) -> Mask:
-    """For each edge, whether it is one more of the first consecutive edges of a newcomer."""
-    continues, nodes, first, second = np.zeros(len(sources), np.bool_), 0, -1, -1
-    for edge in range(len(sources)):
-        source, target = sources[edge], targets[edge]
-        first, second = (first if first in (source, target) else -1), (second if second in (source, target) else -1)
-        continues[edge] = max(first, second) >= 0
-        if not continues[edge]:
-            first, second = (source if source >= nodes else -1), (target if target >= nodes else -1)
-        nodes = max(nodes, source + 1, target + 1)
-    return continues
+def _counts_up(values: NDArray[Any] | None) -> bool:
+    """Whether the values are 0, 1, 2, …."""
+    return values is not None and values.dtype.kind == "i" and np.array_equal(values, np.arange(len(values)))

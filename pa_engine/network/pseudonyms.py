@@ -11,7 +11,9 @@ from pa_engine.network.graph import Network
 
 def without_names(network: Network) -> Network:
     """The same network under pseudonyms, and without the record of its file's text."""
-    return replace(network, labels=_numbered(_prefix(network), network.nodes), reading=None)
+    # Unusual headings may be a row of names that was taken for the header.
+    headings = network.headings if network.reading is None or network.reading.usual_headings else ("", "")
+    return replace(network, labels=_numbered(_prefix(network), network.nodes), headings=headings, reading=None)
 
 
 def pseudonyms_of(network: Network, names: tuple[str, ...]) -> tuple[str, ...]:
@@ -26,7 +28,7 @@ def names_behind(network: Network, pseudonyms: tuple[str, ...]) -> tuple[str, ..
     """The real name of each pseudonym. What is not a pseudonym in the network is left out."""
     pattern = re.compile(rf"{_prefix(network)}(\d{{1,10}})")
     numbers = [int(found[1]) for text in pseudonyms if (found := pattern.fullmatch(text))]
-    return tuple(network.names(np.array([n - 1 for n in numbers if 0 < n <= network.nodes], np.int64)))
+    return tuple(network.distinct_names(np.array([n - 1 for n in numbers if 0 < n <= network.nodes], np.int64)))
 
 
 def _prefix(network: Network) -> str:

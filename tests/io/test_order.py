@@ -5,7 +5,8 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pa_engine.io.order import order_by_time
+from pa_engine.io.order import directed_ties, order_by_time
+from pa_engine.network.moments import order_within_moments
 from tests.io.samples import CLEAN, ROWS, choice, lines, pairs, parse, question
 
 HEADER = "source,target,time\n"
@@ -75,7 +76,7 @@ def test_one_time_for_all_gives_no_order():
 
 def test_a_shuffle_makes_every_order_equally_likely():
     nodes, times = np.zeros(18_000, np.int32), np.arange(18_000) // 3
-    rows = order_by_time(nodes, nodes, times, 1, "shuffled").rows
+    rows = order_within_moments(nodes, nodes, times, nodes[:1])
     counts = Counter(map(tuple, (rows % 3).reshape(-1, 3).tolist()))
     assert len(counts) == 6
     assert all(900 < count < 1100 for count in counts.values())
@@ -104,11 +105,12 @@ def naive_ties(rows):
 def test_order_and_ties_match_a_naive_twin(rows, sort, scale):
     rows = sorted(rows, key=lambda row: row[2]) if sort else rows
     sources, targets, times = np.array(rows, np.int32).T
-    found = order_by_time(sources, targets, times.astype(np.int64) * scale, 4, None)
+    found = order_by_time(times.astype(np.int64) * scale)
+    rule = directed_ties(*(array[found.rows] for array in (sources, targets, times)), 4, in_order=found.in_order)
     ordered = [rows[row] for row in np.arange(len(rows))[found.rows]]
     if times.tolist() == sorted(times, reverse=True) and times[0] > times[-1]:
         rows = rows[::-1]
-    assert found.ties == naive_ties(rows)
+    assert rule.ties == naive_ties(rows)
     assert sorted(ordered) == sorted(rows)
     assert [row[2] for row in ordered] == sorted(times)
-    assert found.ties == "shuffled" or ordered == sorted(rows, key=lambda row: row[2])
+    assert ordered == sorted(rows, key=lambda row: row[2])

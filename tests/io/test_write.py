@@ -1,6 +1,7 @@
 import csv
 import gzip
 import io
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -8,6 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from pa_engine import example
 from pa_engine.errors import InputError
 from pa_engine.io import files, write
 from pa_engine.io.files import read, save
@@ -53,7 +55,13 @@ def networks(draw):
         )
     )
     options = draw(st.sampled_from([{}, {}, {"ties": "kept"}, {"ties": "shuffled"}, {"order": "file"}]))
+    options = options | {"kind": draw(st.sampled_from(["directed", "directed", "citation", "undirected", "two-mode"]))}
+    if options["kind"] in ("citation", "undirected") and column != "step" and "order" not in options and draw(st.booleans()):
+        # One end of the first edge, and a node that may have no edge.
+        dates = [0, 3] if column == "other" else [values[0], values[len(values) - 1]]
+        options["nodes"] = dict(zip([rows[0][0], draw(names)], dates, strict=True))
     network = Network.from_frame(frame.assign(**{column: values}), **options)
+    network = replace(network, reduced=draw(st.booleans()), headings=("=user", "film, short")) if draw(st.booleans()) and options["kind"] != "directed" else network
     keep = draw(st.lists(st.booleans(), min_size=len(rows), max_size=len(rows)))
     return network.select(np.array(keep)) if any(keep) and draw(st.booleans()) else network
 
@@ -61,14 +69,29 @@ def networks(draw):
 @settings(max_examples=200)
 @given(networks(), st.sampled_from(["csv", "csv.gz", "parquet"]))
 def test_a_saved_network_reads_back_the_same(network, format):
-    assert history(parse(saved(network, format))) == history(network)
+    back = parse(saved(network, format))
+    assert history(back) == history(network)
+    assert (back.sha256, back.headings) == (network.sha256, network.headings)
+
+
+@pytest.mark.parametrize("name", ["talk", "citations", "barabasi-albert", "ratings"])
+def test_a_saved_example_is_the_same_network(name):
+    network = example(name)
+    assert parse(saved(network, "parquet")).sha256 == network.sha256
+
+
+def test_a_directed_network_that_looks_like_another_kind_records_its_own():
+    network = Network.from_frame(pd.DataFrame({"source": range(30), "target": range(30, 60)}), kind="directed")
+    assert parse(saved(network)).sha256 == network.sha256
 
 
 @given(networks())
 def test_a_graph_gives_back_the_same_history(network):
     back = Network.from_networkx(network.to_networkx())
-    assert sorted(pairs(back)) == sorted(pairs(network))
-    assert network.order == "unknown" or history(back) == history(network)
+    assert (back.kind, back.edges, back.nodes) == (network.kind, network.edges, network.nodes)
+    if network.kind in ("directed", "citation"):
+        assert sorted(pairs(back)) == sorted(pairs(network))
+        assert network.order == "unknown" or history(back) == history(network)
 
 
 @pytest.mark.parametrize(("name", "start"), [("a.csv", b"\xef"), ("a.CSV.GZ", b"\x1f"), ("a.parquet", b"PAR1")])

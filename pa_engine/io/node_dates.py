@@ -1,0 +1,215 @@
+"""The dates of nodes: from a table of their own, from a graph's attributes, or from their numbers."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from pa_engine.io import headings, node_names, times
+from pa_engine.io.column import Column
+from pa_engine.io.messages import Answer
+from pa_engine.io.options import NO_TIME
+from pa_engine.io.reading import ReadAttempt
+from pa_engine.io.table import Table, table_of, to_arrow, to_text
+from pa_engine.words import counted, listed, quoted
+
+_DATE_WORDS = headings.TIME_WORDS - {"at", "utc", "sent"} | {"born", "birth", "joined", "published", "onset"}
+_NAMES_COMPARED = 200_000
+
+
+class NodeTable(NamedTuple):
+    """A table of nodes, and the attempt to read it, which has its own name and record."""
+
+    table: Table
+    attempt: ReadAttempt
+
+
+class NodeDates(NamedTuple):
+    """Distinct names and the date of each, as a date or a float. `origin` completes "Dated by …"."""
+
+    names: "pd.Index[Any]"
+    dates: NDArray[Any]
+    origin: str
+
+    def of(self, labels: "pd.Index[Any]") -> NDArray[Any]:
+        """The date of each of these nodes, or NaT or NaN."""
+        places = _places(self.names, labels)
+        return np.append(self.dates, no_dates(1, self.dates.dtype))[places]
+
+    def without(self, labels: "pd.Index[Any]") -> "NodeDates":
+        """The nodes that are not among these."""
+        others = np.ones(len(self.names) + 1, bool)
+        others[_places(self.names, labels)] = False
+        return NodeDates(self.names[others[:-1]], self.dates[others[:-1]], self.origin)
+
+
+def no_dates(count: int, dtype: "np.dtype[Any]") -> NDArray[Any]:
+    """So many NaT or NaN."""
+    return np.full(count, "NaT" if dtype.kind == "M" else np.nan, dtype)
+
+
+def _places(names: "pd.Index[Any]", labels: "pd.Index[Any]") -> NDArray[Any]:
+    if (names.dtype.kind == "i") != (labels.dtype.kind == "i"):
+        names, labels = names.astype("str"), labels.astype("str")
+    return names.get_indexer(labels)
+
+
+def table_of_mapping(dates: "Mapping[Any, Any] | pd.Series[Any]") -> Table:
+    """The table of nodes for a dictionary or a series from names to dates."""
+    names, values = [list(part) for part in zip(*dates.items(), strict=True)] or [[], []]
+    return table_of(["node", "date"], [names, values], unit="row")
+
+
+def from_numbers(labels: "pd.Index[Any]", attempt: ReadAttempt) -> NodeDates:
+    """Each node's number as its date."""
+    if labels.dtype.kind != "i":
+        name = next((name for name in map(str, labels) if not name.isdecimal()), str(labels[0]))
+        raise attempt.error(
+            f'`order="nodes"` takes the nodes\' numbers for their dates, but {quoted(name)} is no plain number. '
+            "Give a table of their dates with `nodes`."
+        )
+    return NodeDates(labels, labels.to_numpy(float), "their numbers")
+
+
+def from_attributes(table: Table, attempt: ReadAttempt) -> NodeDates | None:
+    """The dates among the attributes of a graph's nodes, if one is named for a time or was asked for."""
+    attributes, wanted = table.node_attributes, attempt.options.node_date
+    columns = [
+        Column(number, name, name, tuple(map(str, list(values.values())[:2000])))
+        for number, (name, values) in enumerate(attributes.items())
+        if values
+    ]
+    found = _named_for_dates(columns) if wanted is None else [column for column in columns if column.name == wanted]
+    if not found:
+        return None
+    if len(found) > 1:
+        raise _which_column(found, attempt, Answer("None of them", {"node_date": NO_TIME}))
+    name = found[0].name
+    ids = pd.Index(list(dict.fromkeys([*table.labels, *attributes[name]])), dtype="str").drop("", errors="ignore")
+    cells = to_arrow([attributes[name].get(node) for node in ids])
+    dates = dates_in([cells], name, ReadAttempt(attempt.name, attempt.options, attempt.limits), attempt)
+    attempt.made["node_date"] = name
+    known = ~np.isnan(dates)
+    return NodeDates(node_names.with_labels(ids, table.labels)[known], dates[known], f"their attribute {quoted(name)}")
+
+
+def from_table(nodes: NodeTable, labels: "pd.Index[Any]", attempt: ReadAttempt) -> NodeDates:
+    """The dates in a table of nodes. Its column of names is the one that has the most of these `labels`."""
+    table, own = nodes
+    if not table.sample or len(table.sample[0]) < 2:
+        raise own.error("has no two columns, but a table of nodes needs their names and their dates.")
+    shown = headings.shown_names(table.header, len(table.sample[0]))
+    columns = [
+        Column(number, shown[number], table.header[number] if table.header else None, cells)
+        for number, cells in enumerate(zip(*table.sample, strict=True))
+    ]
+    asked = _asked_for(columns, attempt)
+    names = _column_of_names([column for column in columns if column not in asked], labels)
+    others = [column for column in columns if column is not names and column.kind in ("date", "number")]
+    found = asked or _named_for_dates(others) or [c for c in others if c.kind == "date" or c.years or c.epoch]
+    if not others and not asked:
+        raise own.error(f"has no column of dates or numbers beside {quoted(names.name)}.")
+    if len(found := found or others) > 1 or not (asked or len(columns) == 2 or _looks_dated(found[0])):
+        raise _which_column(found, attempt)
+    attempt.made["node_date"] = found[0].name
+
+    cells, values, rows = [], [], 0
+    for read in table.batches([names.number, found[0].number]):
+        batch = read()
+        own.limits.check_edges(own.name, rows := rows + len(batch.lines))
+        cells.append(node_names.compact(batch.columns[0], own))
+        values.append(batch.columns[1])
+    coded = node_names.merge_spellings(node_names.encode([cells]), own, saved=False)
+    dates = dates_in(values, found[0].name, own, attempt)
+    known = ~np.isnan(dates) & ~coded.blank(coded.columns[0])
+    listing = pd.DataFrame({"name": coded.labels(coded.columns[0][known]), "date": dates[known]}).drop_duplicates()
+    if len(twice := listing["name"][listing["name"].duplicated()].unique()):
+        examples = listed([quoted(str(name)) for name in twice[:3]], len(twice))
+        sentence = f"The table gives several dates for {counted(len(twice), 'node')}: {examples}. The earliest counts."
+        attempt.chose("Dates of nodes", sentence, note=True)
+    earliest = listing.groupby("name")["date"].min()
+    origin = f"the column {quoted(found[0].name)} of {quoted(own.name)}"
+    return NodeDates(earliest.index.rename(None), earliest.to_numpy(), origin)
+
+
+def dates_in(batches: list[pa.Array], column: str, own: ReadAttempt, attempt: ReadAttempt) -> NDArray[Any]:
+    """A column as dates or floats, with NaT or NaN for an empty cell. `own` takes the choices that this needs."""
+    if not any(len(cells) > cells.null_count and to_text(cells).unique().to_pylist() != [""] for cells in batches):
+        return no_dates(sum(map(len, batches)), np.dtype(float))
+    read = times.read_times([times.compact([cells], own) for cells in batches], column, own)
+    absent = read.empty if read.unread is None else read.empty | read.unread
+    if read.unread is not None and read.unread.any() and read.text is not None:
+        cause = f"{quoted(read.text[int(read.unread.argmax())].as_py())} in {quoted(column)} is not a date"
+        if not attempt.options.skip_bad_rows:
+            answer = Answer(f"Leave {counted(int(read.unread.sum()), 'such node')} undated", {"skip_bad_rows": True})
+            raise attempt.ask(f"among the dates of its nodes, {cause}.", answer)
+    dates = read.values.astype(read.values.dtype if read.values.dtype.kind == "M" else float)
+    return np.where(absent, no_dates(1, dates.dtype), dates)
+
+
+def on_scale_of(edge_times: NDArray[Any], dates: NDArray[Any], attempt: ReadAttempt) -> NDArray[Any]:
+    """Nodes' dates in the terms of the edges' times. Years and dates convert, and a year begins on 1 January."""
+    if np.isnan(dates).all():
+        return no_dates(len(dates), edge_times.dtype if edge_times.dtype.kind == "M" else np.dtype(float))
+    if (dates.dtype.kind == "M") == (edge_times.dtype.kind == "M"):
+        return dates.astype(edge_times.dtype) if dates.dtype.kind == "M" else dates
+    numbers = edge_times if dates.dtype.kind == "M" else dates[~np.isnan(dates)]
+    if not 1000 <= numbers.min() <= numbers.max() <= 2200:
+        have = ("numbers", "dates") if dates.dtype.kind == "M" else ("dates", "numbers")
+        raise attempt.error(
+            f"its edges have {have[0]} for times and its nodes {have[1]}, which cannot be compared. "
+            'Bring them to one scale, or date the edges by their nodes with `time="none"`.'
+        )
+    if dates.dtype.kind == "M":
+        return np.where(np.isnat(dates), np.nan, dates.astype("datetime64[Y]").astype(np.int64) + 1970)
+    years = (np.nan_to_num(dates, nan=1970) - 1970).astype(np.int64).astype("datetime64[Y]")
+    return np.where(np.isnan(dates), no_dates(1, edge_times.dtype), years.astype(edge_times.dtype))
+
+
+def _asked_for(columns: list[Column], attempt: ReadAttempt) -> list[Column]:
+    if (wanted := attempt.options.node_date) is None:
+        return []
+    found = [c for c in columns if c.name == str(wanted)] or [c for c in columns if str(c.number + 1) == str(wanted)]
+    if not found:
+        answers = (Answer(quoted(column.name), {"node_date": column.name}) for column in columns)
+        raise attempt.ask(f"its table of nodes has no column {quoted(str(wanted))}. Which has the dates?", *answers)
+    return found
+
+
+def _column_of_names(columns: list[Column], labels: "pd.Index[Any]") -> Column:
+    known = set(labels[:: len(labels) // _NAMES_COMPARED + 1].astype("str"))
+    found = {c.number: len({cell.removesuffix(".0") for cell in c.cells} & known) for c in columns}
+    # Row numbers, and dates that count from 0, also look like ids. So a tie goes to the better heading.
+    nearly = [column for column in columns if found[column.number] >= 0.5 * max(found.values())]
+    unnumbered = [c for c in nearly if c.title is None or not headings.is_index(c.title) or c.key == "id"] or nearly
+    undated = [column for column in unnumbered if not _named_for_dates([column])] or unnumbered
+    return max(undated, key=lambda column: found[column.number] if column.title else -column.number)
+
+
+def _named_for_dates(columns: list[Column]) -> list[Column]:
+    filled = [column for column in columns if column.kind in ("date", "number")]
+    exact = [column for column in filled if column.key in _DATE_WORDS | {"timestep", "pubyear", "pubdate"}]
+    worded = [column for column in filled if headings.words(column.title or "") & _DATE_WORDS]
+    found = exact or [column for column in worded if column.kind == "date" or column.years or column.epoch]
+    return [column for column in found if column.kind == "date"] or found
+
+
+def _looks_dated(column: Column) -> bool:
+    return bool(column.kind == "date" or column.years or column.epoch or _named_for_dates([column]))
+
+
+def _which_column(columns: list[Column], attempt: ReadAttempt, *more: Answer) -> Exception:
+    answers = (Answer(quoted(column.name), {"node_date": column.name}) for column in columns)
+    return attempt.ask("it is not clear which column or attribute has the nodes' dates.", *answers, *more)
+
+
+def attempt_for_table(name: str, attempt: ReadAttempt) -> ReadAttempt:
+    """The attempt to read a table of nodes, which shares only the options on how dates are written."""
+    options = attempt.options
+    shared = type(options)(day_first=options.day_first, encoding=options.encoding)
+    pattern = options.date_format if "%" in (options.date_format or "") else None
+    return ReadAttempt(name, replace(shared, date_format=pattern), attempt.limits)
