@@ -198,9 +198,15 @@ class Analysis(Displayed):
             "input": {
                 "edges": self.network.edges,
                 "nodes": self.network.nodes,
+                "kind": self.network.kind,
                 "order": self.network.order,
                 "ties": self.network.ties,
                 "skipped_rows": reading.skipped_rows if reading is not None else 0,
+                "by_moments": self.network.by_moments,
+                **{
+                    name: getattr(reading, name, None)
+                    for name in ("undated_nodes", "undated_edges", "forward_citations")
+                },
             },
             "verdict": {"network": self.subject.name, "broadcasts": self.has_broadcasts, **plain(self.warnings)},
             "broadcasters": plain(self.broadcasts.accounts),

@@ -14,7 +14,7 @@ from pa_engine.io.options import ReadOptions
 from pa_engine.settings import Overlay, PartName, Settings
 
 FORMAT = "pa-engine settings"
-VERSION = 1
+VERSION = 2
 MAX_FILE_BYTES = 100_000
 
 
@@ -100,13 +100,14 @@ class Configuration:
             stored = json.loads(content) if len(content) <= MAX_FILE_BYTES else None
         if not isinstance(stored, dict) or stored.get("format") != FORMAT:
             raise InputError(f"{name} is not a pa-engine settings file.")
-        if stored.get("version") != VERSION:
-            raise InputError(f"{name} is not of version {VERSION}, which this pa-engine reads. Upgrade pa-engine.")
+        if stored.get("version") not in (1, VERSION):
+            raise InputError(f"{name} is not of version 1 or {VERSION}, which this pa-engine reads. Upgrade pa-engine.")
         groups = [stored.get(group, {}) for group in vars(DEFAULTS)]
         if not all(isinstance(group, dict) for group in groups):
             raise InputError(f"{name} is damaged: reading, settings and view must each be an object.")
+        values = {key: value for group in groups for key, value in group.items()}
         try:
-            return DEFAULTS.changed(**{key: value for group in groups for key, value in group.items()})
+            return DEFAULTS.changed(**_from_version_1(values) if stored["version"] == 1 else values)
         except InputError as error:
             raise InputError(f"{name}: {error}") from None
 
@@ -133,6 +134,15 @@ class Configuration:
 DEFAULTS = Configuration()
 _GROUPS = {part.name: group for group, value in vars(DEFAULTS).items() for part in fields(value)}
 _NAME_LISTS = ("keep", "drop")
+
+
+def _from_version_1(values: dict[str, Any]) -> dict[str, Any]:
+    """The same choices in version 2, where `kind` stands in the place of the switch `as_directed`."""
+    values = dict(values)
+    as_directed = values.pop("as_directed", False)
+    if not isinstance(as_directed, bool):
+        raise InputError("as_directed must be true or false.")
+    return values | {"kind": "directed"} if as_directed else values
 
 
 @cache

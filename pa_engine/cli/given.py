@@ -11,7 +11,7 @@ from pa_engine.errors import InputError
 
 def choices_from(options: dict[str, Any]) -> Configuration:
     """The settings file's choices, if `options` names one, under the other options."""
-    given, choices = {name: value for name, value in options.items() if name != "dask"}, DEFAULTS
+    given, choices = {name: value for name, value in options.items() if name not in ("dask", "nodes")}, DEFAULTS
     if (path := given.pop("settings", None)) is not None:
         try:
             with path.open("rb") as file:

@@ -26,10 +26,10 @@ def is_public(file: str) -> bool:
     return (file.startswith(EXAMPLE) or file in entries()) and not Path(file).is_file()
 
 
-def open_source(file: str, choices: Configuration, report: TaskProgress) -> Dataset:
+def open_source(file: str, choices: Configuration, report: TaskProgress, nodes: Path | None = None) -> Dataset:
     """Read or load the network."""
     if is_public(file):
-        if options := choices.differences("reading"):
+        if options := choices.differences("reading") | ({"nodes": nodes} if nodes else {}):
             note(f"{file} is read as published, so --{next(iter(options)).replace('_', '-')} has no effect.")
         if file in entries() and not is_kept(file):
             note(f"Downloading {file}: {entries()[file].download_size}. It is kept for the next time.")
@@ -38,7 +38,7 @@ def open_source(file: str, choices: Configuration, report: TaskProgress) -> Data
     if file == "-" and (sys.stdin is None or sys.stdin.isatty()):
         raise InputError("Nothing comes in on standard input. Pipe an edge list in, or name a file in place of -.")
     given, name = (sys.stdin.buffer, "Standard input") if file == "-" else (file, None)
-    network = read(given, name=name, **vars(choices.reading))
+    network = read(given, nodes=nodes, name=name, **vars(choices.reading))
     return Dataset.of_file(network)
 
 
@@ -53,7 +53,7 @@ def analysing(
     check_outputs([file, options.get("settings"), options.get("nodes")], outputs, json=json)
     choices = choices_from(options)
     with cluster(options.get("dask")) as executor, closing(ProgressBar()) as report:
-        source = open_source(file, choices, report)
+        source = open_source(file, choices, report, options.get("nodes"))
         reading = source.network.reading
         for remark in reading.notes if reading is not None and not choices.settings.hide_names else ():
             note(remark)

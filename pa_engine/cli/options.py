@@ -30,9 +30,14 @@ _READING = (
     _option("target", str, "The recipients' column.", metavar="COLUMN"),
     _option("time", str, 'The column of times, or "none".', metavar="COLUMN"),
     _option(
-        "order", str, "Say 'file' if rows without times are in the order of arrival.", metavar="[time|file|unknown]"
+        "order",
+        str,
+        "Without times: 'file' if the rows are in order, 'nodes' if the nodes' numbers are.",
+        metavar="[time|file|nodes|unknown]",
     ),
-    _option("ties", str, "What to do with edges of equal time.", metavar="[kept|shuffled]"),
+    _option(
+        "ties", str, "Whether edges of equal time are in order (kept), or go by moments.", metavar="[kept|shuffled]"
+    ),
     _option("weight", str, "A column whose value is that many edges.", metavar="COLUMN"),
     _option("separator", str, "One character, or tab, comma, semicolon, pipe or space."),
     _option("header", bool, "Whether a row names the columns.", "--header/--no-header"),
@@ -44,8 +49,8 @@ _READING = (
     _option("placeholders", str, "What to do with rows whose end is NA, -1 or the like.", metavar="[skip|keep]"),
     _option("recipients", str, "Whether a cell, or the rest of a row, lists several.", metavar="[one|cell|row]"),
     _option("kind", str, "The kind of network.", metavar="[directed|citation|undirected|two-mode]"),
+    _option("nodes", Path, "A table of the nodes' names and dates.", metavar="FILE"),
     _option("node_date", str, 'The column or attribute of the nodes\' dates, or "none".', metavar="COLUMN"),
-    _option("as_directed", bool, "Read an undirected network with each edge as it is written."),
     _option("settings", Path, "A settings file saved by the dashboard. Other options override it.", metavar="FILE"),
 )
 

@@ -148,7 +148,7 @@ def _fetch(source: Address, copy: IO[bytes], name: str, progress: Progress | Non
 def _checked(file: Path | IO[bytes], entry: Entry, limits: Limits) -> Network:
     """The network in a copy, with a note if its counts are a little off."""
     try:
-        network = read(file, name=entry.name, limits=limits)
+        network = read(file, kind="directed", name=entry.name, limits=limits)
     except TooLarge:
         raise
     except InputError as error:

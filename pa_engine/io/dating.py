@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from pa_engine.io import node_dates, node_names
 from pa_engine.io.edges import Edges
+from pa_engine.io.messages import ReadError
 from pa_engine.io.node_dates import NodeDates, NodeTable, no_dates
 from pa_engine.io.options import NO_TIME
 from pa_engine.io.reading import ReadAttempt
@@ -17,6 +18,8 @@ from pa_engine.io.saved import BORN, SOURCE_BORN, TARGET_BORN
 from pa_engine.io.table import Table, whole_numbers
 from pa_engine.settings import KindName
 from pa_engine.words import counted, quoted
+
+_FEW_UNDATED = 0.5
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,8 @@ def date_nodes(edges: Edges, table: Table, nodes: NodeTable | NodeDates | None, 
     `nodes` is a table of nodes or, where the edge list has the ends' dates in its columns, its edgeless nodes.
     """
     if isinstance(nodes, NodeDates):
+        if edges.times is None:
+            return None
         edgeless, by_name = nodes.without(edges.labels), False
     elif (dates := _find(edges, table, nodes, attempt)) is None:
         return None
@@ -61,8 +66,6 @@ def date_nodes(edges: Edges, table: Table, nodes: NodeTable | NodeDates | None, 
             given = edges.columns.get(role, times if times.dtype.kind == "M" else times.astype(float))
             edges.columns[role] = node_dates.on_scale_of(times, given, attempt)
         return Dating(edgeless._replace(dates=node_dates.on_scale_of(times, edgeless.dates, attempt)), by_name=by_name)
-    if SOURCE_BORN not in edges.columns:
-        raise attempt.error("has dates for its targets, but not for its edges. Choose their column with `time`.")
     later = np.fmax(*(edges.columns[role] for role in BORN))
     if (undated := np.isnan(later)).any():
         edges.take(~undated)
@@ -80,14 +83,41 @@ def _find(edges: Edges, table: Table, nodes: NodeTable | None, attempt: ReadAtte
             raise attempt.error(f"a table of nodes gives it an order in time, which {other} rules out. Use only one.")
         return None
     if nodes is not None:
-        return node_dates.from_table(nodes, edges.labels, attempt)
+        with node_dates.questions_as_errors():
+            return node_dates.from_table(nodes, edges.labels, attempt)
     if options.order == "nodes" and options.node_date is None:
         listed = pd.Index([node for node in table.labels if node], dtype="str")
         names = node_names.with_labels(listed, table.labels) if len(listed) > len(edges.labels) else edges.labels
         return node_dates.from_numbers(names, attempt)
-    dates = node_dates.from_attributes(table, attempt)
-    if dates is None and options.node_date is not None:
-        raise attempt.error(f"has no column or attribute {quoted(str(options.node_date))} for `node_date`.")
+    if options.node_date is None:
+        return _unasked(edges, table, attempt)
+    if (dates := node_dates.from_attributes(table, attempt)) is None:
+        raise attempt.error(
+            f"has no attribute of nodes called {quoted(str(options.node_date))}, nor such a column beside one of "
+            "times. If `node_date` is a column of a table of nodes, give that with `nodes`."
+        )
+    return dates
+
+
+def _unasked(edges: Edges, table: Table, attempt: ReadAttempt) -> NodeDates | None:
+    """An attribute that is named for a date, if most nodes have it and it agrees with the edges' own times."""
+    try:
+        dates = node_dates.from_attributes(table, attempt)
+        if dates is not None and edges.times is not None:
+            node_dates.on_scale_of(edges.times, dates.dates, attempt)
+    except ReadError:
+        if edges.times is None:
+            raise
+        dates = None
+    if dates is None or np.isnan(dates.of(edges.labels)).mean() > _FEW_UNDATED or len(np.unique(dates.dates)) < 2:
+        attempt.made.pop("node_date", None)
+        if edges.times is None and attempt.options.order == "time":
+            raise attempt.error("has no column of times. Name one with `time`.")
+        return None
+    if edges.times is None:
+        attempt.notes.append(
+            f'The nodes are dated by {dates.origin}. If that is not when they joined, use `node_date="{NO_TIME}"`.'
+        )
     return dates
 
 
@@ -136,7 +166,9 @@ def births_of(
         (forward, "citation", "that point forward in time" if forward != 1 else "that points forward in time", True),
     ):
         if number:
-            attempt.chose("Dates of nodes", f"There {'is' if number == 1 else 'are'} {counted(number, noun)} {fate}.", note=note)
+            attempt.chose(
+                "Dates of nodes", f"There {'is' if number == 1 else 'are'} {counted(number, noun)} {fate}.", note=note
+            )
     counts = {"undated_nodes": undated, "undated_edges": dating.undated_edges, "forward_citations": forward}
     if not joining:
         return edges.labels, None if kind == "directed" else births, counts

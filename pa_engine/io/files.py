@@ -1,13 +1,16 @@
 """The way in and the way out: `read` and `save`."""
 
 import os
+from collections.abc import Mapping
 from pathlib import Path
 from typing import IO, Any, TypeAlias
 
+import pandas as pd
+
 from pa_engine.errors import InputError
-from pa_engine.io import in_memory
+from pa_engine.io import in_memory, node_dates
 from pa_engine.io.assemble import assemble
-from pa_engine.io.formats import read_file
+from pa_engine.io.formats import read_file, table_in_file
 from pa_engine.io.limits import Limits, TooLarge
 from pa_engine.io.messages import ReadError
 from pa_engine.io.options import ReadOptions
@@ -21,12 +24,15 @@ NetworkLike: TypeAlias = Any
 """Whatever `read` takes. Some of it has no type that can be named without importing Polars or igraph."""
 
 
-def read(file: NetworkLike, *, name: str | None = None, limits: Limits | None = None, **options: Any) -> Network:
+def read(
+    file: NetworkLike, *, nodes: Any = None, name: str | None = None, limits: Limits | None = None, **options: Any
+) -> Network:
     """Read a network from a file, a table, a list of edges or a graph. `network.reading` tells every choice made.
 
     Args:
         file: A path or an open file, which is read from its start; a pandas, Polars or Arrow table; an array or
             list of pairs, or of triples with a time; a NetworkX or igraph graph; or a `Network`, which is returned.
+        nodes: The nodes' dates: a file or a frame with a column of names and one of dates, or a mapping or a series.
         name: What messages call the file. By default, its own name.
         limits: By default, what this machine's memory holds.
         **options: The fields of `ReadOptions`, such as `order="file"` for rows in order without times.
@@ -36,15 +42,14 @@ def read(file: NetworkLike, *, name: str | None = None, limits: Limits | None = 
         InputError: It cannot be read, or is past a limit.
     """
     if isinstance(file, Network):
-        if options:
-            raise InputError(f"A Network has been read already, so {', '.join(options)} cannot be set for it.")
+        if given := [*options, *["nodes"] * (nodes is not None)]:
+            raise InputError(f"A Network has been read already, so {', '.join(given)} cannot be set for it.")
         return file
-    # A frame with a column called "read" has that attribute too.
-    is_file = isinstance(file, str | os.PathLike) or (hasattr(file, "read") and not hasattr(type(file), "columns"))
-    name = name or (name_of(file) if is_file else in_memory.describe(file))
+    name = name or (name_of(file) if _is_file(file) else in_memory.describe(file))
     attempt = ReadAttempt(name, ReadOptions(**options), limits or Limits.for_this_machine())
     try:
-        network = read_file(file, attempt) if is_file else assemble(in_memory.table_in(file, attempt), attempt)
+        attempt.nodes = None if nodes is None else _node_table(nodes, attempt)
+        network = read_file(file, attempt) if _is_file(file) else assemble(in_memory.table_in(file, attempt), attempt)
     except (ReadError, MemoryError) as error:
         failure = (
             error if isinstance(error, ReadError) else TooLarge(f"{name} does not fit in memory. Use a part of it.")
@@ -56,8 +61,21 @@ def read(file: NetworkLike, *, name: str | None = None, limits: Limits | None = 
     return network
 
 
+def _is_file(data: object) -> bool:
+    # A frame with a column called "read" has that attribute too.
+    return isinstance(data, str | os.PathLike) or (hasattr(data, "read") and not hasattr(type(data), "columns"))
+
+
+def _node_table(nodes: Any, attempt: ReadAttempt) -> node_dates.NodeTable:
+    own = node_dates.attempt_for_dates(name_of(nodes) if _is_file(nodes) else "the table of nodes", attempt)
+    if isinstance(nodes, Mapping | pd.Series):
+        return node_dates.NodeTable(node_dates.table_of_mapping(nodes), own)
+    with node_dates.questions_as_errors():
+        return node_dates.NodeTable((table_in_file if _is_file(nodes) else in_memory.table_in)(nodes, own), own)
+
+
 def save(network: Network, file: str | os.PathLike[str] | IO[bytes], *, format: str | None = None) -> None:
-    """Write a network so that `read` gives back its names, times and order.
+    """Write a network so that `read` gives back its kind, names, times, order and nodes' dates.
 
     `format` is "csv", "csv.gz" or "parquet". By default the file's name decides, and without a name it is
     CSV. A path is replaced only once the new file is complete.

@@ -52,12 +52,17 @@ def network_of(
     titles = roles.source.title or "", roles.target.title or ""
     names = record.headings if record else ("", "") if table.ends_first or _say_nothing(titles) else titles
     signs = Signs(edges.sources, edges.targets, edges.times, len(edges.labels))
-    declared = _declared(edges, table, roles, record, has_modes=modes is not None)
+    declared = _declared(edges, table, record, attempt.known_kind, has_modes=modes is not None)
     told = tell_kind(signs, Clues(declared, names, bool(table.labels), ids.dtype.kind == "i"), attempt)
     kind = told.name
     attempt.chose("Kind", told.sentence, kind=kind)
 
     record = record if record and record.kind == kind else None
+    if kind == "directed" and dates and not dates.gave_times:
+        attempt.chose(
+            "Dates of nodes", "Not used: a directed network goes by its edges' times.", note=bool(attempt.nodes)
+        )
+        dates = None
     if kind == "two-mode" and dates:
         dating.check_modes(dates, signs.column_sizes[2], attempt)
     if kind == "citation" and not record and signs.targets_cite and not signs.sources_cite:
@@ -75,7 +80,11 @@ def network_of(
     if kind == "citation" and by_nodes:
         dating.date_undated_papers(edges)
 
-    order, rule = _without_times(no_order, attempt) if edges.times is None else _by_time(edges, kind, roles, record, by_nodes, attempt)
+    order, rule = (
+        _without_times(no_order, attempt)
+        if edges.times is None
+        else _by_time(edges, kind, roles, record, by_nodes, attempt)
+    )
     edges.renumber()
     labels, births, counts = dating.births_of(edges, dates, kind, attempt) if dates else (edges.labels, None, {})
     reading = replace(
@@ -107,10 +116,14 @@ def _say_nothing(titles: tuple[str, str]) -> bool:
     return tuple(map(headings.key, titles)) == ("source", "target")
 
 
-def _declared(edges: Edges, table: Table, roles: Roles, record: Record | None, *, has_modes: bool) -> ToldKind | None:
+def _declared(
+    edges: Edges, table: Table, record: Record | None, known: KindName | None, *, has_modes: bool
+) -> ToldKind | None:
     """The kind that the file states."""
     if record:
         return ToldKind(record.kind, "told", "as it was saved")
+    if known:
+        return ToldKind(known, "told", "as the network was from which the frame came")
     if table.bipartite or has_modes:
         return ToldKind("two-mode", "told", f"as {table.bipartite or 'an attribute of its nodes'} says")
     if table.undirected:

@@ -13,8 +13,10 @@ import pandas as pd
 import pyarrow as pa
 
 from pa_engine.errors import InputError
+from pa_engine.io import saved
+from pa_engine.io.options import KIND_NAMES
 from pa_engine.io.reading import ReadAttempt
-from pa_engine.io.table import Table, table_of
+from pa_engine.io.table import Table, cell_text, table_of
 
 _EDGE_FIELDS = ["source", "target", "time"]
 
@@ -34,6 +36,7 @@ def table_in(data: Any, attempt: ReadAttempt) -> Table:
         return _array(data, attempt)
     if isinstance(data, pd.DataFrame):
         attempt.chose("Format", "A data frame.")
+        attempt.known_kind = next((kind for kind in KIND_NAMES if kind == data.attrs.get(saved.KIND)), None)
         return _frame(data)
     if hasattr(data, "__arrow_c_stream__"):
         return _arrow(data, attempt)
@@ -110,9 +113,10 @@ def _networkx(graph: Any, attempt: ReadAttempt) -> Table:
     keys = dict.fromkeys(key for *_, data in edges for key in data)
     attributes = {key: [data.get(key) for *_, data in edges] for key in keys}
     pairs = [(number[source], number[target]) for source, target, _ in edges]
-    return _graph(
-        graph, pairs, attributes, undirected=None if graph.is_directed() else f"its class, {type(graph).__name__},"
-    )
+    undirected = None if graph.is_directed() else f"its class, {type(graph).__name__},"
+    keys = dict.fromkeys(key for data in graph.nodes.values() for key in data)
+    of_nodes = {key: [data.get(key) for data in graph.nodes.values()] for key in keys}
+    return _graph(graph, pairs, attributes, of_nodes, undirected)
 
 
 def _igraph(graph: Any, attempt: ReadAttempt) -> Table:
@@ -120,12 +124,31 @@ def _igraph(graph: Any, attempt: ReadAttempt) -> Table:
     names = graph.vs["name"] if "name" in graph.vs.attributes() else [None] * graph.vcount()
     nodes = [number if name is None else name for number, name in enumerate(names)]
     attributes = {key: graph.es[key] for key in graph.es.attributes()}
-    return _graph(nodes, graph.get_edgelist(), attributes, undirected=None if graph.is_directed() else "igraph")
+    of_nodes = {key: graph.vs[key] for key in graph.vs.attributes()}
+    return _graph(nodes, graph.get_edgelist(), attributes, of_nodes, None if graph.is_directed() else "igraph")
 
 
-def _graph(nodes: Iterable[Any], pairs: list[Any], attributes: dict[Any, list[Any]], undirected: str | None) -> Table:
+def _graph(
+    nodes: Iterable[Any],
+    pairs: list[Any],
+    attributes: dict[Any, list[Any]],
+    of_nodes: dict[Any, list[Any]],
+    undirected: str | None,
+) -> Table:
     """The table of a graph whose `pairs` are places in `nodes`. So nodes that print alike, as 1 and "1", stay apart."""
     header = ["source", "target", *map(str, attributes)]
     columns = [*([pair[end] for pair in pairs] for end in (0, 1)), *attributes.values()]
     labels = {str(place): str(node) for place, node in enumerate(nodes)}
-    return table_of(header, columns, unit="edge", ends_first=True, labels=labels, undirected=undirected)
+    table = table_of(header, columns, unit="edge", ends_first=True, labels=labels, undirected=undirected)
+    # An attribute can be a whole feature vector, which dates nothing and is slow to spell out.
+    scalars = {
+        key: values
+        for key, values in of_nodes.items()
+        if not hasattr(values[0] if values else 0, "__iter__") or isinstance(values[0], str)
+    }
+    return replace(
+        table,
+        node_attributes={
+            str(key): dict(zip(labels, map(cell_text, values), strict=True)) for key, values in scalars.items()
+        },
+    )

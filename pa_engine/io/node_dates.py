@@ -1,6 +1,7 @@
 """The dates of nodes: from a table of their own, from a graph's attributes, or from their numbers."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -11,9 +12,10 @@ from numpy.typing import NDArray
 
 from pa_engine.io import headings, node_names, times
 from pa_engine.io.column import Column
-from pa_engine.io.messages import Answer
-from pa_engine.io.options import NO_TIME
+from pa_engine.io.messages import Answer, NeedsChoice, ReadError
+from pa_engine.io.options import NO_TIME, ReadOptions
 from pa_engine.io.reading import ReadAttempt
+from pa_engine.io.roles import asked_for, columns_of
 from pa_engine.io.table import Table, table_of, to_arrow, to_text
 from pa_engine.words import counted, listed, quoted
 
@@ -83,7 +85,9 @@ def from_attributes(table: Table, attempt: ReadAttempt) -> NodeDates | None:
         for number, (name, values) in enumerate(attributes.items())
         if values
     ]
-    found = _named_for_dates(columns) if wanted is None else [column for column in columns if column.name == wanted]
+    found = [column for column in columns if column.name == wanted]
+    if wanted is None:  # a person's birthday is not when they joined
+        found = _named_for_dates([c for c in columns if not headings.words(c.name) & {"born", "birth"}])
     if not found:
         return None
     if len(found) > 1:
@@ -91,7 +95,7 @@ def from_attributes(table: Table, attempt: ReadAttempt) -> NodeDates | None:
     name = found[0].name
     ids = pd.Index(list(dict.fromkeys([*table.labels, *attributes[name]])), dtype="str").drop("", errors="ignore")
     cells = to_arrow([attributes[name].get(node) for node in ids])
-    dates = dates_in([cells], name, ReadAttempt(attempt.name, attempt.options, attempt.limits), attempt)
+    dates = dates_in([cells], name, attempt_for_dates(attempt.name, attempt), attempt)
     attempt.made["node_date"] = name
     known = ~np.isnan(dates)
     return NodeDates(node_names.with_labels(ids, table.labels)[known], dates[known], f"their attribute {quoted(name)}")
@@ -100,14 +104,10 @@ def from_attributes(table: Table, attempt: ReadAttempt) -> NodeDates | None:
 def from_table(nodes: NodeTable, labels: "pd.Index[Any]", attempt: ReadAttempt) -> NodeDates:
     """The dates in a table of nodes. Its column of names is the one that has the most of these `labels`."""
     table, own = nodes
-    if not table.sample or len(table.sample[0]) < 2:
+    if len(columns := columns_of(table, own)) < 2:
         raise own.error("has no two columns, but a table of nodes needs their names and their dates.")
-    shown = headings.shown_names(table.header, len(table.sample[0]))
-    columns = [
-        Column(number, shown[number], table.header[number] if table.header else None, cells)
-        for number, cells in enumerate(zip(*table.sample, strict=True))
-    ]
-    asked = _asked_for(columns, attempt)
+    wanted = asked_for("node_date", columns, replace(own, options=attempt.options))
+    asked = [wanted] if wanted else []
     names = _column_of_names([column for column in columns if column not in asked], labels)
     others = [column for column in columns if column is not names and column.kind in ("date", "number")]
     found = asked or _named_for_dates(others) or [c for c in others if c.kind == "date" or c.years or c.epoch]
@@ -170,16 +170,6 @@ def on_scale_of(edge_times: NDArray[Any], dates: NDArray[Any], attempt: ReadAtte
     return np.where(np.isnan(dates), no_dates(1, edge_times.dtype), years.astype(edge_times.dtype))
 
 
-def _asked_for(columns: list[Column], attempt: ReadAttempt) -> list[Column]:
-    if (wanted := attempt.options.node_date) is None:
-        return []
-    found = [c for c in columns if c.name == str(wanted)] or [c for c in columns if str(c.number + 1) == str(wanted)]
-    if not found:
-        answers = (Answer(quoted(column.name), {"node_date": column.name}) for column in columns)
-        raise attempt.ask(f"its table of nodes has no column {quoted(str(wanted))}. Which has the dates?", *answers)
-    return found
-
-
 def _column_of_names(columns: list[Column], labels: "pd.Index[Any]") -> Column:
     known = set(labels[:: len(labels) // _NAMES_COMPARED + 1].astype("str"))
     found = {c.number: len({cell.removesuffix(".0") for cell in c.cells} & known) for c in columns}
@@ -207,9 +197,23 @@ def _which_column(columns: list[Column], attempt: ReadAttempt, *more: Answer) ->
     return attempt.ask("it is not clear which column or attribute has the nodes' dates.", *answers, *more)
 
 
-def attempt_for_table(name: str, attempt: ReadAttempt) -> ReadAttempt:
-    """The attempt to read a table of nodes, which shares only the options on how dates are written."""
+def attempt_for_dates(name: str, attempt: ReadAttempt, *, numbers: bool = False) -> ReadAttempt:
+    """An attempt to read nodes' dates. Of the edges' options it shares those on how text and dates are written."""
     options = attempt.options
-    shared = type(options)(day_first=options.day_first, encoding=options.encoding)
     pattern = options.date_format if "%" in (options.date_format or "") else None
-    return ReadAttempt(name, replace(shared, date_format=pattern), attempt.limits)
+    shared = ReadOptions(
+        day_first=options.day_first, encoding=options.encoding, date_format="number" if numbers else pattern
+    )
+    return ReadAttempt(name, shared, attempt.limits)
+
+
+@contextmanager
+def questions_as_errors() -> Iterator[None]:
+    """Refuse a table of nodes that needs an option, since that would be applied to the edges instead."""
+    try:
+        yield
+    except NeedsChoice as choice:
+        if choice.option in ("node_date", "day_first", "encoding", "skip_bad_rows"):
+            raise
+        advice = "Save the table of nodes as CSV, with a header, a column of names and a column of ISO dates."
+        raise ReadError(f"{choice.question} {advice}") from None

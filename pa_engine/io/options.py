@@ -7,7 +7,7 @@ from typing import Literal, get_args
 from pa_engine.errors import InputError
 from pa_engine.settings import KindName
 
-ORDERS = ("time", "file", "unknown")
+ORDERS = ("time", "file", "nodes", "unknown")
 TIES = ("kept", "shuffled")
 KIND_NAMES: tuple[KindName, ...] = get_args(KindName)
 _ALLOWED = {
@@ -30,8 +30,9 @@ class ReadOptions:
         source: The senders' column: its name, or its number counted from 1. A name comes first.
         target: The recipients' column.
         time: The column of times, or "none".
-        order: "time" sorts by time, "file" takes the rows as they stand, "unknown" claims no order.
-        ties: Whether edges of one time are "kept" in the file's order or "shuffled".
+        order: "time" sorts by time, "file" takes the rows as they stand, "nodes" takes the nodes' numbers for their
+            dates, and "unknown" claims no order.
+        ties: Whether edges of one time are in order and so "kept", or have none and go by moments: "shuffled".
         weight: A column whose value is that many edges.
         separator: One character, or a name in `SEPARATORS`. A space stands for any run of spaces and tabs.
         header: Whether a row names the columns.
@@ -45,13 +46,12 @@ class ReadOptions:
         kind: The kind of network: "directed", "citation", "undirected" or "two-mode".
         node_date: The column or attribute that holds the nodes' dates, or "none". A column of the edge list
             dates each edge's target.
-        as_directed: Read an undirected network with each edge pointing as it is written.
     """
 
     source: str | int | None = None
     target: str | int | None = None
     time: str | int | None = None
-    order: Literal["time", "file", "unknown"] | None = None
+    order: Literal["time", "file", "nodes", "unknown"] | None = None
     ties: Literal["kept", "shuffled"] | None = None
     weight: str | int | None = None
     separator: str | None = None
@@ -65,7 +65,6 @@ class ReadOptions:
     recipients: Literal["one", "cell", "row"] | None = None
     kind: KindName | None = None
     node_date: str | int | None = None
-    as_directed: bool = False
 
     def __post_init__(self) -> None:
         for option, allowed in _ALLOWED.items():

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import pandas as pd
 
@@ -11,6 +11,10 @@ from pa_engine.io.limits import Limits
 from pa_engine.io.messages import Answer, ReadError
 from pa_engine.io.messages import NeedsChoice as NeedsChoice
 from pa_engine.io.options import ReadOptions
+from pa_engine.settings import KindName
+
+if TYPE_CHECKING:
+    from pa_engine.io.node_dates import NodeTable
 
 # A message that starts with one of these continues the file's name, as in "talk.csv is empty."
 _PREDICATES = ("is ", "has ", "holds ", "looks ", "seems ", "cannot ", "does ", "promises ", "declares ")
@@ -54,6 +58,7 @@ class Reading:
         undated_edges: How many edges were left out, as neither they nor their ends have a date.
         forward_citations: How many citations go to a paper that is dated later. None for other kinds.
         nodes_name: The name of the file or frame that gave the nodes' dates.
+        usual_headings: Whether the ends' headings are known words, and so cannot be names taken for a header.
     """
 
     name: str
@@ -71,15 +76,21 @@ class Reading:
     undated_edges: int | None = None
     forward_citations: int | None = None
     nodes_name: str | None = None
+    usual_headings: bool = False
 
 
 @dataclass
 class ReadAttempt:
-    """One attempt to read a file: the options and limits that it was given, and the choices made so far."""
+    """One attempt to read a file: the options and limits that it was given, and the choices made so far.
+
+    `nodes` is the table of nodes that came with it, and `known_kind` the kind that a frame remembers.
+    """
 
     name: str
     options: ReadOptions
     limits: Limits
+    nodes: "NodeTable | None" = None
+    known_kind: KindName | None = None
     preview: pd.DataFrame = field(default_factory=pd.DataFrame)
     members: tuple[str, ...] = ()
     skipped_rows: int = 0

@@ -60,13 +60,14 @@ def find_roles(table: Table, attempt: ReadAttempt) -> Roles:
     if len(set(given)) < len(given):
         raise attempt.error("one column has two roles. Give each role a column of its own.")
     extras = {column.name: column for column in columns if column.title in headings.SAVED and column not in given}
-    extras.update(("target_born", c) for c in columns if c.name == options.node_date and c not in given)
+    if attempt.nodes is None:
+        extras.update(("target_born", c) for c in columns if c.name == options.node_date and c not in given)
     free = [column for column in columns if column not in (*given, *extras.values())]
     source, target = find_ends([source, target], free, table, attempt)
     free = [column for column in free if column not in (source, target)]
     if time is None and not untimed and options.order in (None, "time"):
         time = find_time(free, (source, target), attempt)
-    if time is None and options.order == "time":
+    if time is None and options.order == "time" and attempt.nodes is None and not table.node_attributes:
         raise attempt.error("has no column of times. Name one with `time`.")
     parts = time_parts(time, free) if time and options.order in (None, "time") else []
     if options.order == "file" and not untimed:

@@ -11,11 +11,13 @@ from numpy.typing import NDArray
 
 from pa_engine.io import headings, mail, node_names, times
 from pa_engine.io.messages import Answer
+from pa_engine.io.node_dates import NodeDates, attempt_for_dates, dates_in
 from pa_engine.io.order import is_newest_first
 from pa_engine.io.reading import ReadAttempt
 from pa_engine.io.roles import Roles
+from pa_engine.io.saved import BORN, SOURCE_BORN
 from pa_engine.io.table import Batch, Table, matches, to_text
-from pa_engine.runtime.kernels import Longs, Mask
+from pa_engine.runtime.kernels import Ints, Longs, Mask
 from pa_engine.runtime.workers import WORKERS, in_order
 from pa_engine.words import counted, listed, quoted
 
@@ -33,6 +35,7 @@ class Cells:
     time: list[Any] = field(default_factory=list)
     extras: dict[str, list[pa.Array]] = field(default_factory=dict)
     lines: list[range | Longs] = field(default_factory=list)
+    edgeless: NodeDates | None = None  # set where columns date the ends
 
     def places(self, rows: Mask, most: int = 10) -> str:
         """Where the first `most` marked rows stand, as in "lines 3, 17 and 20"."""
@@ -128,7 +131,12 @@ def usable_edges(
             Answer("Leave those rows out", {"placeholders": "skip"}),
             Answer("It is real", {"placeholders": "keep"}),
         )
+    if cells.extras.keys() & BORN and roles.time:
+        edgeless = _date_ends(arrays, coded, roles, cells, attempt)
+        faults = {cause: marked & ~edgeless for cause, marked in faults.items()}
     skipped = _skip(no_edge | (suspects if attempt.options.placeholders == "skip" else {}), faults, cells, attempt)
+    if SOURCE_BORN in arrays:
+        skipped |= edgeless
     ends = {"source": coded.columns[0], "target": coded.columns[1]}
     if rows is not None:
         arrays, skipped = {role: array[rows] for role, array in arrays.items()}, skipped[rows]
@@ -143,6 +151,24 @@ def usable_edges(
     if len(arrays["source"]) == 0:
         raise attempt.error("no row has all that an edge needs. Check the columns, or choose others.")
     return arrays, replace(coded, columns=[])
+
+
+def _date_ends(
+    arrays: dict[str, NDArray[Any]], coded: node_names.Coded, roles: Roles, cells: Cells, attempt: ReadAttempt
+) -> Mask:
+    """Add the ends' own dates to `arrays`. Returns the rows that hold a dated node and no edge."""
+    own = attempt_for_dates(attempt.name, attempt, numbers=arrays["time"].dtype.kind != "M")
+    columns = {role: roles.extras[role].name for role in BORN if role in cells.extras}
+    arrays |= {role: dates_in(cells.extras[role], name, own, attempt) for role, name in columns.items()}
+    born = arrays.get(SOURCE_BORN, np.zeros(0))
+    edgeless = np.zeros(len(arrays["time"]), bool)
+    if len(born) and not roles.split:
+        edgeless = coded.blank(coded.columns[1]) & ~np.isnan(born)
+    rows = np.flatnonzero(edgeless)
+    cells.edgeless = NodeDates(
+        coded.labels(coded.columns[0][rows]), born[rows], listed([*map(quoted, columns.values())])
+    )
+    return edgeless
 
 
 def _unreadable(read: times.Times, rows: Mask, column: str, cells: Cells, attempt: ReadAttempt) -> Exception:
@@ -189,11 +215,13 @@ def _skip(no_edge: dict[str, Mask], faults: dict[str, Mask], cells: Cells, attem
     return skipped
 
 
-def check_first_row(table: Table, edges: int, node_count: int, attempt: ReadAttempt) -> None:
+def check_first_row(table: Table, sources: Ints, targets: Ints, attempt: ReadAttempt) -> None:
     """Ask about a first row that gives the counts of nodes and edges, and looks like an edge."""
     first = table.sample[0]
-    counts = first[0] in map(str, range(node_count - 2, node_count + 1)) and first[1] == str(edges - 1)
-    if counts and edges > 10 and attempt.options.header is None:
+    if first[1] != str(len(sources) - 1) or len(sources) <= 10 or attempt.options.header is not None:
+        return
+    node_count = len(np.union1d(sources, targets))
+    if first[0] in map(str, range(node_count - 2, node_count + 1)):
         raise attempt.ask(
             f"the first row, {quoted(first[0])} and {quoted(first[1])}, could be the counts of nodes and edges.",
             Answer("Leave it out", {"header": True, "source": 1, "target": 2}),

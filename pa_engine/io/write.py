@@ -6,6 +6,7 @@ import re
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import IO, Any
 
@@ -17,15 +18,14 @@ import pyarrow.csv
 
 from pa_engine.errors import InputError
 from pa_engine.io import headings, saved
+from pa_engine.io.kinds import shows_no_other_kind
 from pa_engine.io.node_names import FORMULA, NUMBER
 from pa_engine.io.order import directed_ties
 from pa_engine.io.signs import Signs
-from pa_engine.io.kinds import shows_no_other_kind
-from pa_engine.network.moments import changes
-from pa_engine.network.numbering import count_nodes
-from dataclasses import replace
 from pa_engine.io.table import matches
 from pa_engine.network import Network
+from pa_engine.network.moments import changes
+from pa_engine.network.numbering import count_nodes
 
 FORMAT_OF_SUFFIX = {"": "csv", ".csv": "csv", ".txt": "csv", ".gz": "csv.gz", ".parquet": "parquet", ".pq": "parquet"}
 

@@ -133,7 +133,9 @@ def test_repeats_and_loops_survive_being_written_both_ways():
         assert pa.read(frame(written), kind="undirected").sha256 == pa.read(frame(rows), kind="undirected").sha256
 
 
-@given(ROWS, st.data(), st.sampled_from(["directed", "citation", "undirected", "two-mode"]), st.sampled_from([int, str]))
+@given(
+    ROWS, st.data(), st.sampled_from(["directed", "citation", "undirected", "two-mode"]), st.sampled_from([int, str])
+)
 def test_the_order_of_the_rows_changes_nothing_within_moments(rows, data, kind, spelling):
     rows = [(a, b, time) if spelling is int else (f"n{a}", f"n{b}", time) for a, b, time in rows]
     options = {"kind": kind, "order": "time", "ties": "shuffled" if kind == "directed" else None}

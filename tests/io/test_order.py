@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from pa_engine.io.order import directed_ties, order_by_time
 from pa_engine.network.moments import order_within_moments
-from tests.io.samples import CLEAN, ROWS, choice, lines, pairs, parse, question
+from tests.io.samples import CLEAN, ROWS, choice, lines, pairs, parse, refusal
 
 HEADER = "source,target,time\n"
 
@@ -25,7 +25,7 @@ def test_rows_without_times_are_in_no_order_unless_the_user_says_so():
     content = "1,2\n2,3\n3,4\n"
     assert (parse(content).order, parse(content).times) == ("unknown", None)
     assert parse(content, order="file").order == "file"
-    assert question(content, order="time").option == "time"
+    assert "no column of times" in refusal(content, order="time")
 
 
 def test_the_user_can_set_the_times_aside():

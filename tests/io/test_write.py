@@ -55,13 +55,22 @@ def networks(draw):
         )
     )
     options = draw(st.sampled_from([{}, {}, {"ties": "kept"}, {"ties": "shuffled"}, {"order": "file"}]))
-    options = options | {"kind": draw(st.sampled_from(["directed", "directed", "citation", "undirected", "two-mode"]))}
-    if options["kind"] in ("citation", "undirected") and column != "step" and "order" not in options and draw(st.booleans()):
+    options = options | {"placeholders": "keep", "kind": draw(st.sampled_from(["directed", "directed", "citation", "undirected", "two-mode"]))}
+    if (
+        options["kind"] in ("citation", "undirected")
+        and column != "step"
+        and "order" not in options
+        and draw(st.booleans())
+    ):
         # One end of the first edge, and a node that may have no edge.
         dates = [0, 3] if column == "other" else [values[0], values[len(values) - 1]]
         options["nodes"] = dict(zip([rows[0][0], draw(names)], dates, strict=True))
     network = Network.from_frame(frame.assign(**{column: values}), **options)
-    network = replace(network, reduced=draw(st.booleans()), headings=("=user", "film, short")) if draw(st.booleans()) and options["kind"] != "directed" else network
+    network = (
+        replace(network, reduced=draw(st.booleans()), headings=("=user", "film, short"))
+        if draw(st.booleans()) and options["kind"] != "directed"
+        else network
+    )
     keep = draw(st.lists(st.booleans(), min_size=len(rows), max_size=len(rows)))
     return network.select(np.array(keep)) if any(keep) and draw(st.booleans()) else network
 

@@ -38,6 +38,9 @@ def test_a_saved_network_has_its_edges_in_their_order(name):
 @pytest.mark.parametrize("name", ["settings.json", "settings_as_directed.json", "settings_in_the_docs.json"])
 def test_a_settings_file_keeps_every_choice(name):
     stored, again = json.loads((STORED / name).read_text()), json.loads(settings_file(name).to_json())
+    assert again["version"] == 2
+    if "as_directed" in stored["reading"]:
+        stored["reading"]["kind"] = "directed" if stored["reading"].pop("as_directed") else None
     for group in ("reading", "settings", "view"):
         assert {key: again[group][key] for key in stored[group]} == stored[group]
 
