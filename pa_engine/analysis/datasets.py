@@ -1,6 +1,6 @@
 """A network together with its title and origin."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from pa_engine.analysis.examples import example, recipes
@@ -38,6 +38,12 @@ class Dataset:
     def simulated(self) -> bool:
         """Whether it was simulated by a model."""
         return self.kind in ("example", "simulation")
+
+    def unnamed(self) -> "Dataset":
+        """The same without its file's name, for when names are hidden. A title that the user gave stays."""
+        if self.kind != "file":
+            return self
+        return replace(self, name="FILE", title="Your file" if self.title == self.name else self.title)
 
     @classmethod
     def of_file(cls, network: Network) -> "Dataset":

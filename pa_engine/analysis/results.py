@@ -13,12 +13,13 @@ from pa_engine.analysis.datasets import Dataset
 from pa_engine.analysis.network_analysis import NetworkAnalysis
 from pa_engine.analysis.sensitivity import robustness, sweep_threshold
 from pa_engine.analysis.stories import Spike, WindowStory
+from pa_engine.analysis.stretch import Story, story_of
 from pa_engine.analysis.vocabulary import Vocabulary
 from pa_engine.checks import Broadcasts, Envelope, ModelComparison
 from pa_engine.errors import InputError
 from pa_engine.models import Estimator, Fit, Tables
 from pa_engine.models.ladder.fitting import Ladder
-from pa_engine.network import Network, Period, Side, delta_name
+from pa_engine.network import Network, Period, Side
 from pa_engine.settings import PartName, Settings
 from pa_engine.stats import DegreeTable
 from pa_engine.stats.tails import PowerLaw
@@ -121,7 +122,7 @@ class Results:
         dataset: Where the network came from. None for one that only a Python session has.
         removes_edges: Whether the reduced network differs from the full one.
         charted: The network that the view puts in the charts.
-        story: A window of the charted network, after its number counted from 1.
+        stretch: What happened in the stretch of the history that the view asks about.
         ladder: The rungs fitted to the charted network. `no_ladder` says why, if there are none.
         models: The same, simulated and compared.
     """
@@ -142,7 +143,7 @@ class Results:
     charted: NetworkResults
     sweep: pd.DataFrame | None
     checks: pd.DataFrame | None
-    story: tuple[int, WindowStory] | None
+    stretch: Story | None
     ladder: Ladder | None
     no_ladder: str
     models: ModelComparison | None
@@ -169,11 +170,16 @@ class Results:
             *(parts["full"], parts.get("reduced"), parts[subject.name], parts[charted.name]),
             sweep=sweep_threshold(analysis) if "sweep" in extras else None,
             checks=robustness(analysis) if "checks" in extras else None,
-            story=_story(charted, view.story) if "story" in extras else None,
+            stretch=story_of(analysis, view) if "story" in extras else None,
             ladder=ladder,
             no_ladder=no_ladder,
             models=charted.models if "models" in extras and ladder is not None else None,
         )
+
+    @property
+    def story(self) -> tuple[int, WindowStory] | None:  # OLD
+        """`stretch`, after its window's number."""
+        return self.stretch and (min(self.stretch.window or 1, len(self.charted.windows)), self.stretch.told)
 
     @property
     def about(self) -> Dataset:
@@ -181,7 +187,7 @@ class Results:
         dataset, reading = self.dataset or Dataset.of_file(self.original), self.original.reading
         if self.dataset is None and (reading is None or reading.sha256 is None):  # a frame or a graph has no name
             return replace(dataset, title=f"{self.original.kind.capitalize()} network")
-        return dataset
+        return dataset.unnamed() if self.settings.hide_names else dataset
 
     @property
     def words(self) -> Vocabulary:
@@ -209,15 +215,6 @@ def _gained(network: Network, period: Period, degrees: Tables) -> Tables:
         counts = np.unique(ends, return_counts=True)[1]
         gained[side] = DegreeTable.of(np.pad(counts, (0, table.nodes - len(counts))))
     return gained
-
-
-def _story(part: NetworkAnalysis, number: int | None) -> tuple[int, WindowStory] | None:
-    """The window of this number, or else the one with the highest δ̂ on the first side."""
-    if (windows := part.windows).empty:
-        return None
-    number = number or int(windows[delta_name(part.network.sides[0])].fillna(-1).argmax()) + 1
-    number = min(max(number, 1), len(windows))
-    return number, part.story(number - 1)
 
 
 def _ladder(part: NetworkAnalysis) -> tuple[Ladder | None, str]:
