@@ -12,7 +12,9 @@ from pa_engine.checks import Removal, can_find_broadcasts
 from pa_engine.checks.broadcasts.detectors import SENDER
 from pa_engine.models import Fit
 from pa_engine.models.linear.mle import column_of, fit
+from pa_engine.models.moments import at_moments
 from pa_engine.network import Network, Period, find_period
+from pa_engine.network.kinds import KINDS
 from pa_engine.settings import THRESHOLD, Moment
 
 SWEEP_THRESHOLDS = (5, 10, 15, 20, 30, 40, 60, 80, 120, 200, 500, 1000)
@@ -43,8 +45,8 @@ def robustness(analysis: Analysis) -> pd.DataFrame:
     """The fit under each of the choices that a referee asks about.
 
     Returns a row for each `check`: its `edges` scored and `nodes`, the estimates in the columns of
-    `fit_windows`, and `misfit_in` and `misfit_out`. The checks after the thresholds vary the network that
-    the verdict is about. Those that the data cannot support are left out.
+    `fit_windows`, and a misfit for each side, such as `misfit_in`. The checks after the thresholds vary the network that
+    the verdict is about. Those that the data cannot support, or that do not apply to its kind, are left out.
     """
     subject, threshold = analysis.subject, analysis.settings.threshold
     parts: dict[str, NetworkAnalysis] = {"Full network": analysis.full}
@@ -53,16 +55,25 @@ def robustness(analysis: Analysis) -> pd.DataFrame:
         for label, other in (("Half", threshold // 2), ("Double", threshold * 2)):
             if THRESHOLD.low <= other <= THRESHOLD.high:
                 parts[f"{label} the threshold ({other:,})"] = analysis.varied(threshold=other).part("reduced")
-    parts[f"First contacts only, {subject.name}"] = analysis.varied(first_contacts=True).part(subject.name)
-    parts[f"No loops, {subject.name}"] = analysis.varied(no_loops=True).part(subject.name)
+    elif subject.name == "reduced":
+        parts["Reduced network"] = subject
+    directed = analysis.network.kind == "directed"
+    of_subject = f", {subject.name}" if directed or subject.name == "reduced" else ""
+    for label, setting in (("First contacts only", "first_contacts"), ("No loops", "no_loops")):
+        part = analysis.varied(**{setting: True}).part(subject.name)
+        if directed or part.network.edges < subject.network.edges:
+            parts[label + of_subject] = part
     if subject.has_history:
         start, stop = subject.period
-        parts[f"First half, {subject.name}"] = subject.during(Period(start, (start + stop) // 2))
-        parts[f"Second half, {subject.name}"] = subject.during(Period((start + stop) // 2, stop))
+        middle = int(at_moments(subject.network, (start + stop) // 2))
+        if middle < stop or subject.network.moments is None:
+            parts[f"First half{of_subject}"] = subject.during(Period(start, middle))
+            parts[f"Second half{of_subject}"] = subject.during(Period(middle, stop))
     rows = []
     for check, part in parts.items():
         tested = part.envelope()
-        nodes = part.degrees[part.network.sides[0]].nodes
+        pools = part.network.sides if KINDS[part.network.kind].own_pools else part.network.sides[:1]
+        nodes = sum(part.degrees[side].nodes for side in pools)
         size = {"check": check, "edges": part.period.stop - part.period.start, "nodes": nodes}
         misfits = {f"misfit_{side}": tested[side].misfit if tested else math.nan for side in part.network.sides}
         rows.append(size | _columns(part.mle or part.snapshot) | misfits)

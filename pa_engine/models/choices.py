@@ -25,6 +25,8 @@ class Choices:
         order: Each slot's place in `network.ends(side)`; None if that is the slot itself. Within a moment the ends are
             grouped by the node at the other end, so that blocks of slots keep a burst together.
         inflation: The factor by which δ's variance grows because m itself rests on estimates.
+        bias: How far too high log(δ + floor) comes out because the dates are coarse. `fit` removes it.
+        doubt: The half-width of the interval of `bias`.
     """
 
     degrees: Ints
@@ -34,6 +36,8 @@ class Choices:
     no_repeats: bool = False
     order: Ints | None = None
     inflation: float = 1.0
+    bias: float = 0.0
+    doubt: float = 0.0
 
     def slots(self, start: int, stop: int) -> Longs:
         """The scored slots of the edges `start:stop`."""
@@ -68,6 +72,8 @@ class Choices:
         """δ of each stretch of edges `bounds[i]:bounds[i + 1]`, in the form that `fit_offsets` gives."""
         slots = np.asarray(bounds, np.int64) * self.per_edge
         values, statuses = offset.fit_offsets(self.degrees, self.pools, slots, self.inflation)
+        if self.doubt:
+            values = _widened(values, self.doubt) * np.exp(-self.bias)
         if self.floor:
             statuses[statuses == ZERO] = FLOOR
         return values - self.floor, statuses
@@ -77,3 +83,11 @@ class Choices:
         values, statuses = self.fit([start, stop])
         value, low, high, model_low, model_high = values[:, 0].tolist()
         return Estimate(value, low, high, STATUSES[statuses[0]], model_low, model_high)
+
+
+def _widened(values: Floats, doubt: float) -> Floats:
+    """The rows of `fit_offsets`, with an independent error of this half-width added on the log scale."""
+    with np.errstate(divide="ignore", invalid="ignore"):
+        reach = np.nan_to_num(np.abs(np.log(values[1:] / values[0])), posinf=0)
+    directions = np.array([[-1], [1], [-1], [1]])
+    return np.vstack([values[0], values[1:] * np.exp(directions * (np.hypot(reach, doubt) - reach))])

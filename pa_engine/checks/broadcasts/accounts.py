@@ -12,12 +12,17 @@ from pa_engine.checks.broadcasts.detectors import FIRST, LAST, SENDER, SIZE, fin
 from pa_engine.checks.diagnostics import mailbox_owner
 from pa_engine.errors import InputError
 from pa_engine.network import Network
+from pa_engine.network.kinds import KINDS
 from pa_engine.runtime.kernels import Longs
 from pa_engine.settings import THRESHOLD, BroadcastRule
 
 COARSE_TIMES = (
     "The times are too coarse to order the edges, which hides true runs and can make false ones. "
     "So no account is flagged, and there is no reduced network."
+)
+NOT_A_LOG = (
+    "Only a directed log has broadcasts, and this network is of the kind {kind}. A long list of references or ratings is none. "
+    "To leave a node out, drop it by name."
 )
 
 
@@ -26,13 +31,19 @@ class CoarseTimesWarning(UserWarning):
 
 
 def can_find_broadcasts(network: Network) -> bool:
-    """Whether the order of the edges is known well enough to find broadcasts."""
-    return network.order != "unknown" and network.ties == "kept"
+    """Whether this kind of network has broadcasts, and the order of its edges is known well enough to find them."""
+    return KINDS[network.kind].broadcasts and network.order != "unknown" and network.ties == "kept"
+
+
+def _require_log(network: Network, purpose: str) -> None:
+    if not KINDS[network.kind].broadcasts:
+        raise InputError(NOT_A_LOG.format(kind=network.kind))
+    network.require_history(purpose)
 
 
 def require_exact_order(network: Network, purpose: str) -> None:
     """Raise `InputError`, with the reason, unless `can_find_broadcasts`."""
-    network.require_history(purpose)
+    _require_log(network, purpose)
     if not can_find_broadcasts(network):
         raise InputError(COARSE_TIMES)
 
@@ -42,7 +53,7 @@ class Removal(NamedTuple):
 
     Attributes:
         bursts: The bursts that the rule found, in the form of `detectors`.
-        accounts: The nodes that lose all their edges.
+        accounts: The nodes that lose all that they sent; outside the directed kind, all their edges.
         parts: The bursts that are removed, if the rule removes bursts and not accounts.
     """
 
@@ -52,18 +63,18 @@ class Removal(NamedTuple):
 
     @classmethod
     def of(cls, network: Network, rule: BroadcastRule) -> "Removal":
-        """Apply `rule`. Where the order of the edges is unknown or shuffled, it removes nothing.
+        """Apply `rule`. Unless `can_find_broadcasts`, it removes only the nodes that the rule drops by name.
 
         Raises:
             InputError: If the rule keeps or drops an account that the network does not have, or drops one
-                where there is no reduced network.
+                where the order of the edges is unknown.
         """
         keep, drop = _nodes_named(network, rule.keep), _nodes_named(network, rule.drop)
         none = np.zeros((0, 4), np.int64)
         if rule.drop:
-            require_exact_order(network, "Dropping an account")
+            network.require_history("Dropping a node")
         if not can_find_broadcasts(network):
-            return cls(none, none[:, 0], none)
+            return cls(none, np.unique(drop), none)
         bursts = find_bursts(network, rule)
         if len(bursts) and (owner := mailbox_owner(network)) is not None:
             bursts = bursts[bursts[:, SENDER] != owner]
@@ -89,6 +100,8 @@ class Removal(NamedTuple):
         removed = np.zeros(network.nodes, np.bool_)
         removed[self.accounts] = True
         marked = removed.take(network.sources)
+        if not KINDS[network.kind].broadcasts:
+            marked |= removed.take(network.targets)
         mark_bursts(network.sources, self.parts, network.nodes, marked)
         return network.select(~marked)
 
@@ -110,17 +123,19 @@ class Broadcasts:
         """Describe the accounts that `removal` found or was told to drop. δ̂_out is fitted if it is not given."""
         bursts = removal.bursts
         nodes = np.union1d(bursts[:, SENDER], removal.accounts)
-        longest, begins, sent = (np.zeros(0, np.int64),) * 3
+        longest, begins, sent, by_chance = (np.zeros(len(nodes), np.int64),) * 4
         if len(nodes):
+            sent = network.degrees("out" if KINDS[network.kind].broadcasts else "all")[nodes]
+        if len(nodes) and can_find_broadcasts(network):
             longest, begins = (a[nodes].astype(np.int64) for a in longest_runs(network.sources, network.nodes))
-            sent = network.degrees("out")[nodes]
+            by_chance = np.minimum(chance_runs(network, nodes, sent, delta_out), sent)
         largest = np.zeros(len(nodes), np.int64)
         np.maximum.at(largest, np.searchsorted(nodes, bursts[:, SENDER]), bursts[:, SIZE])
         accounts = pd.DataFrame(
             {
                 "node": pd.array(network.names(nodes), "str"),
                 "longest_run": longest,
-                "chance_run": np.minimum(chance_runs(network, nodes, sent, delta_out), sent),
+                "chance_run": by_chance,
                 "run_first_edge": begins,
                 "run_start": network.times_at(begins),
                 "largest_burst": largest,
@@ -160,9 +175,9 @@ def find_broadcasters(network: Network, threshold: int = THRESHOLD.default, **ru
     `removed`.
 
     Raises:
-        InputError: If the order of the edges is unknown.
+        InputError: If the order of the edges is unknown, or the network is not directed.
     """
-    network.require_history("Finding broadcasters")
+    _require_log(network, "Finding broadcasters")
     if not can_find_broadcasts(network):
         warnings.warn(COARSE_TIMES, CoarseTimesWarning, stacklevel=2)
     return Broadcasts.of(network, Removal.of(network, BroadcastRule(threshold=threshold, **rule))).accounts
@@ -174,7 +189,7 @@ def remove_broadcasters(network: Network, threshold: int = THRESHOLD.default, **
     Broadcasters stay as recipients, and there is no second search. Other keywords are those of `BroadcastRule`.
 
     Raises:
-        InputError: If the order of the edges is unknown, or ties were shuffled.
+        InputError: If the order of the edges is unknown, ties were shuffled, or the network is not directed.
     """
     require_exact_order(network, "Removing broadcasters")
     return Removal.of(network, BroadcastRule(threshold=threshold, **rule)).apply(network)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from pa_engine.models.ageing.clock import Clock
+from pa_engine.models.ageing.coarse_dates import bias_of_coarse_dates
 from pa_engine.models.ageing.curve import Ageing
 from pa_engine.models.ageing.exposure import Citations
 from pa_engine.models.ageing.likelihood import maximise
@@ -41,6 +42,10 @@ def aged_of(network: Network, period: Period) -> Aged | None:
     citations = Citations.of(network, clock, period)
     maximum = maximise(citations)
     ageing = Ageing.of(citations, maximum, clock, ageless.estimate(*period))
-    aged = Aged(ageing, replace(ageless, pools=maximum.exposure.means, inflation=maximum.inflation))
+    choices = replace(ageless, pools=maximum.exposure.means, inflation=maximum.inflation)
+    if (bias := bias_of_coarse_dates(network, clock, citations, maximum, ageing, choices)) is not None:
+        ageing = replace(ageing, uncorrected=choices.estimate(*period))
+        choices = replace(choices, bias=bias.value, doubt=bias.high - bias.value)
+    aged = Aged(ageing, choices)
     history.derived[Aged] = dict([*kept.items(), (period, aged)][-_KEPT_PERIODS:])
     return aged

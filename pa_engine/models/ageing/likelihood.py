@@ -25,12 +25,15 @@ class Maximum:
     """The fitted curve, by bin of age.
 
     Attributes:
+        share: δ + floor, as `share` stands for it at this `scale`.
         offered: By chunk and bin, the choices to be expected for each unit of the bin's appeal.
         covariance: Of the logarithms of `appeal`, allowing for δ. Only its contrasts have a meaning.
         inflation: δ's variance, over what it would be if the curve were known.
     """
 
     appeal: Floats
+    share: float
+    scale: float
     exposure: Exposure
     offered: Floats
     covariance: Floats
@@ -62,7 +65,7 @@ def maximise(citations: Citations) -> Maximum:
     covariance = np.zeros((len(appeal), len(appeal)))
     covariance[np.ix_(used, used)] = of_curve + np.outer(tilt, tilt) / left
     offered = (1 - share) * exposure.degrees + share * scale * exposure.nodes
-    return Maximum(appeal, exposure, offered, covariance, 1 + explained / left)
+    return Maximum(appeal, best, scale, exposure, offered, covariance, 1 + explained / left)
 
 
 class _Tables:
