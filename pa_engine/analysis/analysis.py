@@ -92,7 +92,7 @@ class Analysis(Displayed):
         """The flagged senders and their bursts."""
         network, removal, full = self.network, self.removal, self.full
         # They are judged on the whole history, so the full network's fit serves only if it covers just that.
-        found = len(removal.bursts) > 0 or removal.removes_edges
+        found = len(removal.bursts) > 0 or (removal.removes_edges and can_find_broadcasts(network))
         serves = found and full.network is network and full.period == whole(network)
         delta_out = full.point_fit("mle")["delta_out"].value if serves else None
         return self.workspace.result(Broadcasts.of, network, removal, delta_out)
@@ -109,9 +109,9 @@ class Analysis(Displayed):
 
     @property
     def reduced(self) -> NetworkAnalysis | None:
-        """The analysis without them. None where the order is unknown, or ties were shuffled."""
+        """The analysis without them. Where broadcasts cannot be found, None unless nodes are dropped by hand."""
         removal = self.removal.without_findings if self.removes_edges else None
-        return self._part("reduced", removal) if can_find_broadcasts(self.network) else None
+        return self._part("reduced", removal) if can_find_broadcasts(self.network) or self.removes_edges else None
 
     @property
     def parts(self) -> list[NetworkAnalysis]:

@@ -208,6 +208,7 @@ class NetworkAnalysis(Displayed):
             "nodes": self.network.nodes,
             "period": {"first_edge": self.period.start, "edges": self.period.stop - self.period.start},
             "mle": self.mle,
+            "model": self.mle and self.mle.details,
             "mle_in_file_order": self.mle_in_file_order,
             "snapshot": self.snapshot,
             "change_points": self.change_points,
@@ -227,7 +228,7 @@ class NetworkAnalysis(Displayed):
 
 def _fit_in_file_order(network: Network, period: Period) -> Fit:
     assert network.rows is not None
-    return fit(replace(network.with_ties_ordered(network.rows), ties="kept", rows=None), period)
+    return fit(replace(network.with_ties_ordered(network.rows), ties="kept", by_moments=False, rows=None), period)
 
 
 def _simulated_exponents(tested: Envelope, side: Side) -> list[float]:

@@ -21,8 +21,8 @@ COARSE_TIMES = (
     "So no account is flagged, and there is no reduced network."
 )
 NOT_A_LOG = (
-    "Only a directed log has broadcasts, and this network is of the kind {kind}. A long list of references or ratings is none. "
-    "To leave a node out, drop it by name."
+    "Only a directed log has broadcasts, and this network is of the kind {kind}. "
+    "A long list of references or ratings is none. To leave a node out, drop it by name."
 )
 
 

@@ -30,7 +30,7 @@ COARSE_SHARE = 0.01
 """Dates are coarse where at least this share of the citations go to a paper of the citing one's own date."""
 
 _ROUNDS = (1, 2, 4)  # simulations in each
-_SEED, _STREAM = 0, 8  # fixed, so that no setting moves an estimate
+_SEED, _STREAM = 0, 9  # fixed, so that no setting moves an estimate
 _UNSEEN = 0.25  # the share of the bias that is in doubt, since the curve within a period cannot be seen
 _CLEAR_FALL, _FEWEST_CHOICES, _LARGEST_SHARE = 0.9, 5, 0.995
 # Citations within a period are a third of it old on average, so they follow the curve's start only in part.

@@ -58,7 +58,7 @@ class Ageing:
         chosen, offered = maximum.exposure.chosen.sum(axis=0), maximum.offered.sum(axis=0)
         held, counts = (offered > 0) | (chosen > 0), np.maximum(chosen, 1)
         # The peak is the bin with the highest lower limit, so that a bin of three choices cannot set the scale.
-        peak = int(np.argmax(np.log(maximum.appeal) - 2 / np.sqrt(counts)))
+        peak = int(np.argmax(np.log(maximum.appeal) - 3 / np.sqrt(counts)))
         appeal = np.where(chosen > 0, maximum.appeal / maximum.appeal[peak], 0)
 
         surplus = maximum.exposure.chosen - maximum.appeal * maximum.offered

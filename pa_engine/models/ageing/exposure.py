@@ -13,7 +13,8 @@ from pa_engine.stats.block_variance import BLOCKS
 
 BINS_PER_OCTAVE = 4
 CHUNKS = 4 * BLOCKS
-_YOUNGEST_SHARE, _FEWEST_YOUNG, _SAMPLE = 0.005, 20, 50_000
+_SAMPLE = 50_000
+_YOUNG_SHARE, _FEWEST_YOUNG = 0.02, 20  # of the choices, in each young bin
 
 
 class Exposure(NamedTuple):
@@ -87,16 +88,23 @@ class Citations:
 
 
 def _limits(chosen_ages: Floats, oldest: float) -> Floats:
-    """The first bin takes enough of the youngest choices to be estimated.
+    """Four bins an octave, joined at the young end until each has enough choices to be estimated.
 
-    The limits lie half a bin from the octaves of its last age, so that years of 365 and of 366 days stay together.
+    The limits lie half a bin from the octaves of an age that was chosen, so that years of 365 and of 366 days
+    stay together.
     """
     ages = np.sort(chosen_ages[chosen_ages > 0])
     if not len(ages):
         return np.zeros(0)
-    young = ages[min(max(int(_YOUNGEST_SHARE * len(ages)), _FEWEST_YOUNG), len(ages) - 1)]
-    limits: Floats = young * 2 ** np.arange(0.5 / BINS_PER_OCTAVE, np.log2(oldest / young), 1 / BINS_PER_OCTAVE)
-    return limits
+    enough = max(int(_YOUNG_SHARE * len(ages)), _FEWEST_YOUNG)
+    young = ages[min(enough, len(ages)) - 1]
+    limits = young * 2 ** np.arange(0.5 / BINS_PER_OCTAVE, np.log2(oldest / young), 1 / BINS_PER_OCTAVE)
+    kept, last = [], 0
+    for limit, younger in zip(limits, np.searchsorted(ages, limits), strict=True):
+        if younger - last >= enough or 2 * younger > len(ages):
+            kept.append(limit)
+            last = younger
+    return np.array(kept, np.float64)
 
 
 @summing_kernel
