@@ -5,12 +5,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from statistics import fmean
 
+from pa_engine.models.ladder.fitting import SMALL_GAIN, is_clear_gain
 from pa_engine.network import Side
 from pa_engine.stats import UNKNOWN, Interval
 from pa_engine.stats.rank_envelope import SMALL_MISFIT, Verdict
-
-SMALL_GAIN = 0.02
-"""A gain below this does not matter. It is in nats a choice: the chosen node gets 2% more probability."""
 
 _NEAR_BEST_GAIN = 0.9
 
@@ -39,7 +37,7 @@ class Score:
     @property
     def predicts(self) -> bool:
         """Whether the gain is clearly positive, and large enough to matter."""
-        return self.gain.low > 0 and self.gain.value > SMALL_GAIN
+        return is_clear_gain(self.gain)
 
     @property
     def row(self) -> dict[str, float | str | None]:
@@ -62,7 +60,8 @@ class Miss:
             where `paper` itself replays them.
         attachment: The further share that a free attachment function removes.
         left: The share that remains.
-        rest: The verdict on the best of these rungs.
+        age: The part of `left` that counting age removes, as a share of `misfit` too.
+        rest: The verdict on the best of `paper`, `arrivals` and `free`.
         settled: Whether that rung does not miss, and nor does any with a smaller misfit.
     """
 
@@ -70,6 +69,7 @@ class Miss:
     arrivals: float
     attachment: float
     left: float
+    age: float
     rest: Verdict | None
     settled: bool
 
@@ -104,7 +104,8 @@ def _miss(scores: Scores, side: Side) -> Miss:
     paper, best = misfits["paper"], min(misfits, key=misfits.__getitem__)
     replayed, bent = min(paper, misfits.get("arrivals", paper)), misfits[best]
     shares = 1 - replayed / paper if "arrivals" in scores else math.nan, (replayed - bent) / paper, bent / paper
-    return Miss(paper, *shares, scores[best][side].verdict, _passes(scores, best, side))
+    aged = min(bent, scores["age"][side].misfit.value) if "age" in scores else bent
+    return Miss(paper, *shares, (bent - aged) / paper, scores[best][side].verdict, _passes(scores, best, side))
 
 
 def _passes(scores: Scores, name: str, side: Side) -> bool:

@@ -144,8 +144,8 @@ def test_the_papers_rung_has_the_envelopes_misfit(small):
 def test_the_json_has_every_rung_and_the_summary_its_numbers(small):
     _, comparison = small
     models = strict(comparison)["models"]
-    assert [model["name"] for model in models] == ["paper", "arrivals", "free", "recency", "lifecycle"]
-    assert models[3]["out"] == comparison.summary.loc["recency", "out"].to_dict()
+    assert [model["name"] for model in models] == ["paper", "arrivals", "free", "age", "recency", "lifecycle"]
+    assert models[4]["out"] == comparison.summary.loc["recency", "out"].to_dict()
     assert models[0]["in"]["gain"] == 0
 
 
@@ -156,7 +156,7 @@ def test_any_executor_gives_the_same_numbers_and_another_seed_does_not(small):
         with pool:
             again = compare_models(network, 10, 4, pool, lambda *counts: told.append(counts))
         assert again.to_dict() == comparison.to_dict()
-    assert told[:50] == [(done, 50) for done in range(1, 51)]
+    assert told[:60] == [(done, 60) for done in range(1, 61)]
     assert (compare_models(network, 10, 5).summary["misfit"] != comparison.summary["misfit"]).all()
 
 
@@ -181,13 +181,9 @@ def test_few_runs_give_no_interval_and_no_verdict_on_degrees(small):
     assert strict(none)["verdict"]["for_prediction"] == "paper"
 
 
-def test_shuffled_ties_leave_out_the_rungs_that_need_the_order(small):
-    network = replace(small[0], times=np.arange(3_000) // 500, order="time", ties="shuffled")
-    comparison = compare_models(network, runs=2)
-    assert list(comparison.scores) == ["paper", "arrivals", "free"]
-    assert comparison.ladder["in"].since_own.empty
-    with pytest.raises(InputError, match="one of paper, arrivals, free, but"):
-        comparison.simulate("recency")
+def test_an_unknown_rung_is_refused(small):
+    with pytest.raises(InputError, match="one of paper, arrivals, free, age, recency, lifecycle, but"):
+        small[1].simulate("fitness")
 
 
 @pytest.mark.parametrize(

@@ -20,6 +20,7 @@ from pa_engine.outline.charts import models as charts
 from pa_engine.render.plotly import figure
 from pa_engine.stats.estimate import Interval
 from verification import ladder as verification
+from verification.checks import missed
 
 BASIC = Parameters(alpha=0.3, beta=0.5, gamma=0.2, delta_in=2, delta_out=1)
 
@@ -143,5 +144,6 @@ def test_the_command_refuses_with_one_message(tmp_path, option, message):
     assert "Traceback" not in done.stderr
 
 
-def test_one_rung_meets_both_targets_on_six_real_networks(real_data):
-    assert verification.meeting_both(verification.measure(real_data)) == ["lifecycle"]
+def test_the_claims_hold_for_the_networks_of_the_design_and_for_those_that_judge_it(real_data):
+    results = verification.measure(real_data)
+    assert [missed(verification.claims(results, group)) for group in verification.GROUPS] == [{}, {}]

@@ -11,10 +11,11 @@ from scipy.optimize import minimize
 from pa_engine.models.history import history_of
 from pa_engine.models.ladder import cells, growth
 from pa_engine.models.ladder.exponent import fit_exponent
+from pa_engine.models.ladder.following import follow
 from pa_engine.models.ladder.growth import grow
 from pa_engine.models.ladder.likelihood import fit_weights
 from pa_engine.models.ladder.rungs import RUNGS
-from pa_engine.models.ladder.transitions import TRAINING_BLOCKS, CellTransitions, piece_bounds
+from pa_engine.models.ladder.transitions import TRAINING_BLOCKS, piece_bounds
 from pa_engine.models.linear.parameters import Parameters
 from pa_engine.models.linear.simulate_edges import generator, simulate
 from pa_engine.network import Network
@@ -33,7 +34,7 @@ def some_weights(cell_codes):
 
 
 def check_moves(network, side, traits):
-    moves, mask = CellTransitions.of(network, side, traits, whole(network)), cells.cell_mask(traits)
+    moves, mask = follow(network, side, traits, whole(network)), cells.cell_mask(traits)
     place = {cell: index for index, cell in enumerate(moves.cells) if index}
     chosen, exposed, held_out = np.zeros(len(moves.cells)), np.zeros(len(moves.cells)), 0.0
     for edge, codes, node in twins.choices(network, side):
@@ -65,7 +66,7 @@ def test_moves_are_exact_for_any_edges(edges):
 def test_cells_are_right_after_long_lags():
     network = simulate(Parameters(alpha=0.002, beta=0.996, gamma=0.002, delta_in=0.3, delta_out=0.3), 70_000, 2)
     ends = {side: network.ends(side) for side in SIDES}
-    moves = CellTransitions.of(network, "in", TRAITS, whole(network))
+    moves = follow(network, "in", TRAITS, whole(network))
     counted = dict(zip(*np.unique(twins.cells_before(ends, network.edges, "in"), return_counts=True), strict=True))
     assert {cell: held for cell, held in zip(moves.cells, moves.pieces[-1].after, strict=True) if held > 0} == counted
     assert cells.bins_of(moves.cells, "age").max() == 6
@@ -73,7 +74,7 @@ def test_cells_are_right_after_long_lags():
 
 def test_a_long_stretch_without_a_move_loses_no_choice():
     network = Network(np.zeros(40_000, np.int32), np.zeros(40_000, np.int32))
-    moves = CellTransitions.of(network, "in", ["degree"], whole(network))
+    moves = follow(network, "in", ["degree"], whole(network))
     assert moves.exposures(np.ones(len(moves.cells)), BLOCKS).sum() == pytest.approx(39_999)
 
 
@@ -106,7 +107,7 @@ def test_the_simulator_draws_the_same_edges_as_its_twin(name, monkeypatch):
 @pytest.mark.parametrize("name", ["free", "recency", "lifecycle"])
 def test_the_fit_is_the_maximum_of_the_penalised_likelihood(name):
     network, factors = simulate(FIVE, 300, seed=5), RUNGS[name].recipients
-    fitted = fit_weights(CellTransitions.of(network, "in", TRAITS, whole(network)), factors, 0.8, BLOCKS).weights
+    fitted = fit_weights(follow(network, "in", TRAITS, whole(network)), factors, 0.8, BLOCKS).weights
     steps = [(fitted.base(codes), fitted.entries(codes), node) for _, codes, node in twins.choices(network, "in")]
     prior = fitted.prior()
 
@@ -132,9 +133,7 @@ def test_the_held_out_edges_do_not_inform_the_fit(name):
     late = np.arange(network.edges) >= piece_bounds(whole(network))[TRAINING_BLOCKS]
     targets[late & (history_of(network).degrees["in"] >= 0)] = 7
     first, second = (
-        fit_weights(
-            CellTransitions.of(each, "in", TRAITS, whole(each)), RUNGS[name].recipients, 0.8, TRAINING_BLOCKS
-        ).weights
+        fit_weights(follow(each, "in", TRAITS, whole(each)), RUNGS[name].recipients, 0.8, TRAINING_BLOCKS).weights
         for each in (network, Network(network.sources, targets))
     )
     assert first.logs == pytest.approx(second.logs, abs=1e-6)

@@ -6,7 +6,7 @@ from scipy.optimize import minimize
 
 import pa_engine as pa
 from pa_engine.models.history import history_of
-from pa_engine.models.ladder import transitions
+from pa_engine.models.ladder import following
 from pa_engine.models.ladder.binned import BinnedModel
 from pa_engine.models.ladder.exponent import fit_exponent
 from pa_engine.models.ladder.fitting import fit_ladder
@@ -23,7 +23,7 @@ MODELS = [(LinearModel, "mle"), (LinearModel, "snapshot"), *((BinnedModel, r) fo
 
 @pytest.mark.parametrize(("kind", "variant"), MODELS)
 def test_a_score_is_the_sum_of_the_logs_of_the_chances(kind, variant, monkeypatch):
-    monkeypatch.setattr(transitions, "_EARLIER_PIECE", 40)
+    monkeypatch.setattr(following, "_EARLIER_PIECE", 40)
     network = NETWORK.select(np.arange(3_000) < 200)
     model = kind.fit(NETWORK, PERIOD, variant)
     for side in network.sides:

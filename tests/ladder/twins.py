@@ -3,8 +3,13 @@
 import numpy as np
 
 from pa_engine.models.ladder.cells import DEGREE_FIRSTS, NEVER
+from pa_engine.models.ladder.timeline import FINE_AGE_LIMITS
 from pa_engine.models.ladder.weights import Weights
 from pa_engine.models.linear.parameters import CHOOSES, NEW_NODES, XI
+from pa_engine.models.linear.replay import replay_schedule
+from pa_engine.models.linear.simulate_choices import DRAWN
+from pa_engine.models.linear.simulate_edges import uniform
+from pa_engine.network import whole
 from pa_engine.network.kinds import SIDES
 
 
@@ -55,9 +60,80 @@ def grow(scenarios, weights, random):
 def weights_with(factors, tables, delta=1.0):
     """A model over every bin, whose factors' logarithms are these functions of the bins."""
     clocks = np.append(np.arange(13), NEVER)
-    every = {"degree": np.arange(len(DEGREE_FIRSTS)), "own": clocks, "other": clocks, "age": np.arange(10)}
+    every = {"degree": np.arange(len(DEGREE_FIRSTS)), "own": clocks, "other": clocks, "age": np.arange(16)}
     logs = [
         table(*np.meshgrid(*(every[trait] for trait in factor), indexing="ij")).ravel()
         for factor, table in zip(factors, tables, strict=True)
     ]
     return Weights(factors, delta, {trait: every[trait] for f in factors for trait in f}, np.concatenate(logs))
+
+
+def pool_before(schedule, ends, edge, side, tick, fine=False):
+    """The nodes of a side's pool just before an edge, with their cells and degrees, worked out from scratch."""
+    bounds = np.arange(len(schedule.targets) + 1) if schedule.moments is None else schedule.moments
+    moment_of = np.searchsorted(bounds, np.arange(len(schedule.targets)), side="right") - 1
+    columns = {"in": ["in"], "out": ["out"], "all": ["in", "out"]}
+    other = {"in": "out", "out": "in"}.get(side)
+    pool, cells, degrees = np.flatnonzero(schedule.joins[side] <= edge), [], []
+
+    def edges_of(node, on):
+        return np.sort(np.concatenate([np.flatnonzero(ends[column][:edge] == node) for column in columns[on]]))
+
+    def since(node, on):
+        earlier = [m for m in moment_of[edges_of(node, on)] if m < moment_of[edge]] if on in schedule.joins else []
+        return clock_bin(moment_of[edge] - earlier[-1]) if earlier else NEVER
+
+    for node in pool:
+        now, born = (
+            np.floor((time - schedule.times[0]) / tick) for time in (schedule.times[edge], schedule.births[node])
+        )
+        degrees.append(len(edges_of(node, side)))
+        if fine:
+            cells.append(np.count_nonzero(now - born >= FINE_AGE_LIMITS))
+            continue
+        age = np.count_nonzero(now - born >= FINE_AGE_LIMITS[1::2])
+        degree = np.count_nonzero(degrees[-1] >= DEGREE_FIRSTS) - 1
+        cells.append(degree << 12 | since(node, side) << 8 | since(node, other) << 4 | age)
+    return pool, np.array(cells, np.int64), np.array(degrees)
+
+
+def partners(ends, edge, chooser):
+    """A node, and those that it has an edge with."""
+    return {
+        chooser,
+        *ends["in"][:edge][ends["out"][:edge] == chooser],
+        *ends["out"][:edge][ends["in"][:edge] == chooser],
+    }
+
+
+def offers(network, side, tick, fine=False):
+    """For each choice by moments: the cells and degrees of the nodes on offer, and the place of the chosen one."""
+    schedule, ends = replay_schedule(network, whole(network)), {name: network.ends(name) for name in SIDES}
+    for edge in range(network.edges):
+        for column, other, drawn in (("in", "out", schedule.targets), ("out", "in", schedule.sources)):
+            if side in (column, "all") and drawn[edge] == DRAWN:
+                pool, cells, degrees = pool_before(schedule, ends, edge, side, tick, fine)
+                free = ~np.isin(pool, [] if schedule.repeats else list(partners(ends, edge, ends[other][edge])))
+                yield cells[free], degrees[free], pool[free].tolist().index(ends[column][edge])
+
+
+def grow_by_moments(schedule, weights, tick, key):
+    ends, draws = {"in": schedule.targets.copy(), "out": schedule.sources.copy()}, 0
+    given = (schedule.targets != DRAWN) & (schedule.sources != DRAWN)
+    pair = frozenset if "all" in weights else tuple
+    pairs = set(map(pair, zip(schedule.sources[given], schedule.targets[given], strict=True)))
+    for edge in np.flatnonzero(~given):
+        columns, refused = [column for column in SIDES if ends[column][edge] == DRAWN], []
+        while True:
+            draws += 2
+            for place, column in enumerate(columns):
+                side = column if column in weights else "all"
+                pool, cells, _ = pool_before(schedule, ends, edge, side, tick)
+                running = np.cumsum(weights[side].of(cells) * ~np.isin(pool, refused))
+                ends[column][edge] = pool[np.searchsorted(running, uniform(key, draws + place) * running[-1], "right")]
+            made = ends["out"][edge], ends["in"][edge]
+            if schedule.repeats or (pair(made) not in pairs and made[0] != made[1]):
+                break
+            refused += [ends[columns[0]][edge]] * (len(columns) == 1)
+        pairs.add(pair(made))
+    return ends

@@ -9,7 +9,6 @@ from numpy.typing import ArrayLike
 
 from pa_engine.models.ladder.cells import Trait, bin_ranges
 from pa_engine.models.ladder.likelihood import BinnedFit
-from pa_engine.models.ladder.weights import DEGREE_CENTRES
 from pa_engine.models.linear.parameters import linear_weight
 from pa_engine.network import Period
 from pa_engine.runtime.kernels import Floats
@@ -34,11 +33,14 @@ class DegreeSlope:
         alone: With degree as the only factor.
         with_recency: Among nodes that were active equally recently.
         left: The share of the slope that is left once recency is counted. NaN unless `alone` is clearly positive.
+        with_age: With `left_with_age`, the same among nodes of one age. Where the old are passed over, it is steeper.
     """
 
     alone: Interval = UNKNOWN
     with_recency: Interval = UNKNOWN
     left: Interval = UNKNOWN
+    with_age: Interval = UNKNOWN
+    left_with_age: Interval = UNKNOWN
 
 
 def attachment_curve(fit: BinnedFit, period: Period) -> pd.DataFrame:
@@ -50,14 +52,14 @@ def attachment_curve(fit: BinnedFit, period: Period) -> pd.DataFrame:
     bins, chosen = fit.weights.bins["degree"], fit.chosen[fit.weights.slices["degree",]]
     counted = chosen * ((bins > 0) | ("own" not in fit.weights.bins))
     curve = _curve(fit, "degree", counted / max(counted.sum(), 1), counted, _BINNING, period)
-    curve.insert(2, "degree", DEGREE_CENTRES[bins[curve.index]])
+    curve.insert(2, "degree", fit.weights.degrees[curve.index])
     curve["linear"] = linear_weight(curve["degree"].to_numpy(), fit.weights.delta)
     curve[["weight", "low", "high"]] = curve[["weight", "low", "high"]].mul(curve["linear"], axis=0)
     return curve.reset_index(drop=True)
 
 
 def recency_curve(fit: BinnedFit, trait: Trait, period: Period) -> pd.DataFrame:
-    """The weight of a node whose last edge lies `first` to `last` steps back, against an idle node's.
+    """The weight of a node whose last edge lies `first` to `last` steps or moments back, against an idle node's.
 
     The idle bin, of weight 1, is the one in which nodes that have had such an edge spend the most time.
     """
@@ -68,25 +70,29 @@ def recency_curve(fit: BinnedFit, trait: Trait, period: Period) -> pd.DataFrame:
     return curve.assign(idle=curve.index == idle).reset_index(drop=True)
 
 
-def degree_slope(free: BinnedFit, recency: BinnedFit, period: Period) -> DegreeSlope:
-    """How steeply the weight grows with degree in each of two fits to the same choices."""
+def degree_slope(free: BinnedFit, recency: BinnedFit, age: BinnedFit, period: Period) -> DegreeSlope:
+    """How steeply the weight grows with degree in each of three fits to the same choices."""
     bins, edges = free.weights.bins["degree"], period.stop - period.start
     chosen = free.chosen[free.weights.slices["degree",]] * (bins > 0)
     if np.count_nonzero(chosen >= FEWEST_IN_BIN) < 2:
         return DegreeSlope()
-    logs = np.log(np.maximum(DEGREE_CENTRES[bins], 1))
+    logs = np.log(np.maximum(free.weights.degrees, 1))
     centred = logs - np.average(logs, weights=chosen)
     contrast = chosen * centred / (chosen @ centred**2)
-    linear = contrast @ np.log(linear_weight(DEGREE_CENTRES[bins], free.weights.delta))
+    linear = contrast @ np.log(linear_weight(free.weights.degrees, free.weights.delta))
     (before,), (errors_before,), (variance_before,) = _contrasts(free, "degree", contrast[None])
-    (after,), (errors_after,), (variance_after,) = _contrasts(recency, "degree", contrast[None])
     alone = Interval.around(linear + before, half_width(errors_before, edges, variance_before))
-    with_recency = Interval.around(linear + after, half_width(errors_after, edges, variance_after))
-    if alone.low <= alone.value / 2:
-        return DegreeSlope(alone, with_recency)
-    left = with_recency.value / alone.value
-    width = half_width(errors_after - left * errors_before, edges, variance_after) / alone.value
-    return DegreeSlope(alone, with_recency, Interval.around(left, math.hypot(width, _BINNING * left)))
+
+    def beside(fit: BinnedFit) -> tuple[Interval, Interval]:
+        (after,), (errors,), (variance,) = _contrasts(fit, "degree", contrast[None])
+        slope = Interval.around(linear + after, half_width(errors, edges, variance))
+        if alone.low <= alone.value / 2:
+            return slope, UNKNOWN
+        left = slope.value / alone.value
+        width = half_width(errors - left * errors_before, edges, variance) / alone.value
+        return slope, Interval.around(left, math.hypot(width, _BINNING * left))
+
+    return DegreeSlope(alone, *beside(recency), *beside(age))
 
 
 def _curve(

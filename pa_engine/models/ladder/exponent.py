@@ -1,4 +1,4 @@
-"""The exponent θ of the weight `degree^θ + δ`, by maximum likelihood over the exact degrees.
+"""The exponent θ of the weight `degree^θ + δ`, by maximum likelihood over the exact degrees of a log of steps.
 
 The search is in (θ, log δ). Degree 0 has the weight δ at every θ.
 """
@@ -71,13 +71,18 @@ def fit_exponent(network: Network, side: Side, period: Period, delta: float) -> 
     options = {"gtol": 1e-7, "maxiter": 60, "initial_trust_radius": 0.5}
     best = minimize(loss, start, jac=True, hess=curvature, method="trust-exact", options=options).x  # type: ignore[call-overload]
     information, slopes = curvature(best) * choices, by_block(*best)[:, 1:3]
-    if information[0, 0] <= 0 or np.linalg.det(information) <= 0:
+    return known_exponent(best[0], math.exp(best[1]), information, slopes, edges)
+
+
+def known_exponent(theta: float, delta: float, information: Floats, slopes: Floats, edges: int) -> Exponent:
+    """θ with its interval, if the search has ended and pins it down. θ comes first in each block's `slopes`."""
+    if information[0, 0] <= 0 or np.linalg.slogdet(information)[0] <= 0:
         return Exponent()
     influence = np.linalg.inv(information)[0]
     width, unfinished = half_width(slopes @ influence, edges, influence[0]), slopes.sum(0) @ influence
     if width > _VAGUE or abs(unfinished) > width / 10:
         return Exponent()
-    return Exponent(Interval.around(best[0], width), math.exp(best[1]))
+    return Exponent(Interval.around(theta, width), delta)
 
 
 @kernel

@@ -2,34 +2,33 @@
 
 import math
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
 from typing import Literal
 
-import numpy as np
 import pandas as pd
 
 from pa_engine.errors import InputError
 from pa_engine.models.history import Tables, degree_tables, history_of
-from pa_engine.models.ladder.binned import BinnedModel, positive_offset
+from pa_engine.models.ladder.binned import BinnedModel
+from pa_engine.models.ladder.climb import Climb, Ground
 from pa_engine.models.ladder.curves import DegreeSlope, attachment_curve, degree_slope, recency_curve
-from pa_engine.models.ladder.exponent import Exponent, fit_exponent
-from pa_engine.models.ladder.likelihood import BinnedFit, fit_weights
+from pa_engine.models.ladder.exponent import Exponent
 from pa_engine.models.ladder.rungs import RUNGS, Rung
-from pa_engine.models.ladder.transitions import TRAINING_BLOCKS, CellTransitions, piece_bounds
-from pa_engine.models.ladder.weights import Weights
-from pa_engine.models.linear.model import LinearModel, log_likelihoods
 from pa_engine.models.linear.parameters import Parameters
 from pa_engine.models.linear.simulate_edges import generator
 from pa_engine.models.protocol import STREAM, Model, Start
 from pa_engine.network import Network, Period, Side, delta_name, whole
-from pa_engine.runtime.kernels import Floats
 from pa_engine.runtime.workers import Progress, for_each_side
-from pa_engine.stats import BLOCKS, DegreeTable, Estimate, Interval, half_width
+from pa_engine.stats import DegreeTable, Estimate, Interval
 
 FEWEST_EDGES = 200
 FEWEST_CHOICES = 100
 FEWEST_NODES = 10
-FEWEST_HELD_OUT = 30
+
+SMALL_GAIN = 0.02
+"""A gain below this does not matter. It is in nats a choice: the chosen node gets 2% more probability."""
+
+LADDER_BYTES_PER_EDGE = 320
+"""The most memory that fitting or simulating the ladder takes, with the network and its history."""
 
 _ONE_SIDE_AT_A_TIME = 10_000_000  # edges; a side's transitions take about 50 bytes an edge
 
@@ -43,14 +42,18 @@ class SideFit:
     Attributes:
         choices: How many steps chose an existing node.
         too_few: Why the side has no results at all, if so.
-        delta: The linear model's offset.
+        delta: The linear model's offset, with no regard to age.
+        scored: How many choices the fits rest on. Fewer than `choices` where pairs do not repeat and the choosers
+            have too many partners to leave out at every choice.
         gains: By rung, the log-likelihood per choice over the linear model's, in nats, on the last 20% of
             the edges, with both fitted to the first 80%. Empty if either part has too few choices.
-        lean: How far choices follow degree, before and after recency is counted.
+        age_matters: Whether `age` foresees those edges clearly better than `free`.
+        exponent_with_age: The exponent among nodes of one age. Known only where age matters.
+        lean: How far choices follow degree, before and after recency or age is counted.
         attachment: See `attachment_curve`; of the rung `free`.
         attachment_with_recency: The same, of the rung `recency`.
-        since_own: See `recency_curve`; by the steps since a node's last edge on this side.
-        since_other: The same, on the other side.
+        since_own: See `recency_curve`; by the steps or moments since a node's last edge on this side.
+        since_other: The same, on the other side. Only a directed network has one.
     """
 
     choices: int
@@ -63,6 +66,9 @@ class SideFit:
     attachment_with_recency: pd.DataFrame = field(default_factory=pd.DataFrame)
     since_own: pd.DataFrame = field(default_factory=pd.DataFrame)
     since_other: pd.DataFrame = field(default_factory=pd.DataFrame)
+    age_matters: bool = False
+    exponent_with_age: Exponent = field(default_factory=Exponent)
+    scored: int = 0
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -70,17 +76,19 @@ class Ladder:
     """The fitted rungs. `ladder["in"]` has one side's results.
 
     Attributes:
-        models: By name, simplest first. Where ties were shuffled, those that need recency are missing.
+        models: By name, simplest first. `arrivals` is missing where `paper` itself replays them.
         start: The network before the period, from which every simulation begins.
         degrees: The network's own, at the end of the period.
-        parameters: Those of the rung `paper`.
+        parameters: Those of the rung `paper`, in a directed network.
+        clock: What recency is counted in.
     """
 
     models: dict[str, Model]
     sides: dict[Side, SideFit]
     start: Start
     degrees: Tables
-    parameters: Parameters
+    parameters: Parameters | None
+    clock: Literal["steps", "moments"]
 
     def __getitem__(self, side: Side) -> SideFit:
         return self.sides[side]
@@ -96,8 +104,7 @@ class Ladder:
         """
         if model not in self.models:
             raise InputError(f'model must be one of {", ".join(self.models)}, but is "{model}".')
-        ends = self.models[model].simulate(self.start, generator(seed, STREAM))
-        return Network(ends["out"], ends["in"])
+        return self.start.network(self.models[model].simulate(self.start, generator(seed, STREAM)))
 
 
 def fit_ladder(network: Network, period: Period | None = None, progress: Progress | None = None) -> Ladder:
@@ -106,111 +113,107 @@ def fit_ladder(network: Network, period: Period | None = None, progress: Progres
     Raises:
         InputError: If the order of the edges is unknown, or neither side has enough choices to compare.
     """
-    network.require_history("Comparing models")
-    period = period or whole(network)
-    edges, scope = period.stop - period.start, "network" if period == whole(network) else "period"
-    if edges < FEWEST_EDGES:
-        raise InputError(f"Comparing models needs at least {FEWEST_EDGES} edges, but this {scope} has {edges}.")
+    ground = _ground(network, period)
+    network, period = ground.network, ground.period
     if progress is not None:
         progress(0, 0)
-    linear, degrees = LinearModel.fit(network, period), degree_tables(network, period.stop)
-    training = LinearModel.fit(network, Period(period.start, piece_bounds(period)[TRAINING_BLOCKS]))
-    fitters = {side: _SideFitter(network, side, period, linear, training, degrees[side]) for side in network.sides}
-    if all(fitter.too_few for fitter in fitters.values()):
+    degrees = degree_tables(network, period.stop)
+    if all(_too_few(ground, side, degrees[side]) for side in network.sides):
         raise InputError(
             f"Comparing models needs at least {FEWEST_CHOICES} edges that go to, or come from, a node that "
-            f"was already there, and at least {FEWEST_NODES} such recipients or senders. This {scope} has fewer."
+            f"was already there, and at least {FEWEST_NODES} such nodes. This {_scope(network, period)} has fewer."
         )
-    rungs = [rung for rung in RUNGS.values() if network.ties == "kept" or not rung.timed]
-    # Progress is told from the caller's thread alone, which takes the first side.
-    sides = for_each_side(
-        lambda side: fitters[side].fit(rungs, progress if side == network.sides[0] else None),
-        network.sides,
-        period.stop if period.stop <= _ONE_SIDE_AT_A_TIME else 0,
+    rungs = [rung.of_kind(network.kind) for rung in RUNGS.values() if ground.by_steps or rung.name != "arrivals"]
+    linear, training = ground.linear, ground.training
+    others = {rung.name: rung.model.fit(network, training, rung.variant) for rung in rungs if rung.model is not None}
+
+    def fit_side(side: Side) -> tuple[SideFit, Climb]:
+        # Progress is told from the caller's thread alone, which takes the first side.
+        climb = Climb(ground, side, [r for r in rungs if r.binned], progress if side == network.sides[0] else None)
+        return _side_fit(climb, rungs, others, _too_few(ground, side, degrees[side])), climb
+
+    fitted = for_each_side(fit_side, network.sides, period.stop if period.stop <= _ONE_SIDE_AT_A_TIME else 0)
+
+    def model_of(rung: Rung) -> Model:
+        if rung.binned:
+            return BinnedModel({side: climb.weights[rung.name] for side, (_, climb) in fitted.items()}, ground.tick)
+        return rung.model.fit(network, period, rung.variant) if rung.model else replace(linear, replays=rung.replays)
+
+    return Ladder(
+        {rung.name: model_of(rung) for rung in rungs},
+        {side: result for side, (result, _) in fitted.items()},
+        Start.of(network, period),
+        degrees,
+        linear.parameters if network.kind == "directed" else None,
+        "steps" if network.moments is None else "moments",
     )
-    models: dict[str, Model] = {
-        rung.name: BinnedModel({side: fitter.weights[rung.name] for side, fitter in fitters.items()})
-        if rung.binned
-        else replace(linear, replays=rung.replays)
-        for rung in rungs
-    }
-    return Ladder(models, sides, Start.of(network, period), degrees, linear.parameters)
 
 
-class _SideFitter:
-    """Fits one side of each rung in turn, starting from the fit of the rung below."""
+def fit_lean(network: Network, period: Period | None = None) -> DegreeSlope | None:
+    """The first side's `SideFit.lean`, from only the fits that it needs. None where the ladder has none."""
+    try:
+        ground = _ground(network, period)
+    except InputError:
+        return None
+    side = network.sides[0]
+    if _too_few(ground, side, degree_tables(ground.network, ground.period.stop)[side]):
+        return None
+    return _lean(Climb(ground, side, [RUNGS[name].of_kind(network.kind) for name in ("free", "age", "recency")]))
 
-    def __init__(
-        self,
-        network: Network,
-        side: Side,
-        period: Period,
-        linear: LinearModel,
-        training: LinearModel,
-        table: DegreeTable,
-    ):
-        self.network, self.side, self.period, self.delta = network, side, period, linear.estimates[delta_name(side)]
-        history, bounds = history_of(network), piece_bounds(period)[TRAINING_BLOCKS:]
-        self.held_out = [Period(*piece) for piece in pairwise(bounds)]
-        self.held_out_choices = np.array([history.choices(side, *piece) for piece in self.held_out])
-        self.choices, tested = history.choices(side, *period), int(self.held_out_choices.sum())
-        self.too_few: TooFew | None = None
-        if self.choices < FEWEST_CHOICES or table.largest(FEWEST_NODES) == 0:
-            self.too_few = "few-choices" if self.choices < FEWEST_CHOICES else "few-nodes"
-        self.scored = not self.too_few and min(self.choices - tested, tested) >= FEWEST_HELD_OUT
-        self.offset = positive_offset(linear, network, side, period)
-        self.training_offset = positive_offset(training, network, side, Period(period.start, bounds[0]))
-        self.baseline = np.concatenate(
-            [log_likelihoods(network, side, p, [self.training_offset]) for p in self.held_out]
-        )
-        self.weights: dict[str, Weights] = {}
-        self.fits: dict[str, BinnedFit] = {}
-        self.gains: dict[str, Interval] = {}
-        self.trained: Weights | None = None
 
-    def fit(self, rungs: list[Rung], progress: Progress | None) -> SideFit:
-        """Fill in `weights`, and say what they show. The rungs with clocks share one long list of transitions."""
-        network, side, period, binned = self.network, self.side, self.period, [rung for rung in rungs if rung.binned]
-        for timed in (False, True):
-            if group := [rung for rung in binned if rung.timed == timed]:
-                transitions = CellTransitions.of(network, side, {t for r in group for t in r.traits(side)}, period)
-                for rung in group:
-                    self.weights[rung.name] = self._fit_rung(rung, transitions)
-                    if progress is not None:
-                        progress(len(self.weights), len(binned))
-        if self.too_few:
-            return SideFit(self.choices, self.too_few, self.delta)
-        free, recency = self.fits["free"], self.fits.get("recency")
-        return SideFit(
-            self.choices,
-            None,
-            self.delta,
-            {r.name: self.gains.get(r.name, Interval(0.0, 0.0, 0.0)) for r in rungs if self.scored},
-            # Where δ may be infinite, degree may play no part, and then every θ fits alike.
-            fit_exponent(network, side, period, self.offset) if math.isfinite(self.delta.high) else Exponent(),
-            degree_slope(free, recency, period) if recency else DegreeSlope(),
-            attachment_curve(free, period),
-            attachment_curve(recency, period) if recency else pd.DataFrame(),
-            recency_curve(recency, "own", period) if recency else pd.DataFrame(),
-            recency_curve(recency, "other", period) if recency else pd.DataFrame(),
-        )
+def _ground(network: Network, period: Period | None) -> Ground:
+    network.require_history("Comparing models")
+    period = period or whole(network)
+    if (edges := period.stop - period.start) < FEWEST_EDGES:
+        scope = _scope(network, period)
+        raise InputError(f"Comparing models needs at least {FEWEST_EDGES} edges, but this {scope} has {edges}.")
+    return Ground(network.in_moment_order, period)
 
-    def _fit_rung(self, rung: Rung, transitions: CellTransitions) -> Weights:
-        factors = rung.factors(self.side)
-        if self.choices == 0:
-            return Weights.linear(factors, self.offset, transitions.cells[1:])
-        if self.scored:
-            self.trained = fit_weights(
-                transitions, factors, self.training_offset, TRAINING_BLOCKS, self.trained
-            ).weights
-            scores = transitions.log_likelihoods(self.trained.of(transitions.cells), TRAINING_BLOCKS)
-            self.gains[rung.name] = self._gain(scores - self.baseline)
-        self.fits[rung.name] = fit_weights(transitions, factors, self.offset, BLOCKS, self.trained)
-        return self.fits[rung.name].weights
 
-    def _gain(self, excess: Floats) -> Interval:
-        """The mean gain of a choice, from each held-out piece's log-likelihood over the linear model's."""
-        choices, edges = self.held_out_choices.sum(), self.period.stop - self.held_out[0].start
-        gain = excess.sum() / choices
-        errors = (excess - gain * self.held_out_choices) / choices
-        return Interval.around(gain, half_width(errors, edges, errors @ errors))
+def _scope(network: Network, period: Period) -> str:
+    return "network" if period == whole(network) else "period"
+
+
+def _too_few(ground: Ground, side: Side, table: DegreeTable) -> TooFew | None:
+    if history_of(ground.network).choices(side, *ground.period) < FEWEST_CHOICES:
+        return "few-choices"
+    return "few-nodes" if table.largest(FEWEST_NODES) == 0 else None
+
+
+def _lean(climb: Climb) -> DegreeSlope:
+    if not climb.fits:
+        return DegreeSlope()
+    return degree_slope(climb.fits["free"], climb.fits["recency"], climb.fits["age"], climb.ground.period)
+
+
+def _side_fit(climb: Climb, rungs: list[Rung], others: dict[str, Model], too_few: TooFew | None) -> SideFit:
+    ground, side = climb.ground, climb.side
+    network, period, delta = ground.network, ground.period, ground.linear.estimates[delta_name(side)]
+    choices = history_of(network).choices(side, *period)
+    if too_few or not climb.fits:
+        return SideFit(choices, too_few or "few-choices", delta)
+    gains, age_matters, recency = {}, False, climb.fits["recency"]
+    if climb.tested:
+        gains = {rung.name: climb.gain(rung.name, others.get(rung.name)) for rung in rungs}
+        age_matters = is_clear_gain(climb.difference("age", "free"))
+    return SideFit(
+        choices,
+        None,
+        delta,
+        gains,
+        # Where δ may be infinite, degree may play no part, and then every θ fits alike.
+        climb.exponent() if math.isfinite(delta.high) else Exponent(),
+        _lean(climb),
+        attachment_curve(climb.fits["free"], period),
+        attachment_curve(recency, period),
+        recency_curve(recency, "own", period),
+        recency_curve(recency, "other", period) if network.kind == "directed" else pd.DataFrame(),
+        age_matters,
+        climb.exponent_with_age() if age_matters else Exponent(),
+        climb.scored,
+    )
+
+
+def is_clear_gain(gain: Interval) -> bool:
+    """Whether a gain is clearly positive, and large enough to matter."""
+    return gain.low > 0 and gain.value > SMALL_GAIN

@@ -9,10 +9,8 @@ import numpy as np
 
 from pa_engine.models.ladder.cells import (
     AHEAD,
-    CELLS,
     MOST_CHANGES,
     advance,
-    cell_mask,
     look_ahead,
     new_states,
     watched,
@@ -23,26 +21,25 @@ from pa_engine.models.protocol import Ends
 from pa_engine.network import SIDES, Side
 from pa_engine.runtime.kernels import Bytes, Floats, Ints, Longs, kernel
 
-_BRANCH_BITS = 4
-_BRANCHES = 1 << _BRANCH_BITS
+BRANCH_BITS = 4
+BRANCHES = 1 << BRANCH_BITS
 _CHOOSES = np.column_stack([CHOOSES[side] for side in SIDES])
 _STEPS_AT_ONCE = 1 << 15
+
+
+def tree_levels(leaves: int) -> Longs:
+    """Where each level of a tree of sums starts, leaves first and the root last, and then the tree's size."""
+    sizes = [leaves]
+    while sizes[-1] > 1 or len(sizes) == 1:
+        sizes.append(-(-sizes[-1] // BRANCHES))
+    return np.cumsum([0, *sizes[1:], 1]) * BRANCHES
 
 
 def grow(scenarios: Bytes, weights: Mapping[Side, Weights], random: np.random.Generator, earlier: Ends) -> Ends:
     """The recipient and sender of an edge for each scenario. The first edges are not drawn, but are `earlier`."""
     nodes = sum(int(np.count_nonzero(scenarios == code)) * new for code, new in enumerate(NEW_NODES.tolist()))
-    tables, watch = np.empty((2, CELLS)), 0
-    for index, side in enumerate(SIDES):
-        masked = np.arange(CELLS) & cell_mask(weights[side].bins)
-        distinct = np.flatnonzero(masked == np.arange(CELLS))
-        tables[index, distinct] = weights[side].of(distinct)
-        tables[index] = tables[index, masked]
-        watch |= watched(weights[side].bins, index)
-    sizes = [nodes]
-    while sizes[-1] > 1 or len(sizes) == 1:
-        sizes.append(-(-sizes[-1] // _BRANCHES))
-    levels = np.cumsum([0, *sizes[1:], 1]) * _BRANCHES  # where each level of the tree starts, leaves first
+    tables, levels = np.array([weights[side].table() for side in SIDES]), tree_levels(nodes)
+    watch = watched(weights["in"].bins, 0) | watched(weights["out"].bins, 1)
     sums, states = np.zeros((levels[-1], 2)), new_states(nodes, len(scenarios))
     ends, count = {side: np.empty(len(scenarios), np.int32) for side in SIDES}, 0
     given = len(earlier["in"])
@@ -77,28 +74,28 @@ def _grow(
     The arrays come one by one: in a kernel with an inner function, numba can lose a write to one from a tuple.
     """
     soon = np.empty(AHEAD * MOST_CHANGES, np.int32)
-    changed, running, root = np.empty(MOST_CHANGES, np.int32), np.zeros(_BRANCHES), len(levels) - 1
+    changed, running, root = np.empty(MOST_CHANGES, np.int32), np.zeros(BRANCHES), len(levels) - 1
 
     def descend(side: int, level: int, parent: int, point: float, last: int) -> tuple[int, float]:
         """The child under which `point` falls, and how far into it."""
-        first, child, below = np.uint64(levels[level] + parent * _BRANCHES), 0, 0.0
-        for branch in range(_BRANCHES - 1):
+        first, child, below = np.uint64(levels[level] + parent * BRANCHES), 0, 0.0
+        for branch in range(BRANCHES - 1):
             below += sums[first + np.uint64(branch), side]
             running[branch + 1] = below
             child += below <= point
-        return min(parent * _BRANCHES + child, last), point - running[np.uint64(child)]
+        return min(parent * BRANCHES + child, last), point - running[np.uint64(child)]
 
     of_recipients, of_senders = sums[-1, 0], sums[-1, 1]
     for step in range(len(scenarios)):
         edge, scenario = start + step, scenarios[step]
         if edge % AHEAD == 0:
             for node in soon[: look_ahead(edge, targets, sources, cells, marks, watch, soon)]:
-                running[1] += sums[np.uint32(node), 0] + sums[np.uint64(levels[1] + (node >> _BRANCH_BITS)), 0]
+                running[1] += sums[np.uint32(node), 0] + sums[np.uint64(levels[1] + (node >> BRANCH_BITS)), 0]
         # Both sides descend together, so that neither waits for its own sums.
         target, to_target = 0, uniforms[step, 0] * of_recipients
         source, to_source = 0, uniforms[step, 1] * of_senders
         for level in range(root - 1, -1, -1):
-            last = (nodes - 1) >> (_BRANCH_BITS * level)  # rounding must not lead past the last node
+            last = (nodes - 1) >> (BRANCH_BITS * level)  # rounding must not lead past the last node
             target, to_target = descend(0, level, target, to_target, max(last, 0))
             source, to_source = descend(1, level, source, to_source, max(last, 0))
         if edge >= given:
@@ -112,7 +109,7 @@ def _grow(
             for level in range(root):
                 sums[np.uint64(levels[level]) + place, 0] += as_recipient
                 sums[np.uint64(levels[level]) + place, 1] += as_sender
-                place >>= np.uint64(_BRANCH_BITS)
+                place >>= np.uint64(BRANCH_BITS)
         nodes += NEW_NODES[scenario]
     sums[-1, 0], sums[-1, 1] = of_recipients, of_senders
     return nodes

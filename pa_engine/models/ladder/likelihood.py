@@ -50,15 +50,16 @@ def fit_weights(
     delta: float,
     blocks: int = BLOCKS,
     guess: Weights | None = None,
+    floor: int = 0,
 ) -> BinnedFit:
     """Fit the factors to the first `blocks` blocks, which must hold a choice. Later blocks have no effect.
 
     Args:
-        delta: A positive offset, of the linear model that sparse bins fall back on.
+        delta: With `floor`, the linear model that sparse bins fall back on. It gives every node some weight.
         guess: A similar model to start from.
     """
     last = [piece for piece in transitions.pieces if piece.block < blocks][-1]
-    model = Weights.linear(factors, delta, transitions.cells[1 : len(last.after)])
+    model = Weights.linear(factors, delta, transitions.cells[1 : len(last.after)], floor)
     bound = _LowerBound(model, transitions, blocks)
     logs = model.logs if guess is None else model.starting_from(guess).logs
     rounds: list[tuple[Floats, Floats]] = []

@@ -7,26 +7,13 @@ only at a transition. So one pass over the transitions gives the exact likelihoo
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import pairwise
-from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
-from pa_engine.models.history import history_of
-from pa_engine.models.ladder.cells import (
-    AHEAD,
-    CELLS,
-    MOST_CHANGES,
-    States,
-    Trait,
-    advance,
-    cell_mask,
-    look_ahead,
-    new_states,
-    watched,
-)
-from pa_engine.network import SIDES, Network, Period, Side
+from pa_engine.models.ladder.cells import Trait, cell_mask
+from pa_engine.network import Period
 from pa_engine.runtime.kernels import Bytes, Floats, Ints, kernel
 from pa_engine.stats import BLOCKS
 
@@ -39,7 +26,7 @@ TRAINING_BLOCKS = round(BLOCKS * TRAINING_SHARE)
 # The held-out blocks are cut finer, so that the gain's interval has `BLOCKS` sums too.
 _FINER = BLOCKS // (BLOCKS - TRAINING_BLOCKS)
 _STARTS = np.append(np.arange(TRAINING_BLOCKS) * _FINER, np.arange(BLOCKS + 1) + TRAINING_BLOCKS * _FINER)
-_EARLIER_PIECE = 1 << 15
+PIECE_BLOCKS: list[int] = (_STARTS[:-1] // _FINER).tolist()
 
 
 def piece_bounds(period: Period) -> list[int]:
@@ -52,13 +39,14 @@ class Piece:
     """The transitions of a stretch of edges. Cells go by their place in `CellTransitions.cells`.
 
     Attributes:
-        transitions: A row for each transition: the cell left and the cell entered. A new node leaves place 0.
+        transitions: A row for each transition: the cell left and the cell entered. Place 0 is outside the pool.
         choices: How many choices follow each transition, before the next.
         before: With `after`, how many nodes each cell holds at the two ends of the stretch.
         chosen: How many choices fell on each cell.
     """
 
     block: int
+    edges: Period
     transitions: Shorts
     choices: Bytes
     before: Ints
@@ -73,29 +61,17 @@ class CellTransitions:
     cells: Ints
     pieces: tuple[Piece, ...]
 
-    @classmethod
-    def of(cls, network: Network, side: Side, traits: Iterable[Trait], period: Period) -> "CellTransitions":
-        """Follow `network` once, up to the end of the period. The bins of all other traits are 0."""
-        traits, index = set(traits), SIDES.index(side)
-        view = (index, cell_mask(traits), watched(traits, index))
-        history = (network.targets, network.sources, history_of(network).nodes)
-        states = new_states(network.nodes, network.edges)
-        seen, held, known, pieces = np.zeros(1 << 16, np.int32), np.zeros(1 << 16, np.int32), 1, []
-        census = (np.zeros(network.nodes, np.uint16), np.zeros(CELLS, np.uint16), seen, held)
-        bounds = piece_bounds(period)
-        # The edges before the period are followed too, in pieces of block -1 that are not kept.
-        earlier = range(0, period.start, _EARLIER_PIECE)
-        blocks, bounds = [-1] * len(earlier) + (_STARTS // _FINER).tolist(), [*earlier, *bounds]
-        # Only the pages that get written take memory.
-        room = 1 + MOST_CHANGES * int(np.diff(bounds).max())
-        transitions, choices = np.empty((room, 2), np.uint16), np.empty(room, np.uint8)
-        for block, (start, stop) in zip(blocks, pairwise(bounds), strict=False):
-            before, chosen = held[:known].copy(), np.zeros(1 << 16, np.int32)
-            size, known = _record(history, start, stop, view, states, census, known, (chosen, transitions, choices))
-            kept: tuple[NDArray[Any], ...] = (transitions[:size], choices[:size], before, held[:known], chosen[:known])
-            if block >= 0:
-                pieces.append(Piece(block, *(array.copy() for array in kept)))
-        return cls(seen[:known].copy(), tuple(pieces))
+    def narrowed(self, traits: Iterable[Trait]) -> "CellTransitions":
+        """The shorter list that knows only these traits."""
+        places, cells = pd.factorize(np.append(-1, self.cells[1:] & cell_mask(traits)))
+        places, pieces = places.astype(np.uint16), []
+        for piece in self.pieces:
+            transitions, choices = np.empty_like(piece.transitions), np.empty_like(piece.choices)
+            size = _narrow(piece.transitions, piece.choices, places, transitions, choices)
+            counts = (piece.before, piece.after, piece.chosen)
+            merged = (np.bincount(places[: len(each)], each).astype(np.int32) for each in counts)
+            pieces.append(Piece(piece.block, piece.edges, transitions[:size].copy(), choices[:size].copy(), *merged))
+        return CellTransitions(np.maximum(cells, 0).astype(np.int32), tuple(pieces))
 
     def chosen(self, blocks: int) -> Floats:
         """By block and cell, how many choices fell there, in the first `blocks` blocks."""
@@ -134,46 +110,17 @@ def _with_place_0_empty(weights: Floats) -> Floats:
 
 
 @kernel
-def _record(
-    history: tuple[Ints, Ints, Ints],
-    start: int,
-    stop: int,
-    view: tuple[int, int, int],
-    states: States,
-    census: tuple[Shorts, Shorts, Ints, Ints],
-    known: int,
-    piece: tuple[Ints, Shorts, Bytes],
-) -> tuple[int, int]:
-    """Fill the arrays of one `Piece`. Returns its number of transitions, and the number of cells `known` by then."""
-    (targets, sources, nodes), (cells, tallies, marks), (chosen, transitions, choices) = history, states, piece
-    node_places, cell_places, seen, held = census  # `seen` is the cell at each place, and `held` its number of nodes
-    side, mask, watch = np.uint32(view[0]), view[1], view[2]
-    ends, changed = sources if side else targets, np.empty(MOST_CHANGES, np.int32)
-    transitions[0, 0] = transitions[0, 1] = choices[0] = 0
-    size = 1
-    soon = np.empty(AHEAD * MOST_CHANGES, np.int32)
-    for edge in range(start, stop):
-        if edge % AHEAD == 0:
-            look_ahead(edge, targets, sources, cells, marks, watch, soon)
-        if ends[edge] < nodes[edge]:
-            chosen[node_places[np.uint32(ends[edge])]] += 1
-            if choices[size - 1] == 255:  # a transition from place 0 to place 0 starts a new count
-                transitions[size, 0] = transitions[size, 1] = choices[size] = 0
-                size += 1
-            choices[size - 1] += 1
-        for i in range(advance(edge, nodes[edge], targets, sources, cells, tallies, marks, watch, changed)):
-            node = np.uint32(changed[i])
-            cell = np.uint32(cells[node, side] & mask)
-            if cell_places[cell] == 0:
-                cell_places[cell], seen[known] = known, cell
-                known += 1
-            left, entered = node_places[node], cell_places[cell]
-            node_places[node] = entered
-            held[left] -= 1
-            held[entered] += 1
-            transitions[size, 0], transitions[size, 1], choices[size] = left, entered, 0
-            size += left != entered
-    return size, known
+def _narrow(transitions: Shorts, choices: Bytes, places: Shorts, kept: Shorts, kept_choices: Bytes) -> int:
+    """Drop the transitions that now stay in one place, and hand their choices to the one before."""
+    last, count = -1, 256
+    for transition in range(len(choices)):
+        left, entered = places[transitions[transition, 0]], places[transitions[transition, 1]]
+        keep = (left != entered) | (count + choices[transition] > 255)
+        spare = np.uint32(last + 1)  # written to in any case, which is quicker than a branch
+        kept[spare, 0], kept[spare, 1] = left, entered
+        last, count = last + keep, count * (not keep) + choices[transition]
+        kept_choices[np.uint32(last)] = count
+    return last + 1
 
 
 @kernel

@@ -3,18 +3,25 @@
 import math
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import block_diag, csr_array, eye_array
 
-from pa_engine.models.ladder.cells import DEGREE_FIRSTS, Trait, bins_of
+from pa_engine.models.ladder.cells import CELLS, DEGREE_FIRSTS, Trait, bins_of
 from pa_engine.models.ladder.rungs import Factor
 from pa_engine.models.linear.parameters import linear_weight
 from pa_engine.runtime.kernels import Floats, Longs
 
-DEGREE_CENTRES = np.sqrt(DEGREE_FIRSTS * np.append(DEGREE_FIRSTS[1:] - 1, DEGREE_FIRSTS[-1]))
+
+def bin_centres(firsts: Longs) -> Floats:
+    """The geometric middle of each bin of degrees. The last, open one counts as its first."""
+    centres: Floats = np.sqrt(firsts * np.append(firsts[1:] - 1, firsts[-1]))
+    return centres
+
+
+DEGREE_CENTRES = bin_centres(DEGREE_FIRSTS)
 
 # The prior's precisions, on the log scale. A precision of n weighs about as much as n choices, so it
 # matters only in sparse bins: they follow their neighbours, and a two-way table's sparse entries stay near 1.
@@ -30,19 +37,27 @@ class Weights:
         bins: For each trait, the bins that the fit has seen. Any other bin counts as the nearest below it,
             so a degree beyond all those seen has the weight of the largest.
         logs: The logarithms of the factors' tables, flattened and end to end.
+        floor: The linear model counts a lower degree as this one. `delta` is above minus it.
     """
 
     factors: tuple[Factor, ...]
     delta: float
     bins: dict[Trait, Longs]
     logs: Floats
+    floor: int = 0
 
     @classmethod
-    def linear(cls, factors: tuple[Factor, ...], delta: float, cells: NDArray[Any]) -> "Weights":
+    def linear(cls, factors: tuple[Factor, ...], delta: float, cells: NDArray[Any], floor: int = 0) -> "Weights":
         """The model whose factors are all 1, with the bins that occur in `cells`."""
         bins = {trait: np.unique(bins_of(cells, trait)) for factor in factors for trait in factor}
         size = sum(math.prod(len(bins[trait]) for trait in factor) for factor in factors)
-        return cls(factors, delta, bins, np.zeros(size))
+        return cls(factors, delta, bins, np.zeros(size), floor)
+
+    @property
+    def degrees(self) -> Floats:
+        """The degree that stands for each of `bins["degree"]`."""
+        degrees: Floats = np.maximum(DEGREE_CENTRES[self.bins["degree"]], self.floor)
+        return degrees
 
     @cached_property
     def slices(self) -> dict[Factor, slice]:
@@ -70,13 +85,24 @@ class Weights:
 
     def base(self, cells: NDArray[Any]) -> Floats:
         """Each cell's weight before the factors."""
-        seen = self.bins["degree"][self._places("degree", bins_of(cells, "degree"))]
-        return linear_weight(DEGREE_CENTRES[seen], self.delta)
+        return linear_weight(self.degrees[self._places("degree", bins_of(cells, "degree"))], self.delta)
 
     def of(self, cells: NDArray[Any]) -> Floats:
         """Each cell's weight."""
         weights: Floats = self.base(cells) * np.exp(self.logs[self.entries(cells)].sum(axis=1))
         return weights
+
+    def table(self) -> Floats:
+        """The weight of every cell, by its number."""
+        traits: tuple[Trait, ...] = get_args(Trait)
+        bins = np.ix_(*(np.arange(size) for size in (CELLS >> 12, 16, 16, 16)))
+        places = {t: self._places(t, each) for t, each in zip(traits, bins, strict=True) if t in self.bins}
+        logs = sum(
+            self.logs[part].reshape(self._shape(factor))[tuple(places[trait] for trait in factor)]
+            for factor, part in self.slices.items()
+        )
+        weights = linear_weight(self.degrees[places["degree"]], self.delta) * np.exp(logs)
+        return np.broadcast_to(weights, (CELLS >> 12, 16, 16, 16)).ravel()
 
     def prior(self) -> csr_array:
         """The precision matrix of the Gaussian prior on `logs`."""

@@ -1,0 +1,227 @@
+"""Cells for a history that goes by moments, of any kind. `cells.py` has the quicker way for a directed log of steps.
+
+The cells are laid out as there. A node's degree counts on within a moment, as in an urn, so that the linear model's
+likelihood does not depend on the moment's order. All else stands as it did when the moment began: who is in the pool,
+`own` and `other`, which count moments, and `age`, which is a share of the history's span.
+
+The likelihood and the simulator both follow a history through `open_moment` and `add_edge`, so they cannot disagree.
+"""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from pa_engine.models.ageing.clock import Clock
+from pa_engine.models.history import history_of
+from pa_engine.models.ladder.cells import DEGREE_FIRSTS, LAGS, NEVER, Trait
+from pa_engine.models.linear import simulate_choices
+from pa_engine.models.linear.replay import replay_schedule
+from pa_engine.models.linear.simulate_choices import DRAWN, Schedule
+from pa_engine.network import Network, Side, whole
+from pa_engine.runtime.kernels import Bytes, Floats, Ints, Longs, kernel
+
+TICKS = 4096
+"""Ages are counted in ticks, of which a history's span has this many."""
+
+FINE_DEGREE_FIRSTS = np.unique(np.append(0, np.round(2 ** (np.arange(385) / 16)))).astype(np.int64)
+FINE_AGE_LIMITS = np.ceil(TICKS * (np.arange(1, 32) / 32) ** 2.5).astype(np.int64)
+"""Where each bin of age but the first begins. A rung has half as many bins, which fit in a cell's four bits."""
+
+# The columns of a node's state. The first three have an entry for each side.
+DEGREE, LATEST, CLOCKS, POOLS, _LISTED = 0, 2, 4, 6, 7
+
+
+class Arrivals(NamedTuple):
+    """What no choice affects, in the form that kernels take.
+
+    Attributes:
+        moments: The first edge of each moment, and then the number of edges.
+        ticks: When each moment was.
+        joining: A row for each node, in the order of joining: its first edge in a pool, the node, its pools as bits.
+        ageing: A row for each node, oldest first: the tick of its birth, and the node.
+        end_sides: The side, by its place, on which a target counts, and a source. -1 for none.
+    """
+
+    moments: Ints
+    ticks: Ints
+    joining: Ints
+    ageing: Ints
+    end_sides: Longs
+
+
+class State(NamedTuple):
+    """How far a history has been followed, and with which bins.
+
+    Attributes:
+        nodes: A row for each node.
+        marks: For each edge, a bit for each end: whether it is still that node's latest on its side. Empty if no
+            recency is counted.
+        cursors: How many nodes have joined, and then how many have passed each of `age_limits`.
+        degree_bins: The bin of each degree, shifted to its place in a cell.
+        changed: Where `open_moment` lists nodes.
+    """
+
+    nodes: Ints
+    marks: Bytes
+    cursors: Longs
+    age_limits: Longs
+    degree_bins: Ints
+    changed: Ints
+
+
+def by_steps(network: Network) -> bool:
+    """Whether this is a history as the paper has it: directed, with one edge at a time."""
+    return history_of(network).entries is None
+
+
+def tick_of(network: Network, stop: int) -> float:
+    """The length of a tick, for the history up to this edge. A few stray early dates do not stretch it."""
+    now, born = _clock(network)
+    span = now[stop - 1] - np.quantile(born[born <= now[stop - 1]], 0.01)
+    return float(span if span > 0 else 1) / TICKS
+
+
+@dataclass(frozen=True, eq=False)
+class Timeline:
+    """A history's ends and its arrivals.
+
+    Attributes:
+        chosen: For each edge, whether its target (1) and its source (2) are choices that a model must explain.
+    """
+
+    targets: Ints
+    sources: Ints
+    chosen: Bytes
+    sides: tuple[Side, ...]
+    arrivals: Arrivals
+    repeats: bool
+
+    @classmethod
+    def of(cls, network: Network, tick: float) -> "Timeline":
+        """The observed history, with the choices that the linear model's fit scores."""
+        if (schedule := replay_schedule(network, whole(network))) is not None:
+            return replace(cls.replaying(schedule, tick), targets=network.targets, sources=network.sources)
+        joins = dict.fromkeys(network.sides, (_first_edges(network) + 1).astype(np.int32))
+        arrivals, chosen = _arrivals(joins, None, *_clock(network), tick), np.full(network.edges, 3, np.uint8)
+        return cls(network.targets, network.sources, chosen, network.sides, arrivals, repeats=True)
+
+    @classmethod
+    def replaying(cls, schedule: Schedule, tick: float) -> "Timeline":
+        """The history that a simulation fills in: its choices are `DRAWN`."""
+        assert schedule.times is not None
+        assert schedule.births is not None
+        arrivals = _arrivals(schedule.joins, schedule.moments, schedule.times, schedule.births, tick)
+        chosen = (schedule.targets == DRAWN).view(np.uint8) | (schedule.sources == DRAWN).view(np.uint8) << 1
+        return cls(schedule.targets, schedule.sources, chosen, tuple(schedule.joins), arrivals, schedule.repeats)
+
+    @property
+    def nodes(self) -> int:
+        """The number of nodes, with or without edges."""
+        return len(self.arrivals.joining)
+
+    def new_state(self, traits: Collection[Trait], *, fine: bool = False) -> State:
+        """The state before the first edge. With `fine`, the traits may be only degree and age."""
+        edges, recency = len(self.targets), "own" in traits or "other" in traits
+        nodes = np.zeros((self.nodes, 8), np.int32)
+        nodes[:, CLOCKS : CLOCKS + 2] = (NEVER << 8 | NEVER << 4) * recency
+        limits = (FINE_AGE_LIMITS if fine else FINE_AGE_LIMITS[1::2])[: None if "age" in traits else 0].copy()
+        firsts = FINE_DEGREE_FIRSTS if fine else DEGREE_FIRSTS
+        most = edges * (2 if "all" in self.sides else 1) + 1
+        widths = np.diff(np.minimum(firsts, most), append=most)
+        bins = np.repeat(np.arange(len(firsts), dtype=np.int32) << 12, widths)
+        cursors, changed = np.zeros(1 + len(limits), np.int64), np.empty(self.nodes + 2, np.int32)
+        return State(nodes, np.zeros(edges * recency, np.uint8), cursors, limits, bins, changed)
+
+
+def _first_edges(network: Network) -> Longs:
+    return np.searchsorted(history_of(network).nodes, np.arange(network.nodes, dtype=np.int32), "right") - 1
+
+
+def _clock(network: Network) -> tuple[Floats, Floats]:
+    """When each edge was made, and each node was born."""
+    if by_steps(network):
+        return np.arange(network.edges, dtype=np.float64), _first_edges(network).astype(np.float64)
+    clock = Clock.of(network)
+    return clock.now, clock.born
+
+
+def _arrivals(joins: dict[Side, Ints], moments: Longs | None, now: Floats, born: Floats, tick: float) -> Arrivals:
+    firsts = np.arange(len(now) + 1, dtype=np.int32) if moments is None else moments.astype(np.int32)
+    entries = np.minimum.reduce(list(joins.values()))
+    pools = sum((each != simulate_choices.NEVER) << index for index, each in enumerate(joins.values()))
+
+    def ticks(times: Floats) -> Ints:
+        return np.floor(np.clip((times - now[0]) / tick, -(2**30), 2**30)).astype(np.int32)
+
+    def sorted_rows(keys: Ints, *more: Longs) -> Ints:
+        order = np.argsort(keys, kind="stable")
+        return np.column_stack([keys[order], order, *(column[order] for column in more)]).astype(np.int32)
+
+    end_sides = [0, 0] if "all" in joins else [0, 1 if "out" in joins else -1]
+    joining = sorted_rows(entries, np.asarray(pools))
+    return Arrivals(firsts, ticks(now[firsts[:-1]]), joining, sorted_rows(ticks(born)), np.array(end_sides))
+
+
+@kernel
+def cell_of(node: int, side: int, nodes: Ints, degree_bins: Ints) -> int:
+    """A node's cell on one side, or -1 while it is not in that side's pool."""
+    row = np.uint32(node)
+    cell = degree_bins[np.uint32(nodes[row, DEGREE + side])] | nodes[row, CLOCKS + side]
+    return int(cell if nodes[row, POOLS] >> side & 1 else -1)
+
+
+@kernel
+def add_edge(edge: int, target: int, source: int, end_sides: Longs, nodes: Ints, marks: Bytes) -> None:
+    """Count an edge toward its ends' degrees. Their clocks restart when the next moment opens."""
+    for end in range(2):
+        node, side = np.uint32(source if end else target), end_sides[end]
+        if side >= 0:
+            if len(marks):
+                if nodes[node, DEGREE + side]:
+                    latest = nodes[node, LATEST + side]
+                    marks[np.uint32(latest >> 1)] &= ~(1 << (latest & 1))
+                marks[edge] |= 1 << end
+                nodes[node, LATEST + side] = 2 * edge + end
+            nodes[node, DEGREE + side] += 1
+
+
+@kernel
+def open_moment(moment: int, targets: Ints, sources: Ints, arrivals: Arrivals, state: State) -> int:
+    """Let nodes join their pools, and every clock tick. Returns how many nodes it lists, each once, in `changed`."""
+    (moments, ticks, joining, ageing, end_sides), (nodes, marks, cursors, limits, _, changed) = arrivals, state
+    count = 0
+    while cursors[0] < len(joining) and joining[cursors[0], 0] <= moments[moment]:
+        node = joining[cursors[0], 1]
+        nodes[node, POOLS] = joining[cursors[0], 2]
+        count = _list(node, moment, nodes, changed, count)
+        cursors[0] += 1
+    for limit in range(len(limits) if moment == 0 or ticks[moment] > ticks[moment - 1] else 0):
+        passed = cursors[1 + limit]
+        while passed < len(ageing) and ageing[passed, 0] <= ticks[moment] - limits[limit]:
+            node, passed = ageing[passed, 1], passed + 1
+            nodes[node, CLOCKS] += 1
+            nodes[node, CLOCKS + 1] += 1
+            count = _list(node, moment, nodes, changed, count)
+        cursors[1 + limit] = passed
+    for lag in range(len(LAGS) if len(marks) else 0):
+        earlier = moment - 1 - LAGS[lag]
+        if earlier < 0:
+            break
+        for edge in range(moments[earlier], moments[earlier + 1]):
+            for end in range(2):
+                if marks[np.uint32(edge)] >> end & 1:
+                    node, own = sources[edge] if end else targets[edge], CLOCKS + end_sides[end]
+                    nodes[node, own] = nodes[node, own] & ~(15 << 8) | lag << 8
+                    nodes[node, own ^ 1] = nodes[node, own ^ 1] & ~(15 << 4) | lag << 4
+                    count = _list(node, moment, nodes, changed, count)
+    return count
+
+
+@kernel
+def _list(node: int, moment: int, nodes: Ints, changed: Ints, count: int) -> int:
+    if nodes[node, _LISTED] > moment:
+        return count
+    nodes[node, _LISTED], changed[count] = moment + 1, node
+    return count + 1
