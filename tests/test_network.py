@@ -93,10 +93,9 @@ def test_any_object_can_be_a_graphs_node():
     assert Network.from_networkx(nx.DiGraph([(5, 3)])).labels.tolist() == [5, 3]
 
 
-def test_an_undirected_graph_is_read_only_on_request():
-    with pytest.raises(NeedsChoice, match="undirected"):
-        Network.from_networkx(nx.path_graph(3))
-    assert Network.from_networkx(nx.path_graph(3), as_directed=True).edges == 2
+def test_an_undirected_graph_is_undirected_unless_told_otherwise():
+    assert Network.from_networkx(nx.path_graph(3)).kind == "undirected"
+    assert Network.from_networkx(nx.path_graph(3), kind="directed").sides == ("in", "out")
 
 
 @pytest.mark.parametrize(

@@ -58,6 +58,8 @@ def network_of(
     attempt.chose("Kind", told.sentence, kind=kind)
 
     record = record if record and record.kind == kind else None
+    if record and record.reduced and kind == "directed":
+        attempt.chose("Kind", "It was saved without its broadcasts, so it is not searched for them again.", note=True)
     if kind == "directed" and dates and not dates.gave_times:
         attempt.chose(
             "Dates of nodes", "Not used: a directed network goes by its edges' times.", note=bool(attempt.nodes)

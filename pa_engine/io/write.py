@@ -17,12 +17,13 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from pa_engine.errors import InputError
-from pa_engine.io import headings, saved
+from pa_engine.io import headings, node_names, saved
 from pa_engine.io.kinds import shows_no_other_kind
 from pa_engine.io.node_names import FORMULA, NUMBER
 from pa_engine.io.order import directed_ties
 from pa_engine.io.signs import Signs
 from pa_engine.io.table import matches
+from pa_engine.io.times import placeholders as time_placeholders
 from pa_engine.network import Network
 from pa_engine.network.moments import changes
 from pa_engine.network.numbering import count_nodes
@@ -62,7 +63,7 @@ def record_columns(network: Network, *, always: bool = False) -> dict[str, Any]:
     if count == 0:
         return columns
     tied = times is not None and network.order != "unknown" and not changes(times).all()
-    needs_kind = network.kind != "directed" or network.reduced
+    needs_kind = network.kind != "directed" or network.reduced or _has_placeholders(network)
     if network.ties == "shuffled":
         rows = np.arange(count) if network.rows is None else network.rows
         columns = {headings.EDGE_ORDER: np.arange(count), headings.ROW_BEFORE_SHUFFLE: rows}
@@ -82,6 +83,16 @@ def record_columns(network: Network, *, always: bool = False) -> dict[str, Any]:
             codes = np.append(np.int8(0), np.full(count - 1, -1, np.int8))
             columns[saved.COLUMN_NAMES] = pd.Categorical.from_codes(codes, pd.Index([record.names_cell]))
     return columns
+
+
+def _has_placeholders(network: Network) -> bool:
+    """Whether the reader would ask about a name such as NA, or a date such as 9999-12-31, in another file."""
+    labels = network.labels
+    if labels is not None and (labels.dtype.kind != "i" or labels.min() < 0):
+        coded = node_names.Coded([network.sources, network.targets], network.nodes, pa.array(labels.tolist()))
+        if any(node_names.placeholders(coded)):
+            return True
+    return network.times is not None and any(time_placeholders(network.times))
 
 
 def _looks_directed(network: Network) -> bool:

@@ -271,13 +271,14 @@ class Network(Displayed):
 
         That is this one, except for a log with coarse times, whose rows keep their order for the sake of runs.
         """
-        return self._shuffled if self.by_moments and self.ties == "kept" and self.moments is not None else self
+        is_log = self.kind == "directed" and self.ties == "kept"
+        return self._shuffled if is_log and self.moments is not None else self
 
     @cached_property
     def _shuffled(self) -> "Network":
         times = self.times_at(np.arange(self.edges))
         rows = order_within_moments(self.sources, self.targets, times, name_ranks(self._labels))
-        return replace(self._take(rows, self.times), ties="shuffled")
+        return replace(self._take(rows, self.times), ties="shuffled", rows=rows)
 
     @property
     def _labels(self) -> "pd.Index[Any]":
