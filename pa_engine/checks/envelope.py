@@ -16,7 +16,7 @@ from pa_engine.models.linear.model import LinearModel
 from pa_engine.models.linear.replay import drawn_share, replay_schedule
 from pa_engine.models.linear.simulate_degrees import FIRST_EDGE
 from pa_engine.models.linear.snapshot import fit_degrees
-from pa_engine.models.linear.steady import steady_schedule
+from pa_engine.models.linear.steady import SteadyGrowth
 from pa_engine.models.protocol import Model, Start
 from pa_engine.network import Network, Period, Side
 from pa_engine.runtime.display import Displayed
@@ -99,8 +99,8 @@ def _start(network: Network, period: Period, estimator: Estimator, fitted: Fit) 
     """No more of the data than the linear model needs, since an executor may have to send it."""
     if estimator == "snapshot" and network.kind != "directed":
         tables = degree_tables(network, period.stop)
-        schedule = steady_schedule(network, period.stop, tables, fitted.floors, not fitted.no_repeats)
-        return Start({}, period.stop, schedule=schedule)
+        steady = SteadyGrowth.of(network, period.stop, tables, fitted.floors, not fitted.no_repeats)
+        return Start({}, period.stop, steady=steady)
     if estimator == "snapshot":
         fresh = network.order == "unknown" or network.births is not None
         return Start(FIRST_EDGE if fresh else degrees_at(network, 1), period.stop)

@@ -10,6 +10,7 @@ from pa_engine.models.history import Degrees, Tables, degrees_at, history_of
 from pa_engine.models.linear.replay import replay_schedule
 from pa_engine.models.linear.simulate_choices import NEVER, Schedule
 from pa_engine.models.linear.simulate_edges import generator
+from pa_engine.models.linear.steady import SteadyGrowth
 from pa_engine.models.moments import moment_bounds
 from pa_engine.network import SIDES, Network, Period, Side, count_ends
 from pa_engine.network.numbering import number_by_appearance
@@ -36,6 +37,7 @@ class Start:
         schedule: What is replayed in other kinds of network, and in a directed one that goes by moments.
         times: With a `schedule`, a time for each edge, which tells the moments apart.
         births: With a `schedule`, as in `Network`.
+        steady: In place of a `schedule`, the arrivals that a snapshot of those kinds assumes.
     """
 
     degrees: Degrees
@@ -46,6 +48,7 @@ class Start:
     kind: KindName = "directed"
     times: NDArray[Any] | None = None
     births: NDArray[Any] | None = None
+    steady: SteadyGrowth | None = None
 
     @classmethod
     def of(cls, network: Network, period: Period) -> "Start":

@@ -7,6 +7,7 @@ simulation. The work is done on the share of choices that ignore the edges gaine
 
 import math
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
 from scipy.optimize import brentq
@@ -14,10 +15,11 @@ from scipy.special import digamma
 
 from pa_engine.models.fit import Fit
 from pa_engine.models.history import Tables
-from pa_engine.models.linear.simulate_choices import Attachment, Schedule, draw_choices
+from pa_engine.models.linear.simulate_choices import Attachment
 from pa_engine.models.linear.simulate_edges import generator
-from pa_engine.models.linear.steady import steady_schedule, usual_degree
+from pa_engine.models.linear.steady import SteadyGrowth, usual_degree
 from pa_engine.network import Network, Side, delta_name
+from pa_engine.runtime.kernels import Floats, Longs
 from pa_engine.stats import DegreeTable
 from pa_engine.stats.estimate import Estimate, Status
 
@@ -68,32 +70,42 @@ def fit_kind(network: Network, edges: int, tables: Tables, no_repeats: bool) -> 
     # Where pairs may repeat, a large network's bias is below the noise of a few simulations.
     if not inside or (runs < _RUNS and not no_repeats):
         return plain.refit(tables)
-    schedule = steady_schedule(network, edges, tables, floors, not no_repeats)
-    first, probes = _mean_roots(schedule, roots, tables, floors, max(runs, 1)), dict(roots)
-    for side in inside:
-        # The second try is where the bias points, and far enough from the first for a slope to show through the noise.
-        root, noise = roots[side], 4 / math.sqrt(_gained(tables[side], floors[side]).sum())
-        step = math.copysign(max(abs(root - first[side]), noise), root - first[side])
-        probes[side] = min(max(root + step, root / 8), 1 - (1 - root) / 8)
-    second, corrections = _mean_roots(schedule, probes, tables, floors, max(runs, 1)), {}
-    for side in inside:
-        slope = (second[side] - first[side]) / (probes[side] - roots[side])
-        if math.isfinite(slope):
-            corrections[side] = Correction(probes[side], second[side], min(max(slope, _FLATTEST), _STEEPEST))
+    growth = SteadyGrowth.of(network, edges, tables, floors, not no_repeats)
+    simulated = partial(_mean_roots, growth, tables, max(runs, 1), inside)
+    observed, tried = np.array([roots[side] for side in inside]), dict(roots)
+    found, slopes = simulated(tried), np.empty((len(inside), len(inside)))
+    # One step of Newton's method. Without repeats each side's root depends on both offsets, so they move in turn:
+    # each to where its bias points, and far enough for a slope to show through the noise.
+    for place, side in enumerate(inside):
+        root, bias, before = roots[side], found[place] - observed[place], found
+        step = math.copysign(max(abs(bias), 4 / math.sqrt(_gained(tables[side], floors[side]).sum())), -bias)
+        tried[side] = min(max(root + step, root / 8), 1 - (1 - root) / 8)
+        found = simulated(tried)
+        slopes[:, place] = (found - before) / (tried[side] - root)
+    if not np.isfinite(slopes).all():
+        return plain.refit(tables)
+    own = np.diag(slopes).clip(_FLATTEST, _STEEPEST)
+    slopes = slopes.clip(-own[:, None] / 2, own[:, None] / 2)
+    np.fill_diagonal(slopes, own)
+    solved = np.array([tried[side] for side in inside]) + np.linalg.solve(slopes, observed - found)
+    corrections = {
+        side: Correction(*map(float, each)) for side, *each in zip(inside, solved, observed, own, strict=True)
+    }
     return replace(plain, corrections=corrections).refit(tables)
 
 
 def _mean_roots(
-    schedule: Schedule, shares: dict[Side, float], tables: Tables, floors: dict[Side, int], runs: int
-) -> dict[Side, float]:
-    """The mean root of networks that grow with these shares."""
+    growth: SteadyGrowth, tables: Tables, runs: int, sides: list[Side], shares: dict[Side, float]
+) -> Floats:
+    """For each of `sides`, the mean root of networks that grow with these shares."""
+    floors = growth.floors
     deltas = {side: _delta(1.0 if math.isnan(s) else s, tables[side], floors[side]) for side, s in shares.items()}
     rules = {side: Attachment(delta, floors[side]) for side, delta in deltas.items()}
-    grown = [schedule.tables(*draw_choices(schedule, rules, generator(_SEED, _STREAM, run))) for run in range(runs)]
-    return {side: float(np.mean([_root(each[side], floors[side]) for each in grown])) for side in shares}
+    grown = [growth.simulate_degrees(rules, generator(_SEED, _STREAM, run)) for run in range(runs)]
+    return np.array([np.mean([_root(each[side], floors[side]) for each in grown]) for side in sides])
 
 
-def _gained(table: DegreeTable, floor: int) -> np.ndarray:
+def _gained(table: DegreeTable, floor: int) -> Longs:
     """For each degree, the edges that its nodes have above the floor."""
     return np.asarray(table.counts * np.maximum(table.degrees - floor, 0))
 

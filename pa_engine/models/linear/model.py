@@ -76,6 +76,9 @@ class LinearModel(Model):
 
     def simulate_degrees(self, start: Start, seed: int, run: int) -> Tables:
         """Independent scenarios allow the degrees to be drawn without the edges."""
+        if start.steady is not None:
+            rules = {side: self.attachment(side) for side in start.steady.nodes}
+            return start.steady.simulate_degrees(rules, generator(seed, _DEGREES_STREAM, run))
         if self.replays or start.schedule is not None:
             return super().simulate_degrees(start, seed, run)
         degrees = simulate_degrees(self.parameters, start.stop, generator(seed, _DEGREES_STREAM, run), start.degrees)

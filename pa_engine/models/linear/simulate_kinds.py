@@ -22,6 +22,9 @@ from pa_engine.network.numbering import number_by_appearance
 from pa_engine.runtime.kernels import Floats, Ints, Longs
 from pa_engine.settings import EDGES
 
+FREE_PAIRS_AFTER = 8
+"""Old nodes join each other only once there are this many for each edge a node, so that most pairs stay free."""
+
 _STREAM = 6
 # Appeal falls in steps, and stops falling at a billionth.
 _STEPS_PER_HALF_LIFE, _HALF_LIVES = 8, 30
@@ -92,8 +95,7 @@ def _undirected(parameters: UndirectedParameters, edges: int, random: Generator)
     """It starts as a complete graph whose nodes have `edges_per_node` edges. Each later step has a time of its own."""
     brought, old = parameters.edges_per_node, parameters.between_old
     arriving = np.ones(edges + 1, np.bool_)
-    # Old nodes join each other only once there are enough of them to keep three pairs in four free.
-    crowded = math.ceil(8 * brought / (1 - old))
+    crowded = math.ceil(FREE_PAIRS_AFTER * brought / (1 - old))
     arriving[crowded:] = random.random(len(arriving[crowded:])) >= old * brought / (1 - old + old * brought)
     lengths = _cut(np.where(arriving, np.minimum(np.arange(edges + 1), brought), 1), edges)
     arriving, stops = arriving[: len(lengths)], np.cumsum(lengths).astype(np.int32)
