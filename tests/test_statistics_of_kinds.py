@@ -3,6 +3,7 @@
 import pytest
 
 from verification import kinds
+from verification.checks import missed
 
 
 @pytest.mark.parametrize(
@@ -16,4 +17,4 @@ from verification import kinds
 )
 def test_intervals_cover_and_tests_keep_their_size(name, periods):
     figures = kinds.measure(kinds.CASES[name], [periods], networks=50, edges=4_000, tested=20)[periods]
-    assert kinds.misses(figures) == {}
+    assert missed(figures) == {}

@@ -15,7 +15,7 @@ import numpy as np
 
 import pa_engine as pa
 from verification import simulators
-from verification.statistics import Rate, covers, print_row
+from verification.checks import Rate, covers, print_table
 
 EDGES, NETWORKS, RUNS = 8_000, 150, 39
 TESTED_SHARE = 0.5  # of the networks, as the test of fit takes most of the time
@@ -32,7 +32,7 @@ class Case:
 
     def network(self, rows, periods, seed):
         frame = simulators.as_published(rows, periods, seed, either_way=self.kind == "undirected")
-        return pa.read(frame, kind=self.kind)
+        return pa.read(frame, source="source", target="target", time="time", kind=self.kind)
 
 
 def directed(delta_in, delta_out):
@@ -109,8 +109,12 @@ def _figures(case, fits, changed, rejected):
     }
 
 
-def misses(figures):
-    return {name: str(figure) for name, figure in figures.items() if isinstance(figure, Rate) and not figure.passes}
+def rows(names=(), periods=(), **sizes):
+    """The table's rows, for the cases whose names hold one of `names`, by default all."""
+    for name, case in CASES.items():
+        if not names or any(part in name for part in names):
+            for dating, figures in measure(case, [each or None for each in periods or case.datings], **sizes).items():
+                yield {"model": name, "periods": dating or "fine", **figures}
 
 
 def main(arguments):
@@ -120,18 +124,7 @@ def main(arguments):
     parser.add_argument("--networks", type=int, default=NETWORKS)
     parser.add_argument("--edges", type=int, default=EDGES)
     parser.add_argument("--tested", type=int, help="how many of the networks get the test of fit")
-    options, passed, headed = parser.parse_args(arguments), True, False
-    for name, case in CASES.items():
-        if options.names and not any(part in name for part in options.names):
-            continue
-        datings = [periods or None for periods in options.periods or case.datings]
-        for periods, figures in measure(case, datings, options.networks, options.edges, options.tested).items():
-            if not headed:
-                print_row("model", "periods", *figures)
-                print_row(*["---"] * (2 + len(figures)))
-            print_row(name, periods or "fine", *figures.values())
-            passed, headed = passed and not misses(figures), True
-    return passed
+    return print_table("Kinds of network", rows(**vars(parser.parse_args(arguments))))
 
 
 if __name__ == "__main__":

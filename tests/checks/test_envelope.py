@@ -76,4 +76,4 @@ def test_progress_is_reported_and_can_stop_the_work():
 
 def test_there_is_no_envelope_without_a_model():
     with pytest.raises(pa.InputError, match="delta_in has no estimate"):
-        pa.envelope(network_of([(2 * i, 2 * i + 1) for i in range(30)]))
+        pa.envelope(network_of([(2 * i, 2 * i + 1) for i in range(30)], kind="directed"))
