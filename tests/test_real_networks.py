@@ -44,7 +44,7 @@ def test_the_authors_own_values_are_matched(read, expected):
 
 def test_the_greek_story(read):
     analysis = pa.analyze(read(GREEK), runs=0)
-    assert [spike.senders for spike in analysis.full.spikes] == [("34", "35")]
+    assert [spike.senders for spike in analysis.full.spikes] == [("35", "34"), ("34",)]
     assert analysis.reduced.spikes == []
     changes = analysis.full.change_points
     assert min(abs(change - 143_675) for change in changes["in"]) <= 2000

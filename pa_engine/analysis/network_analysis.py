@@ -6,11 +6,13 @@ from typing import Any
 
 import pandas as pd
 
-from pa_engine.analysis.stories import Spike, WindowStory, explain_window, find_spikes
+from pa_engine.analysis.stories import WindowStory, explain_window
 from pa_engine.analysis.workspace import Workspace
-from pa_engine.checks.change_points import FEWEST_EDGES, find_change_points
+from pa_engine.checks.among_chosen import AmongChosen, fit_among_chosen
+from pa_engine.checks.change_points import Change, Course, can_show_changes, find_courses, largest_first
 from pa_engine.checks.envelope import Envelope, simulate_fit
 from pa_engine.checks.model_comparison import ModelComparison, simulate_ladder
+from pa_engine.checks.spikes import HighestWindow, Spike, Spikes
 from pa_engine.models import Estimator, Fit, Tables, degree_tables
 from pa_engine.models.ladder.fitting import Ladder, fit_ladder
 from pa_engine.models.linear.implied import implied_law
@@ -81,11 +83,31 @@ class NetworkAnalysis(Displayed):
         return self.workspace.result(fit_windows, self.network, self.window, self.period)
 
     @property
+    def among_chosen(self) -> dict[Side, AmongChosen | None]:
+        """For the first side, the fit among the nodes that were chosen before."""
+        side = self.network.sides[0]
+        return {
+            side: self.workspace.result(fit_among_chosen, self.network, side, self.period) if self.has_history else None
+        }
+
+    @property
+    def _all_spikes(self) -> Spikes:
+        return self.workspace.result(Spikes.of, self.network)
+
+    @property
     def spikes(self) -> list[Spike]:
-        """Where δ̂_in leaps, longest first."""
-        if self.windows.empty:
-            return []
-        return self.workspace.result(find_spikes, self.network, self.windows)
+        """Where the first side's δ̂ leaps, longest first. They are the whole history's, cut to the period."""
+        return self.workspace.result(Spikes.during, self._all_spikes, self.network, self.period)
+
+    @property
+    def usual_delta(self) -> float:
+        """The δ̂ against which spikes are judged, or NaN."""
+        return self._all_spikes.usual
+
+    @property
+    def highest_window(self) -> HighestWindow | None:
+        """The window with the highest δ̂ on the first side, and what it has to do with the spikes."""
+        return self._all_spikes.highest(self.network, self.windows)
 
     def story(self, window: int) -> WindowStory:
         """What happened in a window, by its row in `windows`."""
@@ -94,15 +116,30 @@ class NetworkAnalysis(Displayed):
 
     @property
     def can_show_changes(self) -> bool:
-        """Whether the history is long enough to tell a change from a burst."""
-        return self.has_history and self.period.stop - self.period.start >= FEWEST_EDGES
+        """Whether the whole history has enough edges and moments to tell a change from a burst."""
+        return can_show_changes(self.network)
+
+    @property
+    def _courses(self) -> dict[Side, Course]:
+        if not self.has_history:
+            return dict.fromkeys(self.network.sides, Course((0, self.network.edges), (False,)))
+        return self.workspace.result(find_courses, self.network)
 
     @property
     def change_points(self) -> dict[Side, list[int]]:
-        """For each side, the first edge after each change in δ."""
-        if not self.has_history:
-            return {side: [] for side in self.network.sides}
-        return self.workspace.result(find_change_points, self.network, self.period)
+        """For each side, the first edge after each of the whole history's changes in δ that fall in the period."""
+        return {side: course.change_points(self.period) for side, course in self._courses.items()}
+
+    @property
+    def varies(self) -> dict[Side, bool]:
+        """For each side, whether δ varies between its change points more than the model allows."""
+        return {side: course.varies(self.period) for side, course in self._courses.items()}
+
+    @property
+    def changes(self) -> list[Change]:
+        """The change points of all sides with the `stretches` around them, the largest first."""
+        stretches = {side: self.stretches(side) for side in self.network.sides}
+        return [] if (fitted := self.mle) is None else largest_first(stretches, fitted.floors)
 
     def stretches(self, side: Side) -> pd.DataFrame:
         """One side's δ̂ between its change points, in the form of `windows`."""
@@ -198,6 +235,7 @@ class NetworkAnalysis(Displayed):
     def estimate(self) -> None:
         """Compute all that `to_dict` reports and that needs no simulation."""
         _ = self.mle, self.mle_in_file_order, self.spikes, self.point_fit("snapshot"), self.change_points
+        _ = self.among_chosen
         for_each_side(lambda side: (self.stretches(side), self.power_law(side)), self.network.sides, self.period.stop)
 
     def to_dict(self) -> dict[str, Any]:
@@ -212,7 +250,11 @@ class NetworkAnalysis(Displayed):
             "mle_in_file_order": self.mle_in_file_order,
             "snapshot": self.snapshot,
             "change_points": self.change_points,
+            "changes": self.changes,
+            "varies": self.varies,
             "spikes": self.spikes,
+            "usual_delta": self.usual_delta,
+            "among_chosen": self.among_chosen,
             "goodness": tested and tested.summary.assign(estimator=self.estimator, drawn=tested.drawn).to_dict("index"),
             "tails": {
                 side: {

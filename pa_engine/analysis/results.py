@@ -12,10 +12,13 @@ from pa_engine.analysis.configuration import View
 from pa_engine.analysis.datasets import Dataset
 from pa_engine.analysis.network_analysis import NetworkAnalysis
 from pa_engine.analysis.sensitivity import robustness, sweep_threshold
-from pa_engine.analysis.stories import Spike, WindowStory
+from pa_engine.analysis.stories import WindowStory
 from pa_engine.analysis.stretch import Story, story_of
 from pa_engine.analysis.vocabulary import Vocabulary
 from pa_engine.checks import Broadcasts, Envelope, ModelComparison
+from pa_engine.checks.among_chosen import AmongChosen
+from pa_engine.checks.change_points import Change
+from pa_engine.checks.spikes import HighestWindow, Spike
 from pa_engine.errors import InputError
 from pa_engine.models import Estimator, Fit, Tables
 from pa_engine.models.ladder.fitting import Ladder
@@ -50,9 +53,14 @@ class NetworkResults:
     mle_in_file_order: Fit | None
     snapshot: Fit
     windows: pd.DataFrame
+    among_chosen: dict[Side, AmongChosen | None]
     spikes: list[Spike]
+    usual_delta: float
+    highest_window: HighestWindow | None
     can_show_changes: bool
     change_points: dict[Side, list[int]]
+    changes: list[Change]
+    varies: dict[Side, bool]
     stretches: dict[Side, pd.DataFrame]
     degrees: Tables
     gained: Tables
@@ -78,9 +86,14 @@ class NetworkResults:
             mle_in_file_order=part.mle_in_file_order,
             snapshot=part.snapshot if "snapshot" in tested else part.point_fit("snapshot"),
             windows=part.windows,
+            among_chosen=part.among_chosen,
             spikes=part.spikes,
+            usual_delta=part.usual_delta,
+            highest_window=part.highest_window,
             can_show_changes=part.can_show_changes,
             change_points=part.change_points,
+            changes=part.changes,
+            varies=part.varies,
             stretches={side: part.stretches(side) for side in sides},
             degrees=part.degrees,
             gained=part.workspace.result(_gained, part.network, part.period, part.degrees),

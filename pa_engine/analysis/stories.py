@@ -1,7 +1,6 @@
 """What happened in a stretch of the history: who was busy, and what δ̂ would be without them."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,9 +13,6 @@ from pa_engine.network import Network, Period, Side
 from pa_engine.runtime.display import Displayed
 
 _LISTED = 5
-_DOMINANT_SHARE = 0.15
-SPIKE_FACTOR, _LOW_LIMIT_FACTOR, _LOWEST_BASELINE = 10, 3, 0.05
-_MOST_SPIKES, _FEWEST_EDGES = 20, 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,22 +32,6 @@ class WindowStory(Displayed):
     runs: pd.DataFrame
     fit: Fit
     without: Fit
-
-
-@dataclass(frozen=True)
-class Spike:
-    """Neighbouring windows whose δ̂_in is at least ten times the median window's, and its lower limit three times.
-
-    `senders` are those with at least 15% of its edges, and `shares` their parts of them.
-    """
-
-    first_edge: int
-    edges: int
-    start: Any
-    end: Any
-    peak: float
-    senders: tuple[str, ...]
-    shares: tuple[float, ...]
 
 
 def explain_window(network: Network, first_edge: int, edges: int) -> WindowStory:
@@ -75,31 +55,12 @@ def explain_window(network: Network, first_edge: int, edges: int) -> WindowStory
     return WindowStory(period, senders, recipients, pd.DataFrame(longest), fitted, without)
 
 
-def find_spikes(network: Network, windows: pd.DataFrame) -> list[Spike]:
-    """The spikes of δ̂_in among `windows`, longest first; at most twenty."""
-    values = windows["delta_in"].to_numpy()
-    known = np.sort(values[~np.isnan(values)])
-    if len(known) < 3:
-        return []
-    baseline = max(known[(len(known) - 1) // 2], _LOWEST_BASELINE)
-    sure = windows["delta_in_model_low"].to_numpy() >= _LOW_LIMIT_FACTOR * baseline
-    high = sure & (values >= SPIKE_FACTOR * baseline)
-    groups = np.flatnonzero(np.diff(high, prepend=False, append=False)).reshape(-1, 2)
-    spikes = []
-    for first, stop in groups[np.argsort(groups[:, 0] - groups[:, 1], kind="stable")[:_MOST_SPIKES]]:
-        first_edge, edges = (int(windows["first_edge"].iloc[first]), int(windows["edges"].iloc[first:stop].sum()))
-        if edges < _FEWEST_EDGES:  # among thousands of tiny windows, some leap by chance
-            continue
-        busiest = _busiest(network, "out", Period(first_edge, first_edge + edges))
-        named = busiest[busiest["share"] >= _DOMINANT_SHARE]
-        start, end = network.times_at(np.array([first_edge, first_edge + edges - 1]))
-        peak = float(values[first:stop].max())
-        spikes.append(Spike(first_edge, edges, start, end, peak, tuple(named["node"]), tuple(named["share"])))
-    return spikes
-
-
 def _busiest(network: Network, side: Side, period: Period) -> pd.DataFrame:
     nodes, counts = np.unique(network.ends(side)[period.start : period.stop], return_counts=True)
     top = np.argsort(-counts, kind="stable")[:_LISTED]
     shares = counts[top] / max(period.stop - period.start, 1)
     return pd.DataFrame({"node": network.names(nodes[top]), "edges": counts[top], "share": shares})
+
+
+from pa_engine.checks.spikes import SPIKE_FACTOR as SPIKE_FACTOR  # noqa: E402  # OLD
+from pa_engine.checks.spikes import Spike as Spike  # noqa: E402  # OLD

@@ -1,150 +1,271 @@
-"""Change points in δ: any number, with no tuning, whatever the window size.
+"""Change points in δ: any number, at any scale, with no tuning, whatever the window or the period.
 
 A stretch is cut into blocks, and the blocks' score sums are scanned for the run of blocks that differs most
 from the rest, which also catches a change that is later undone. Permuting the blocks calibrates the scan, so
 bursts shorter than a block raise no alarm. A stretch that fails is split at the best edge, and each part is
-tested in turn. Last, each change is placed and tested again between its neighbours.
+tested in turn. Then each change is placed and tested again between its neighbours.
+
+Many changes in a row pass that test, because no one run stands out among the others. So each stretch that is left
+is also searched for steps, in short blocks, and each step is tested in its own neighbourhood.
 """
 
-from functools import cache, partial
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 
-from pa_engine.models import history_of
-from pa_engine.models.linear.offset import mean_degree, rough_share, score_blocks, score_term
-from pa_engine.network import Network, Period, Side, whole
-from pa_engine.runtime.kernels import Floats, Ints, Longs, kernel, summing_kernel
+from pa_engine.models import choices_of
+from pa_engine.models.linear.offset import best_share
+from pa_engine.models.moments import at_moments
+from pa_engine.network import Network, Period, Side, delta_name, whole
+from pa_engine.runtime.kernels import Floats, Longs
 from pa_engine.runtime.workers import for_each_side
-from pa_engine.stats.block_variance import EDGES_PER_WAVE, block_start
+from pa_engine.stats.block_scan import FEWEST_BLOCKS, FEWEST_PERMUTED, best_split, run_stands_out
+from pa_engine.stats.block_variance import EDGES_PER_WAVE
+from pa_engine.stats.steps import find_steps, overdispersed
 
-_MOST_BLOCKS, _FEWEST_BLOCKS = 100, 12
-_SHORTEST_BLOCK = 400
-_PERMUTATIONS, _ENOUGH_IF_NONE = 999, 150
-_LEVEL = 0.02
-_TRIM = 0.02
+_MOST_BLOCKS, _SHORTEST_BLOCK = 100, 400
 _PIECES = 8  # of a block, to narrow down where a change lies
+_SHORTEST_CHUNK, _MOST_CHUNKS = 1 << 15, 64
+_VARIES_LEVEL, _LONG_BLOCKS = 0.01, 10
 
-_Stretch = tuple[Ints, Ints, int, int, float, float]  # the first arguments of `score_blocks`
-
-FEWEST_EDGES = _FEWEST_BLOCKS * _SHORTEST_BLOCK
+FEWEST_EDGES = FEWEST_PERMUTED * _SHORTEST_BLOCK
 """In a shorter history a change cannot be told from a burst, and none is looked for."""
+
+
+@dataclass(frozen=True)
+class Course:
+    """How one side's δ runs through the whole history.
+
+    Attributes:
+        bounds: 0, the first edge after each change, and the number of edges.
+        varying: For each stretch between them, whether δ varies in it more than the model allows.
+    """
+
+    bounds: tuple[int, ...]
+    varying: tuple[bool, ...]
+
+    def change_points(self, period: Period) -> list[int]:
+        """The changes that fall in a period."""
+        return [edge for edge in self.bounds if period.start < edge < period.stop]
+
+    def varies(self, period: Period) -> bool:
+        """Whether δ varies more than the model allows in a stretch that the period touches."""
+        stretches = zip(pairwise(self.bounds), self.varying, strict=True)
+        return any(varying and start < period.stop and period.start < stop for (start, stop), varying in stretches)
+
+
+@dataclass(frozen=True)
+class Change:
+    """A change point, with δ̂ in the stretches before and after it.
+
+    `ratio` is the larger over the smaller, each measured from δ's floor. It is ∞ where one is at the floor or ∞, and
+    NaN where one has no estimate.
+    """
+
+    side: Side
+    edge: int
+    time: Any
+    before: float
+    after: float
+    ratio: float
 
 
 def find_change_points(network: Network, period: Period | None = None) -> dict[Side, list[int]]:
     """For each side, the first edge after each change in δ, counted from 0.
 
+    They are found in the whole history. With a period, those that fall in it are given.
+
     Raises:
         InputError: If the order of the edges is unknown.
     """
+    return {side: course.change_points(period or whole(network)) for side, course in find_courses(network).items()}
+
+
+def find_courses(network: Network) -> dict[Side, Course]:
+    """The course of each side's δ. Raises `InputError` if the order of the edges is unknown."""
     network.require_history("Finding change points")
-    history, (start, stop) = history_of(network), period or whole(network)
-    return for_each_side(
-        lambda side: _segment(history.degrees[side], history.nodes, start, stop), network.sides, stop - start
-    )
+    searches = {side: _Search(network, side) for side in network.sides}
+    return for_each_side(lambda side: searches[side].course(), network.sides, network.edges)
 
 
-def _segment(degrees: Ints, nodes: Ints, start: int, stop: int) -> list[int]:
-    change_in = cache(partial(_change_in, degrees, nodes))
-    splits, stretches = [stop], [(start, stop)]
-    while stretches:
-        first, last = stretches.pop()
-        if (change := change_in(first, last)) is not None:
-            splits.append(change)
-            stretches += [(first, change), (change, last)]
-    changes = [start]
-    for following in sorted(splits)[1:]:
-        if (change := change_in(changes[-1], following)) is not None:
-            changes.append(change)
-    if len(changes) == 1:
-        return []
-    # Inside a broadcast the scores drift while δ stays at 0 or ∞, which is no change.
-    bounds = pairwise([max(start, 1), *changes[1:], stop])
-    shares = [rough_share(degrees, nodes, a, b, mean_degree(nodes, a, b)) for a, b in bounds]
-    return [change for change, (a, b) in zip(changes[1:], pairwise(shares), strict=True) if a != b]
+def can_show_changes(network: Network) -> bool:
+    """Whether the history has the edges, and the moments, that it takes to tell a change from a burst."""
+    if network.order == "unknown" or network.edges < FEWEST_EDGES:
+        return False
+    bounds = at_moments(network, np.linspace(1, network.edges, FEWEST_PERMUTED + 1).astype(np.int64))
+    return len(np.unique(bounds)) > FEWEST_BLOCKS
 
 
-def _change_in(degrees: Ints, nodes: Ints, start: int, stop: int) -> int | None:
-    """The best place to split a stretch, if δ is not steady in it."""
-    if stop - start < FEWEST_EDGES:
-        return None
-    blocks = min(max((stop - start) // EDGES_PER_WAVE, _FEWEST_BLOCKS), _MOST_BLOCKS)
-    start, sums = max(start, 1), np.empty((3, blocks * _PIECES))
-    scale = mean_degree(nodes, start, stop)
-    share = rough_share(degrees, nodes, start, stop, scale)
-    score_blocks(degrees, nodes, start, stop, scale, share, sums)
-    total, _, squares = sums.sum(axis=1).tolist()
-    if squares == 0:
-        return None
-    # At δ = 0 or ∞ the scores do not sum to 0, so the total is subtracted, in proportion to the weights.
-    weights = sums[2] / squares
-    scores = sums[0] - total * weights
-    block_scores, block_weights = (pieces.reshape(blocks, -1).sum(axis=1) for pieces in (scores, weights))
-    if not _unusual(block_scores, block_weights, _permutations(blocks)):
-        return None
-    return _best_split((degrees, nodes, start, stop, scale, share), total, squares, scores, weights) or None
+def largest_first(stretches: Mapping[Side, pd.DataFrame], floors: Mapping[Side, float]) -> list[Change]:
+    """The changes between the rows of each side's table of stretches, by their size on the log scale.
 
-
-@cache
-def _permutations(blocks: int) -> Longs:
-    """The blocks' own order, and then random ones."""
-    orders = np.tile(np.arange(blocks), (1 + _PERMUTATIONS, 1))
-    orders[1:] = np.random.default_rng(0).permuted(orders[1:], axis=1)
-    return orders
-
-
-@kernel
-def _unusual(scores: Floats, weights: Floats, permutations: Longs) -> bool:
-    """The permutation test: whether at most `_LEVEL` of the blocks' orders scan as high as their own."""
-    observed, as_large = _scan(scores, weights, permutations[0]) * (1 - 1e-9), 0
-    for row in range(len(permutations)):
-        as_large += _scan(scores, weights, permutations[row]) >= observed
-        if as_large > _LEVEL * len(permutations):
-            return False
-        if row == _ENOUGH_IF_NONE and as_large == 1:
-            break
-    return True
-
-
-@summing_kernel
-def _scan(scores: Floats, weights: Floats, order: Longs) -> float:
-    """The largest standardised squared score of any run of blocks, with the blocks in this order."""
-    size = len(order) + 1
-    score, weight, best = np.zeros(size), np.zeros(size), np.zeros(size)
-    for i in range(len(order)):
-        score[i + 1], weight[i + 1] = score[i] + scores[order[i]], weight[i] + weights[order[i]]
-    for stop in range(1, size):
-        score_at, weight_at = score[stop], weight[stop]
-        for start in range(stop):
-            best[start] = max(best[start], _standardised(score_at - score[start], weight_at - weight[start]))
-    for start in range(size):
-        best[0] = max(best[0], best[start])
-    return float(best[0])
-
-
-@kernel
-def _standardised(score: float, weight: float) -> float:
-    return score * score / (weight * (1 - weight)) if (weight >= _TRIM) & (weight <= 1 - _TRIM) else 0.0
-
-
-@kernel
-def _best_split(stretch: _Stretch, total: float, squares: float, scores: Floats, weights: Floats) -> int:
-    """The edge before which the running score is furthest from 0; 0 if every split leaves too little.
-
-    The pieces' `scores` and `weights` give the neighbourhood, which is then gone through edge by edge.
+    Among those to or from a limit of δ's range, the larger is the one whose other value is further from that limit.
     """
-    degrees, nodes, start, stop, scale, share = stretch
-    score = weight = best = 0.0
-    peak = place = 0
-    for piece in range(len(scores)):
-        score, weight = score + scores[piece], weight + weights[piece]
-        if _standardised(score, weight) > best:
-            best, peak = _standardised(score, weight), piece + 1
-    first, last = max(peak - _PIECES, 0), min(peak + _PIECES, len(scores))
-    score, weight, best = scores[:first].sum(), weights[:first].sum(), 0.0
-    for edge in range(block_start(start, stop, first, len(scores)), block_start(start, stop, last, len(scores)) - 1):
-        term = score_term(float(degrees[edge]), float(edge), float(nodes[edge]), scale, share)[0]
-        score, weight = score + term - total * term * term / squares, weight + term * term / squares
-        if _standardised(score, weight) > best:
-            best, place = _standardised(score, weight), edge + 1
-    return place
+    ranked = []
+    for side, table in stretches.items():
+        if len(table) < 2:
+            continue
+        deltas = table[delta_name(side)].tolist()
+        places = zip(table["first_edge"].tolist()[1:], table["start"].to_numpy()[1:], strict=True)
+        for (edge, time), (before, after) in zip(places, pairwise(deltas), strict=True):
+            low, high = sorted((before + floors[side], after + floors[side]))
+            if math.isnan(low + high):
+                ratio, size = math.nan, (-1, 0.0)
+            elif low == high:
+                ratio, size = 1.0, (0, 1.0)
+            else:
+                ratio = high / low if low > 0 else math.inf
+                size = ((low <= 0) + (high == math.inf), (high if high < math.inf else 1) / (low if low > 0 else 1))
+            ranked.append((size, Change(side, edge, time, before, after, ratio)))
+    return [change for _, change in sorted(ranked, key=lambda pair: pair[0], reverse=True)]
+
+
+class _Scores(NamedTuple):
+    """A stretch's scores at its own δ̂, in pieces of at most `EDGES_PER_WAVE` edges, unless a moment is longer.
+
+    Attributes:
+        blocks: How many blocks the permutation test takes. Each is a whole number of pieces.
+        running: The scores, and their squares, summed up to each of `bounds`.
+    """
+
+    scale: float
+    share: float
+    blocks: int
+    bounds: Longs
+    running: Floats
+
+    @property
+    def pieces(self) -> int:
+        return len(self.bounds) - 1
+
+    def grouped(self, places: Longs) -> tuple[Longs, Floats, Floats]:
+        """The bounds, scores and squares of the groups between these places in `bounds`, without the empty groups."""
+        bounds = self.bounds[places]
+        places = places[np.append(True, bounds[1:] > bounds[:-1])]
+        scores, squares = self.running[:, places[1:]] - self.running[:, places[:-1]]
+        return self.bounds[places], scores, squares
+
+    def short_blocks(self) -> tuple[Longs, Floats, Floats]:
+        """`grouped` into blocks of about `EDGES_PER_WAVE` edges, or a twelfth of the stretch if that is less."""
+        blocks = max((self.bounds[-1] - self.bounds[0]) // EDGES_PER_WAVE, FEWEST_PERMUTED)
+        return self.grouped(np.append(np.arange(0, self.pieces, round(self.pieces / blocks)), self.pieces))
+
+    def unexplained(self, scores: Floats) -> Floats:
+        """At a limit of δ's range, a score that points beyond it is no sign of another δ, and counts as 0."""
+        return np.maximum(scores, 0) if self.share == 0 else np.minimum(scores, 0) if self.share == 1 else scores
+
+    def centred(self, scores: Floats, squares: Floats) -> tuple[Floats, Floats]:
+        """Scores less their part of the total, which is not 0 at δ = 0 or ∞; and their parts of the squares."""
+        total, all_squares = self.running[:, -1]
+        weights = squares / all_squares
+        return scores - total * weights, weights
+
+
+class _Search:
+    """The search on one side. It keeps each stretch's scores, so that none is gone through twice."""
+
+    def __init__(self, network: Network, side: Side) -> None:
+        self._network, self._choices = network, choices_of(network, side)
+        self._sketch = cache(self._choices.sketch)
+        self._scores: dict[tuple[int, int], _Scores] = {}
+        self._changes: dict[tuple[int, int], int | None] = {}
+
+    def course(self) -> Course:
+        if (edges := self._network.edges) < 2:
+            return Course((0, edges), (False,))
+        bounds = [0]
+        for start, stop in pairwise([0, *self._standing_out(edges), edges]):
+            bounds += [*self._steps(start, stop), stop]
+        # Inside a broadcast the scores drift while δ stays at 0 or ∞, which is no change.
+        shares = [self._scores_of(*stretch).share for stretch in pairwise(bounds)]
+        bounds = [0, *(edge for edge, (a, b) in zip(bounds[1:], pairwise(shares), strict=False) if a != b), edges]
+        level = _VARIES_LEVEL / (len(bounds) - 1)
+        return Course(tuple(bounds), tuple(self._varies(*stretch, level) for stretch in pairwise(bounds)))
+
+    def _standing_out(self, edges: int) -> list[int]:
+        """The changes that splitting finds, each placed again between its neighbours."""
+        splits, stretches = [edges], [(0, edges)]
+        while stretches:
+            start, stop = stretches.pop()
+            if (change := self._change_in(start, stop)) is not None:
+                splits.append(change)
+                stretches += [(start, change), (change, stop)]
+        changes = [0]
+        for following in sorted(splits)[1:]:
+            if (change := self._change_in(changes[-1], following)) is not None:
+                changes.append(change)
+        return changes[1:]
+
+    def _steps(self, start: int, stop: int) -> Iterator[int]:
+        """The changes in a stretch in which none stands out."""
+        scored = self._scores_of(start, stop)
+        bounds, scores, squares = scored.short_blocks()
+        if not scored.unexplained(scores).any():
+            return
+        lengths = np.diff(bounds)
+        steps = find_steps(scores - scores.sum() * lengths / max(lengths.sum(), 1), squares, lengths)
+        for step, following in pairwise([*bounds[steps].tolist(), stop]):
+            reach = 2 * min(step - start, following - step)
+            around = at_moments(self._network, np.array([max(start, step - reach), min(following, step + reach)]))
+            if (change := self._change_in(*around.tolist())) is not None:
+                yield (start := change)
+
+    def _varies(self, start: int, stop: int, level: float) -> bool:
+        """Whether a stretch's scores spread more than the model allows, in short blocks or in long ones."""
+        scored = self._scores_of(start, stop)
+        long_blocks = scored.grouped(np.arange(_LONG_BLOCKS + 1) * scored.pieces // _LONG_BLOCKS)
+        return any(
+            overdispersed(scored.unexplained(scores), squares, level / 2)
+            for _, scores, squares in (scored.short_blocks(), long_blocks)
+        )
+
+    def _change_in(self, start: int, stop: int) -> int | None:
+        """The best place to split a stretch, if a run of its blocks stands out."""
+        if stop - start < FEWEST_EDGES:
+            return None
+        if (start, stop) not in self._changes:
+            scored, change = self._scores_of(start, stop), None
+            _, scores, squares = scored.grouped(np.arange(0, scored.pieces + 1, scored.pieces // scored.blocks))
+            variance = scored.running[1, -1]
+            if scored.unexplained(scores).any() and run_stands_out(*scored.centred(scores, squares), variance):
+                change = self._best_split(scored)
+            self._changes[start, stop] = change
+        return self._changes[start, stop]
+
+    def _best_split(self, scored: _Scores) -> int | None:
+        """The moment before which the running score is furthest from 0.
+
+        The pieces give the neighbourhood, which is then gone through moment by moment.
+        """
+        stride = scored.pieces // (scored.blocks * _PIECES)
+        bounds, running = scored.bounds[::stride], scored.running[:, ::stride]
+        peak = best_split(*scored.centred(*(running[:, 1:] - running[:, :-1])), 0.0, 0.0)
+        first, last = max(peak - _PIECES, 0), min(peak + _PIECES, len(bounds) - 1)
+        moments = at_moments(self._network, np.arange(bounds[first], bounds[last] + 1))
+        sums = self._choices.score_sums(moments, scored.scale, scored.share)
+        place = best_split(*scored.centred(sums[0], sums[2]), *scored.centred(*running[:, first]))
+        return int(moments[place]) if place else None
+
+    def _scores_of(self, start: int, stop: int) -> _Scores:
+        if (scored := self._scores.get((start, stop))) is None:
+            blocks = min(max((stop - start) // EDGES_PER_WAVE, FEWEST_PERMUTED), _MOST_BLOCKS)
+            pieces = blocks * _PIECES * -(-(stop - start) // (blocks * _PIECES * EDGES_PER_WAVE))
+            first = max(start, 1)
+            bounds = at_moments(self._network, first + (stop - first) * np.arange(pieces + 1) // pieces)
+            scale = self._choices.scale(first, stop)
+            share = self._rough_share(first, stop, scale)
+            running = self._choices.running_scores(bounds, scale, share)
+            scored = self._scores[start, stop] = _Scores(scale, share, blocks, bounds, running)
+        return scored
+
+    def _rough_share(self, start: int, stop: int, scale: float) -> float:
+        """A stretch's δ̂, from the sketches of its chunks, which the stretches within it use again."""
+        chunk = max(self._network.edges // _MOST_CHUNKS, _SHORTEST_CHUNK)
+        bounds = [start, *range(start - start % chunk + chunk, stop, chunk), stop]
+        return best_share(np.hstack([self._sketch(*pair) for pair in pairwise(bounds)]), scale)

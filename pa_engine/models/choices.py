@@ -68,6 +68,10 @@ class Choices:
         """Three rows: the score in `share`, the information and the sum of squared terms of each block of edges."""
         return offset.score_sums(self.degrees, self.pools, np.asarray(bounds, np.int64) * self.per_edge, scale, share)
 
+    def running_scores(self, bounds: Longs, scale: float, share: float) -> Floats:
+        """Two rows: the score and the sum of squared terms from the first of `bounds` to each, to about six digits."""
+        return offset.running_scores(self.degrees, self.pools, bounds * self.per_edge, scale, share)
+
     def fit(self, bounds: ArrayLike) -> tuple[Floats, Bytes]:
         """δ of each stretch of edges `bounds[i]:bounds[i + 1]`, in the form that `fit_offsets` gives."""
         slots = np.asarray(bounds, np.int64) * self.per_edge

@@ -21,6 +21,7 @@ from pa_engine.stats.estimate import NO_DATA, OK, UNBOUNDED, ZERO
 _GRID = np.concatenate(([0.0], 1 / (1 + np.logspace(4, -4, 25)), [1.0]))
 _DEGREE_BINS = 8 * 32
 _BATCH, _SUM_BITS = 1 << 13, 44  # a batch of int32 degrees sums to less than 2⁴⁴
+_LANES = 4  # neighbouring steps add to different words, so that neither waits for the other
 _POOL_POINTS = 1400  # 2³¹ edges in chunks that grow by 1/64 make fewer
 _SKETCH_POINTS = _DEGREE_BINS + _POOL_POINTS
 
@@ -52,7 +53,7 @@ def rough_share(degrees: Ints, pools: Pools, start: int, stop: int, scale: float
 def sketch_of(degrees: Ints, pools: Pools, start: int, stop: int) -> Floats:
     """Two rows, of points and their weights, that stand in for a stretch. Sketches can be joined side by side."""
     room = np.empty((2, _SKETCH_POINTS))
-    size = _sketch(degrees, pools, start, stop, np.zeros((3, _DEGREE_BINS), np.int64), room[0], room[1])
+    size = _sketch(degrees, pools, start, stop, np.zeros((2 + _LANES, _DEGREE_BINS), np.int64), room[0], room[1])
     return room[:, :size].copy()
 
 
@@ -71,7 +72,7 @@ def mean_degree(pools: Pools, start: int, stop: int) -> float:
 
 
 @kernel
-def _pool(pool: Any, step: int) -> tuple[float, float]:
+def _pool(pool: Any, step: Any) -> tuple[float, float]:
     """Two numbers whose ratio is a step's mean degree. The branch is taken when the kernel is compiled."""
     if isinstance(pool, np.int32):
         return float(step), float(pool)
@@ -97,7 +98,7 @@ def score_blocks(degrees: Ints, pools: Pools, start: int, stop: int, scale: floa
         block_degrees, block_pools = degrees[first:last], pools[first:last]
         score = information = squares = 0.0
         for i in range(len(block_degrees)):
-            edges, nodes = _pool(block_pools[i], first + i)
+            edges, nodes = _pool(block_pools[i], np.int32(first + i))  # an int64 would not be vectorised
             term, slope = score_term(float(block_degrees[i]), edges, nodes, scale, share)
             score += term
             information += slope
@@ -115,11 +116,38 @@ def score_sums(degrees: Ints, pools: Pools, bounds: Longs, scale: float, share: 
     return sums
 
 
+@summing_kernel
+def running_scores(degrees: Ints, pools: Pools, bounds: Longs, scale: float, share: float) -> Floats:
+    """The first and the last row of `score_sums`, summed up to each bound, to about six digits.
+
+    Terms in single precision take a third of the time, which a search that goes through many stretches needs.
+    """
+    running, per_degree, per_node = np.zeros((2, len(bounds))), np.float32(1 - share), np.float32(scale * share)
+    for block in range(len(bounds) - 1):
+        first, last = max(bounds[block], 1), bounds[block + 1]
+        block_degrees, block_pools, score, squares = (
+            degrees[first:last],
+            pools[first:last],
+            np.float32(0),
+            np.float32(0),
+        )
+        for i in range(len(block_degrees)):
+            pool = _pool(block_pools[i], np.int32(first + i))
+            degree, edges, nodes = np.float32(block_degrees[i]), np.float32(pool[0]), np.float32(pool[1])
+            weights = (per_degree * degree + per_node) * (per_degree * edges + per_node * nodes)
+            term = (edges - degree * nodes) / weights if degree >= 0 else np.float32(0)
+            score += term
+            squares += term * term
+        running[0, block + 1] = running[0, block] + scale * score
+        running[1, block + 1] = running[1, block] + scale * scale * squares
+    return running
+
+
 @kernel
 def _fit_stretches(
     degrees: Ints, pools: Pools, bounds: Longs, inflation: float, values: Floats, statuses: Bytes
 ) -> None:
-    room, bins = np.empty((2, _SKETCH_POINTS)), np.zeros((3, _DEGREE_BINS), np.int64)
+    room, bins = np.empty((2, _SKETCH_POINTS)), np.zeros((2 + _LANES, _DEGREE_BINS), np.int64)
     sums = np.empty((3, BLOCKS))
     for stretch in range(len(bounds) - 1):
         start, stop = max(bounds[stretch], 1), bounds[stretch + 1]
@@ -157,7 +185,7 @@ def _fit_stretches(
 def _sketch(degrees: Ints, pools: Pools, start: int, stop: int, bins: Longs, points: Floats, weights: Floats) -> int:
     """Write the chosen degrees as points of positive weight, smallest first, then the mean degrees as
     points of negative weight. Returns how many points there are."""
-    keys, packed, top = np.empty(_BATCH, np.uint8), bins[2], 0
+    keys, packed, top = np.empty(_BATCH, np.uint8), bins[2:], 0
     for first in range(start, stop, _BATCH):
         batch = degrees[first : min(first + _BATCH, stop)]
         for i in range(len(batch)):
@@ -165,11 +193,12 @@ def _sketch(degrees: Ints, pools: Pools, start: int, stop: int, bins: Longs, poi
             keys[i] = (np.float32(batch[i] + 2).view(np.int32) >> 20) - (127 << 3)
             top = max(top, int(keys[i]))
         for i in range(len(batch)):  # one word holds a count over a sum
-            packed[keys[i]] += (1 << _SUM_BITS) + 1 + batch[i]
-        for key in range(top + 1):
-            bins[0, key] += packed[key] >> _SUM_BITS
-            bins[1, key] += packed[key] & ((1 << _SUM_BITS) - 1)
-            packed[key] = 0
+            packed[i & (_LANES - 1), keys[i]] += (1 << _SUM_BITS) + 1 + batch[i]
+        for lane in range(_LANES):
+            for key in range(top + 1):
+                bins[0, key] += packed[lane, key] >> _SUM_BITS
+                bins[1, key] += packed[lane, key] & ((1 << _SUM_BITS) - 1)
+                packed[lane, key] = 0
     size = 0
     for key in range(top + 1):
         if key > 0 and bins[0, key] > 0:
@@ -209,10 +238,10 @@ def _sketch_counted(
         chunk_degrees, chunk_nodes = degrees[start:last], nodes[start:last]
         steps = edge_sum = node_sum = 0
         for i in range(len(chunk_degrees)):
-            chosen = int(chunk_degrees[i] >= 0)
-            steps += chosen
-            edge_sum += chosen * (start + i)
-            node_sum += chosen * chunk_nodes[i]
+            chosen = -int(chunk_degrees[i] >= 0)  # as a mask, since int64 has no vector product
+            steps -= chosen
+            edge_sum += chosen & (start + i)
+            node_sum += chosen & chunk_nodes[i]
         if steps > 0:
             points[size], weights[size] = edge_sum / node_sum, -steps
             size += 1
