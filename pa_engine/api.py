@@ -106,7 +106,7 @@ find_change_points = _of_any_input(change_points.find_change_points, read)
 find_period = _of_any_input(periods.find_period, read)
 fit_snapshot = _of_any_input(snapshot.fit_snapshot, read)
 fit_stretches = _of_any_input(mle.fit_stretches, read)
-fit_windows = _of_any_input(mle.fit_windows, read)
+fit_windows = _of_any_input(mle.fit_windows, lambda given: read(given).in_moment_order)
 remove_broadcasters = _of_any_input(accounts.remove_broadcasters, read)
 save = _of_any_input(files.save, read)
 robustness = _of_any_input(sensitivity.robustness, _as_analysis)
@@ -253,7 +253,7 @@ def write_report(
 def _scored(
     given: NetworkLike, period: Period | None, since: Moment | None, until: Moment | None
 ) -> tuple[Network, Period]:
-    network = read(given)
+    network = read(given).in_moment_order
     if since is None and until is None:
         return network, period or whole(network)
     if period is not None:

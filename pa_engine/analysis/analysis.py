@@ -93,14 +93,14 @@ class Analysis(Displayed):
         network, removal, full = self.network, self.removal, self.full
         # They are judged on the whole history, so the full network's fit serves only if it covers just that.
         found = len(removal.bursts) > 0 or (removal.removes_edges and can_find_broadcasts(network))
-        serves = found and full.network is network and full.period == whole(network)
+        serves = found and full.network is network.in_moment_order and full.period == whole(network)
         delta_out = full.point_fit("mle")["delta_out"].value if serves else None
         return self.workspace.result(Broadcasts.of, network, removal, delta_out)
 
     @property
     def warnings(self) -> Warnings:
         """Signs that the network is not what the model describes."""
-        return self.workspace.result(Warnings.of, self.network)
+        return self.workspace.result(Warnings.of, self.network.in_moment_order)
 
     @property
     def full(self) -> NetworkAnalysis:
@@ -169,6 +169,7 @@ class Analysis(Displayed):
         settings, workspace, network = self.settings, self.workspace, self.network
         if removal is not None or settings.first_contacts or settings.no_loops:
             network = workspace.result(select_edges, network, removal, settings.first_contacts, settings.no_loops)
+        network = network.in_moment_order
         period = workspace.result(find_period, network, settings.since, settings.until)
         window = settings.window or (default_window(period.stop - period.start) if name == "full" else self.full.window)
         return NetworkAnalysis(name, network, period, window, settings.runs, settings.seed, workspace)
@@ -220,6 +221,7 @@ def select_edges(network: Network, removal: Removal | None, first_contacts: bool
     """`network` without the edges of `removal`, and then without repeated contacts and loops if those are to go."""
     if removal is not None:
         network = removal.apply(network)
+    network = network.in_moment_order
     if first_contacts:
         network = network.select(previous_contacts(network) < 0)
     return network.select(network.sources != network.targets) if no_loops else network

@@ -172,7 +172,7 @@ def _undirect(edges: Edges, signs: Signs, attempt: ReadAttempt) -> None:
 def _drop_constant_time(edges: Edges, roles: Roles, record: Record | None, attempt: ReadAttempt) -> str:
     """Forget times that are all the same. Returns why there is no order, should there be none."""
     options, times = attempt.options, edges.times
-    unasked = record is None and headings.EDGE_ORDER not in edges.columns and options.order is options.ties is None
+    unasked = record is None and headings.EDGE_ORDER not in edges.columns and not (options.order or options.ties)
     if times is not None and unasked and _constant(times) and not _constant(edges.sources):
         cause = f"Every edge has the same time in {quoted(roles.time[0].name)}."
         attempt.notes.append(f"{cause} That gives no order.")

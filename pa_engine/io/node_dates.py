@@ -40,7 +40,7 @@ class NodeDates(NamedTuple):
     def of(self, labels: "pd.Index[Any]") -> NDArray[Any]:
         """The date of each of these nodes, or NaT or NaN."""
         places = _places(self.names, labels)
-        return np.append(self.dates, no_dates(1, self.dates.dtype))[places]
+        return np.take(np.append(self.dates, no_dates(1, self.dates.dtype)), places)
 
     def without(self, labels: "pd.Index[Any]") -> "NodeDates":
         """The nodes that are not among these."""

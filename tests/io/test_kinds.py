@@ -153,6 +153,16 @@ def test_a_coarse_log_keeps_its_rows_for_runs_and_goes_by_moments():
     assert pa.read(frame(rows), ties="kept").moments is None
 
 
+def test_reordering_a_coarse_logs_rows_moves_no_result():
+    log = pa.simulate(pa.Parameters(alpha=0.3, beta=0.5, gamma=0.2, delta_in=2, delta_out=1), 3000, 1).to_frame()
+    log["time"] = log.pop("step") // 300
+    networks = [pa.read(rows) for rows in (log, log.sample(frac=1, random_state=1))]
+    assert [network.ties for network in networks] == ["kept", "shuffled"]
+    one, other = (pa.analyze(network, runs=3).to_dict()["full"] | {"mle_in_file_order": None} for network in networks)
+    assert one == other
+    assert pa.fit(networks[0]).summary.equals(pa.fit(networks[1]).summary)
+
+
 def test_rows_in_order_have_a_moment_for_each_arrival():
     rows = [(0, 1), (2, 0), (2, 1), (0, 1), (0, 2), (3, 0), (1, 3)]
     assert pa.read(frame(rows), kind="undirected", order="file").moments.tolist() == [0, 2, 3, 4, 5, 7]

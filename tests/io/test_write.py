@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pa_engine import example
+from pa_engine import analyze, example, find_broadcasters
 from pa_engine.errors import InputError
 from pa_engine.io import files, write
 from pa_engine.io.files import read, save
@@ -55,7 +55,10 @@ def networks(draw):
         )
     )
     options = draw(st.sampled_from([{}, {}, {"ties": "kept"}, {"ties": "shuffled"}, {"order": "file"}]))
-    options = options | {"placeholders": "keep", "kind": draw(st.sampled_from(["directed", "directed", "citation", "undirected", "two-mode"]))}
+    options = options | {
+        "placeholders": "keep",
+        "kind": draw(st.sampled_from(["directed", "directed", "citation", "undirected", "two-mode"])),
+    }
     if (
         options["kind"] in ("citation", "undirected")
         and column != "step"
@@ -154,3 +157,18 @@ def test_formulas_stay_text_in_a_table():
         ["a;'=b", "3.0", "c"],
         ["", "", "c"],
     ]
+
+
+def test_a_saved_reduced_network_is_not_reduced_again():
+    # The broadcast of b parts two runs of a, which join once it is gone.
+    talk = example("talk").to_frame()[["source", "target"]].head(3000)
+    runs = [
+        (sender, f"{sender}{part}-{n}")
+        for part, sender in enumerate("aba")
+        for n in range(100 if sender == "b" else 30)
+    ]
+    first = analyze(read(pd.concat([talk, pd.DataFrame(runs, columns=talk.columns)]), order="file"), runs=0)
+    again = analyze(parse(saved(first.reduced.network)), runs=0)
+    assert again.broadcasts.accounts.empty
+    assert again.subject.mle["delta_in"] == first.subject.mle["delta_in"]
+    assert "a" in find_broadcasters(again.network)["node"].tolist()

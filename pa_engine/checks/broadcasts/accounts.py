@@ -1,7 +1,7 @@
 """Broadcasters, and the reduced network."""
 
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -73,7 +73,8 @@ class Removal(NamedTuple):
         none = np.zeros((0, 4), np.int64)
         if rule.drop:
             network.require_history("Dropping a node")
-        if not can_find_broadcasts(network):
+        # Removing edges joins runs that were apart, so a second search would find false ones.
+        if network.reduced or not can_find_broadcasts(network):
             return cls(none, np.unique(drop), none)
         bursts = find_bursts(network, rule)
         if len(bursts) and (owner := mailbox_owner(network)) is not None:
@@ -103,7 +104,7 @@ class Removal(NamedTuple):
         if not KINDS[network.kind].broadcasts:
             marked |= removed.take(network.targets)
         mark_bursts(network.sources, self.parts, network.nodes, marked)
-        return network.select(~marked)
+        return replace(network.select(~marked), reduced=KINDS[network.kind].broadcasts)
 
 
 @dataclass(frozen=True, eq=False)
@@ -180,7 +181,7 @@ def find_broadcasters(network: Network, threshold: int = THRESHOLD.default, **ru
     _require_log(network, "Finding broadcasters")
     if not can_find_broadcasts(network):
         warnings.warn(COARSE_TIMES, CoarseTimesWarning, stacklevel=2)
-    return Broadcasts.of(network, Removal.of(network, BroadcastRule(threshold=threshold, **rule))).accounts
+    return Broadcasts.of(network, _searched(network, threshold, rule)).accounts
 
 
 def remove_broadcasters(network: Network, threshold: int = THRESHOLD.default, **rule: Any) -> Network:
@@ -192,7 +193,13 @@ def remove_broadcasters(network: Network, threshold: int = THRESHOLD.default, **
         InputError: If the order of the edges is unknown, ties were shuffled, or the network is not directed.
     """
     require_exact_order(network, "Removing broadcasters")
-    return Removal.of(network, BroadcastRule(threshold=threshold, **rule)).apply(network)
+    return _searched(network, threshold, rule).apply(network)
+
+
+def _searched(network: Network, threshold: int, rule: dict[str, Any]) -> Removal:
+    """What the rule removes. Asked for outright, it also searches a network that is reduced already."""
+    network = replace(network, reduced=False) if network.reduced else network
+    return Removal.of(network, BroadcastRule(threshold=threshold, **rule))
 
 
 def _nodes_named(network: Network, names: tuple[str, ...]) -> Longs:
