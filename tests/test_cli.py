@@ -66,6 +66,27 @@ def test_a_simulation_reads_back_as_a_history(run, tmp_path):
     assert (network.order, pairs_of(network)) == ("file", pairs_of(pa.simulate(TEXTBOOK, 500, seed=4)))
 
 
+@pytest.mark.parametrize(
+    ("options", "parameters"),
+    [
+        (["--kind=citation", "--varied", "--half-life=20"], pa.CitationParameters(varied=True, half_life=20)),
+        (
+            ["--kind=undirected", "--delta=-1", "--edges-per-node=2"],
+            pa.UndirectedParameters(delta=-1, edges_per_node=2),
+        ),
+        (
+            ["--kind=two-mode", *MODEL, "--no-repeats"],
+            pa.TwoModeParameters(alpha=0.3, beta=0.5, gamma=0.2, delta_in=2, delta_out=1, repeats=False),
+        ),
+    ],
+)
+def test_a_simulation_of_any_kind_reads_back_as_that_kind(run, tmp_path, options, parameters):
+    assert run("simulate", *options, "--edges=900", "--seed=4", "--output", tmp_path / "s.csv")[:2] == (0, "")
+    saved, grown = pa.read(tmp_path / "s.csv"), pa.simulate(parameters, 900, seed=4)
+    assert saved.kind == grown.kind
+    assert pa.fit(saved).summary["value"].tolist() == pytest.approx(pa.fit(grown).summary["value"].tolist(), abs=0.01)
+
+
 def test_options_override_a_settings_file(run, tmp_path):
     (tmp_path / "s.json").write_text(DEFAULTS.changed(threshold=3, runs=0, source="target", target="source").to_json())
     made = json.loads(run("fit", SAMPLE, "--json", "--settings", tmp_path / "s.json", "--threshold=4")[1])["provenance"]
@@ -84,6 +105,8 @@ def test_options_override_a_settings_file(run, tmp_path):
         (["fit", SAMPLE, "--settings=missing.json"], "cannot be opened"),
         (["fit", "example:nope"], "Choose from"),
         (["app", "missing.csv"], "no file missing.csv"),
+        (["simulate", "--alpha=1", "--edges=5", "--output=x.csv"], "needs --beta, --gamma, --delta-in"),
+        (["simulate", "--kind=citation", "--delta=1", "--edges=5", "--output=x.csv"], "does not take --delta."),
         (["simulate", *MODEL, "--xi=0.5", "--edges=5", "--output=x.csv"], "must be 1"),
         (["simulate", *MODEL, "--edges=99999999999", "--output=x.csv"], "limit"),
         (["simulate", *MODEL, "--edges=5", "--output=no/such/folder/x.csv"], "x.csv"),

@@ -54,8 +54,8 @@ class SnapshotFit(Fit):
         for side, table in tables.items():
             floor = self.floors[side]
             share = self.corrections.get(side, Correction())(_root(table, floor))
-            at_floor: Status = "floor" if floor else "zero"
-            status: Status = "no-data" if math.isnan(share) else {0: at_floor, 1: "unbounded"}.get(share, "ok")
+            limits: dict[float, Status] = {0: "floor" if floor else "zero", 1: "unbounded"}
+            status: Status = "no-data" if math.isnan(share) else limits.get(share, "ok")
             estimates[delta_name(side)] = Estimate(_delta(share, table, floor), status=status)
         return replace(self, estimates=estimates)
 

@@ -57,7 +57,7 @@ class LinearModel(Model):
         return Attachment(delta.value if delta.known else 1.0, fitted.floors.get(side, 0), steps)
 
     def score(self, network: Network, side: Side, period: Period) -> float:
-        """See `Model`."""
+        """See `Model`, and `log_likelihoods` for what it leaves out in other kinds than the directed one."""
         return float(log_likelihoods(network, side, period, [self.attachment(side).delta])[0])
 
     def simulate(self, start: Start, random: np.random.Generator) -> Ends:
@@ -94,10 +94,8 @@ def log_likelihoods(network: Network, side: Side, period: Period, deltas: Iterab
     history = history_of(network)
     choices = history.sides[side]
     slots = choices.slots(*period)
-    if history.entries is None:
-        nodes = history.nodes[slots]
-    else:
-        nodes = np.searchsorted(history.entries[history.members[side]], slots // choices.per_edge, side="right")
+    edges, entries = slots // choices.per_edge, history.entries
+    nodes = history.nodes[edges] if entries is None else entries[history.members[side]].searchsorted(edges, "right")
     degrees, means = choices.degrees[slots].astype(np.float64), choices.means(slots)
     offsets = [delta + choices.floor for delta in deltas]
     return np.array([np.log(linear_weight(degrees, d) / linear_weight(means, d) / nodes).sum() for d in offsets])
