@@ -57,14 +57,17 @@ def read_json(source: ByteSource, attempt: ReadAttempt) -> Table:
     records = _values(source, attempt)
     whole = records[0] if len(records) == 1 else records
     if isinstance(whole, dict):
-        lists = [name for name, value in whole.items() if isinstance(value, list) and not _is_flat(value)]
-        lists = [name for name in lists if name in ("links", "edges")] or lists
+        lists = [name for name in ("links", "edges") if isinstance(whole.get(name), list)]
+        lists = lists or [
+            key for key, v in whole.items() if isinstance(v, list) and v and isinstance(v[0], dict | list)
+        ]
         if len(lists) > 1 or not (lists or any(isinstance(value, str) for value in whole.values())):
             raise attempt.error("is JSON, but not one list of edges. Save the edges as records, or as JSON Lines.")
         records = whole[lists[0]] if lists else records
     else:
         records = whole
-    graph = isinstance(whole, dict) and isinstance(whole.get("nodes"), list) and {"source", "target"} <= {*records[0]}
+    graph = isinstance(whole, dict) and isinstance(whole.get("nodes"), list)
+    graph = graph and all({"source", "target"} <= _fields(record).keys() for record in records[:1])
     edges = EdgeColumns(attempt) if graph else EdgeColumns(attempt, ())
     for record in records:
         edges.add(_fields(record))
@@ -76,10 +79,6 @@ def read_json(source: ByteSource, attempt: ReadAttempt) -> Table:
         edges.add_node(node.pop("id", str(place)), node)  # without ids, D3's links count the nodes
     edges.undirected = "its field ‘directed’" if whole.get("directed") is False else None
     return edges.table()
-
-
-def _is_flat(values: list[Any]) -> bool:
-    return not (values and isinstance(values[0], dict | list))
 
 
 def _values(source: ByteSource, attempt: ReadAttempt) -> list[Any]:

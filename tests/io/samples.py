@@ -54,3 +54,8 @@ def question(content, **options):
 
 def choice(network, label):
     return dict(network.reading.choices)[label]
+
+
+def answered(content, pick=0, **options):
+    """The network after one answer to the question that the content raises: by default, the likeliest."""
+    return parse(content, **options | question(content, **options).answers[pick].options)

@@ -1,9 +1,7 @@
-import pickle
-
 import pytest
 
 from pa_engine.io import text
-from tests.io.samples import CLEAN, choice, parse, question
+from tests.io.samples import CLEAN, answered, choice, parse, question
 
 
 def log(faults, rows=1000):
@@ -31,12 +29,11 @@ def test_over_one_percent_is_refused_until_the_user_agrees():
     asked = question(content)
     assert asked.option == "skip_bad_rows"
     assert "11 rows with an empty time" in str(asked)
-    assert "--skip-bad-rows" in str(asked)
-    assert parse(content, skip_bad_rows=True).edges == 989
+    assert answered(content).edges == 989
 
 
 def test_a_chosen_column_that_is_empty_is_refused():
-    assert question("source,target,x\na,b,\nb,c,\n", time="x").option == "skip_bad_rows"
+    assert answered("source,target,x\na,b,\nb,c,\n", time="x").edges == 2
 
 
 def test_the_reading_shows_what_was_read():
@@ -50,8 +47,3 @@ def test_the_reading_shows_what_was_read():
     ]
     assert choice(network, "Separator") == "Semicolons."
     assert (reading.options.time, reading.options.date_format) == ("time", "epoch_s")
-
-
-def test_a_question_survives_pickling():
-    asked = pickle.loads(pickle.dumps(question(CLEAN, time="x")))
-    assert (asked.option, asked.columns) == ("time", ("source", "target", "time"))

@@ -67,6 +67,14 @@ def test_a_workbook_that_repeats_one_long_text_is_measured_as_loaded():
     assert "unpacks to more" in refusal(file.getvalue(), limits=Limits(unpacked_bytes=MB))
 
 
+def test_a_sheet_without_cell_addresses_is_measured_too():
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as book:
+        book.writestr("xl/workbook.xml", "")
+        cell = "<c><v>1</v></c>"
+        book.writestr("xl/worksheets/sheet1.xml", f"<row>{'<c/>' * 999}{cell}</row>" + f"<row>{cell}</row>" * 999)
+    assert "unpacks to more" in refusal(file.getvalue(), limits=Limits(unpacked_bytes=50 * MB))
+
+
 def test_entities_are_never_expanded(tmp_path):
     (tmp_path / "private").write_text("private")
     for value in ('"aaaa"', f'SYSTEM "{(tmp_path / "private").as_uri()}"'):

@@ -3,7 +3,7 @@ import io
 
 import pytest
 
-from tests.io.samples import lines, pairs, parse, refusal
+from tests.io.samples import answered, lines, pairs, parse, refusal
 
 
 @pytest.mark.parametrize(
@@ -59,10 +59,11 @@ def test_numbers_and_names_in_different_blocks_meet():
     assert network.labels.tolist() == ["7", "12", "007", "ann"]
 
 
-def test_a_lone_word_among_numbers_is_pointed_out():
-    network = parse(lines([(n, n + 1) for n in range(20)]) + "3,NA\n")
-    assert network.nodes == 22
-    assert '"NA"' in network.reading.notes[0]
+@pytest.mark.parametrize(("name", "rows"), [("n.d.", 1), ("-1", 5), ("[deleted]", 5)])
+def test_a_name_that_may_stand_for_nobody_is_asked_about(name, rows):
+    content = lines([(n, n + 1) for n in range(20)] + [(3, name)] * rows)
+    assert (answered(content).nodes, answered(content).reading.skipped_rows) == (21, rows)
+    assert answered(content, pick=1).nodes == 22
 
 
 def test_repeats_and_loops_are_kept():

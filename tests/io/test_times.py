@@ -3,7 +3,7 @@ from datetime import datetime, timedelta
 import numpy as np
 import pytest
 
-from tests.io.samples import DATES, PAIRS, SHUFFLE, assert_clean, choice, pairs, parse, question, refusal
+from tests.io.samples import DATES, PAIRS, SHUFFLE, answered, assert_clean, choice, pairs, parse, refusal
 
 EPOCH = datetime(1970, 1, 1)
 
@@ -119,15 +119,14 @@ def test_other_numbers_stay_numbers(times, values):
 
 def test_dates_that_order_differently_both_ways_are_asked_about():
     content = timed(["01/02/2024", "02/01/2024", "03/01/2024"])
-    assert question(content).option == "day_first"
-    assert order_of(parse(content, day_first=True)) == [1, 2, 0]
-    assert order_of(parse(content, day_first=False)) == [0, 1, 2]
+    assert order_of(answered(content)) == [1, 2, 0]
+    assert order_of(answered(content, pick=1)) == [0, 1, 2]
 
 
 def test_dates_that_order_alike_both_ways_are_read_with_a_note():
     network = parse(timed(["01/03/2024", "02/03/2024", "03/03/2024"]))
     assert network.times[0] == np.datetime64("2024-03-01")
-    assert "--month-first" in network.reading.notes[0]
+    assert "`day_first=False`" in network.reading.notes[0]
 
 
 def test_one_late_row_settles_day_or_month():
@@ -137,16 +136,14 @@ def test_one_late_row_settles_day_or_month():
 
 
 def test_a_short_year_in_front_is_asked_about():
-    content = timed(["23-12-30", "24-01-02", "24-01-15"])
-    assert question(content).option == "date_format"
-    assert order_of(parse(content, date_format="%y-%m-%d")) == [0, 1, 2]
+    assert order_of(answered(timed(["23/12/30 10:00", "24/01/02 09:00", "24/01/15 08:00"]))) == [0, 1, 2]
 
 
 @pytest.mark.parametrize("bad", ["2016-13-02", "2016-02-30", "soon", "é:", "2016-01-01 25:00", "2016-01-01 10:00 XYZ"])
 def test_a_bad_date_is_named_with_its_line(bad):
     content = timed(["2016-01-01"] * 1202 + [bad], "sent")
     assert f'talk.csv, line 1,204: "{bad}" in column "sent" is not a date.' in refusal(content)
-    assert parse(content, skip_bad_rows=True).reading.skipped_rows == 1
+    assert answered(content).reading.skipped_rows == 1
 
 
 def test_day_first_and_month_first_in_one_file_are_refused():
@@ -157,14 +154,33 @@ def test_mixed_units_are_refused():
     assert "mixes units" in refusal(timed([1_600_000_001, 1_600_000_000_000, 1_600_000_002]))
 
 
-def test_a_zero_among_epoch_times_is_pointed_out():
-    network = parse(timed([1_600_000_001, 0, 1_600_000_002]))
-    assert network.dated
-    assert "before 1973" in network.reading.notes[0]
+@pytest.mark.parametrize(
+    "times",
+    [
+        [1_600_000_001, 0, 1_600_000_002],
+        [1_600_000_001, -1, 1_600_000_002],
+        [20200101, 99991231, 20200102],
+        ["13.01.2020", "31.12.9999", "14.01.2020"],
+        *(["2020-01-01", day, "2020-01-02"] for day in ("9999-12-31", "0001-01-01", "1900-01-01", "1970-01-01")),
+    ],
+)
+def test_a_date_that_stands_for_none_is_asked_about(times):
+    assert order_of(answered(timed(times))) == [0, 2]
+    assert answered(timed(times), pick=1).edges == 3
+
+
+def test_a_history_can_start_in_1970():
+    assert parse(timed(["1970-01-01", "1971-01-01", "1972-01-01"])).edges == 3
 
 
 def test_times_of_day_alone_give_no_order():
     assert "without a date" in refusal(timed(["23:50", "00:10"]))
+    assert order_of(answered(timed(["23:50", "00:10"]))) == [0, 1]
+
+
+def test_a_pattern_of_days_takes_a_time_of_day():
+    network = parse(timed(["02.01.2024 10:30", "02.01.2024", "02.01.2024, 9:15:20 PM"]), date_format="%d.%m.%Y")
+    assert network.times.tolist() == [datetime(2024, 1, 2, *clock) for clock in ((), (10, 30), (21, 15, 20))]
 
 
 def test_the_format_can_be_given():

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pytest
 
 from pa_engine.io import unpack
-from tests.io.samples import CLEAN, assert_clean, lines, parse, question, refusal
+from tests.io.samples import CLEAN, answered, assert_clean, lines, parse, question, refusal
 
 DATA = CLEAN.encode()
 
@@ -38,6 +38,7 @@ PACKERS = {
     "bzip2": bz2.compress,
     "xz": lzma.compress,
     "zstd": lambda data: pa.compress(data, "zstd", asbytes=True),
+    "zstd with a skippable frame": lambda data: b"\x50\x2a\x4d\x18\2\0\0\0hi" + PACKERS["zstd"](data),
     "gzip twice": lambda data: gzip.compress(gzip.compress(data)),
     "gzip in parts": lambda data: gzip.compress(data[:30]) + gzip.compress(data[30:]),
     "zip": lambda data: zipped({"d/": b"", "d/e.csv": data, "__MACOSX/d/._e.csv": b"\0", "d/.DS_Store": b"\0"}),
@@ -66,12 +67,13 @@ def test_a_tar_member_too_large_to_keep_is_read_again(monkeypatch):
 
 @pytest.mark.parametrize("pack", [zipped, tarred])
 def test_several_members_are_asked_about(pack):
-    archive = pack({"d/nodes.csv": b"id,name\n1,a\n", "d/edges.csv": DATA})
-    asked = question(archive)
-    assert (asked.option, asked.candidates) == ("member", ("d/nodes.csv", "d/edges.csv"))
+    assert_clean(parse(pack({"d/nodes.csv": b"id,name\n1,a\n", "d/citations.csv": DATA})))
+    archive = pack({"d/more.csv": b"1,2\n", "d/edges.csv": DATA})
+    assert question(archive).candidates == ("d/edges.csv", "d/more.csv")
+    assert_clean(answered(archive))
     assert_clean(parse(archive, member="d/edges.csv"))
     assert_clean(parse(archive, member="edges.csv"))
-    assert question(archive, member="other.csv").option == "member"
+    assert_clean(answered(archive, member="other.csv"))
 
 
 def test_an_archive_without_data_says_so():
