@@ -62,7 +62,7 @@ def is_generic(name: str) -> bool:
 
 def is_plain_pair(first: str, second: str) -> bool:
     """Whether two names leave the direction to their order, as V1 and V2 do, or name two types, as user and film do."""
-    stems = {re.sub(r"(\d+|[a-z])$", "", key(name)) for name in (first, second)}
+    stems = {key(re.sub(r"(\d+|[A-Z]|(?<![^\W\d_])[a-z])$", "", name)) for name in (first, second)}
     return (len(stems) == 1 and key(first) < key(second)) or bool(_THING.match(key(second)) and is_generic(first))
 
 

@@ -7,6 +7,7 @@ from pa_engine.io import headings
 from pa_engine.io.column import Column
 from pa_engine.io.messages import Answer
 from pa_engine.io.reading import ReadAttempt
+from pa_engine.io.table import kind_of
 from pa_engine.io.times import UNTIMED
 from pa_engine.words import listed, quoted
 
@@ -44,6 +45,7 @@ def time_candidates(free: list[Column], ends: tuple[Column, Column]) -> list[Col
     likely = [
         c for c in numbers if c in worded + periods or c.epoch or c.years or (c.rising > 0.9 and len(c.cells) >= 10)
     ]
+    likely += [column for column in filled if "date" in map(kind_of, column.cells[:20])]
     return [*likely, None, *(c for c in numbers if c not in likely and c.climbs and len(c.names) >= 10)]
 
 

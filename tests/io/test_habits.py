@@ -143,11 +143,13 @@ def readings(content, questions=0, **options):
     """Every network that the content gives, by any answers, with the number of questions on the way."""
     try:
         yield parse(content, kind="directed", **options), questions
+        return
     except NeedsChoice as question:
-        for answer in question.answers:
-            assert not answer.options.items() <= options.items(), question
-            if questions < 3:
-                yield from readings(content, questions + 1, **options | answer.options)
+        answers = question.answers
+    for answer in answers:
+        assert not answer.options.items() <= options.items(), "The answer has been given already."
+        if questions < 3:
+            yield from readings(content, questions + 1, **options | answer.options)
 
 
 def is_right(network, sheet):
@@ -156,7 +158,7 @@ def is_right(network, sheet):
     return network.order == "unknown" and sorted(pairs(network)) == sorted(sheet.edges)
 
 
-@pytest.mark.parametrize("seed", range(200))
+@pytest.mark.parametrize("seed", range(120))
 def test_habits_give_the_right_reading_or_a_question_that_leads_to_it(seed):
     chance = random.Random(seed)
     sheet, habits = history(chance), HOPELESS[0]

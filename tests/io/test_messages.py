@@ -20,7 +20,7 @@ def test_options_become_flags():
 
 
 def test_the_files_text_can_be_masked_whatever_it_holds():
-    asked = question('from,to,sent date\nann,bob,2020-01-01\nbob,cy,2020-01-02\ncy,ann,"ann said ""`order`"", bob"\n')
+    asked = question('from,to,date\nann,bob,2020-01-01\nbob,cy,2020-01-02\ncy,ann,"ann said ""`order`"", bob"\n')
     masked = reword(asked.question, lambda name, _: name.upper(), lambda _: "…", name=("talk.csv", "The file"))
     assert masked == (
         "The file, line 4: … in column … is not a date. "

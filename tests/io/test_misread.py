@@ -56,7 +56,7 @@ def test_a_file_gives_the_history(read, name, asked, timed):
     assert degrees(network) == degrees(read("v_w_t.csv"))
     if timed is True:
         fit = pa.fit(network)
-        assert (fit.delta_in.value, fit.delta_out.value) == pytest.approx((1.324999, 0.469716), abs=1e-5)
+        assert (fit["delta_in"].value, fit["delta_out"].value) == pytest.approx((1.324999, 0.469716), abs=1e-5)
 
 
 @pytest.mark.parametrize(
