@@ -23,6 +23,8 @@ from pa_engine.io.files import read
 ROWS = 1_500_000
 # Formats that spend many bytes on an edge are timed on fewer rows.
 VERBOSE_SHARE = 10
+MANY_NAMES = "many text names, beside `read_csv` and `factorize`"
+TARGETS = {"integers": 2, MANY_NAMES: 1}
 
 _PEAK = """
 import resource, sys, time
@@ -42,10 +44,10 @@ print(time.perf_counter() - start, peak() - before)
 """
 
 
-def history(rows: int, seed: int = 0) -> pd.DataFrame:
-    """Edges with heavy-tailed degrees and a node for every seven, timed in seconds since 1970."""
+def history(rows: int, seed: int = 0, nodes: float | None = None) -> pd.DataFrame:
+    """Edges with heavy-tailed degrees and by default a node for every seven, timed in seconds since 1970."""
     random = np.random.default_rng(seed)
-    source, target = (random.random((2, rows)) ** 3 * (rows / 7)).astype(np.int64)
+    source, target = (random.random((2, rows)) ** 3 * (nodes or rows / 7)).astype(np.int64)
     times = 1_100_000_000 + np.sort(random.integers(0, 400_000_000, rows))
     return pd.DataFrame({"source": source, "target": target, "time": times})
 
@@ -96,6 +98,11 @@ def _cases(folder: Path, rows: int) -> Iterator[tuple[str, int, Path, Callable[[
     for what, (table, form) in texts.items():
         table.to_csv(path, index=False, **form)
         yield what, rows, path, partial(pd.read_csv, path, sep=form.get("sep", ","))
+    many = history(rows, nodes=rows / 2.7)  # a third as many distinct names as rows
+    many.assign(**{end: "User " + many[end].astype(str) for end in named}).to_csv(path, index=False)
+    yield MANY_NAMES, rows, path, lambda: pd.factorize(pd.concat(map(pd.read_csv(path).get, named)))
+    path.write_bytes(path.read_bytes().replace(b"User ", b"u").replace(b",", b" " * 4))
+    yield "text names, aligned", rows, path, partial(pd.read_csv, path, sep=r"\s+")
     frame.to_csv(plain, index=False)
     data = plain.read_bytes()
     path.write_bytes(data.replace(b"0\n", b"0,#tag\n"))
@@ -149,6 +156,6 @@ _VERBOSE = {
 
 
 def main() -> None:
-    print_ratios("`read_csv`", (Row(*row, target=2 if row[0] == "integers" else None) for row in measure()))
+    print_ratios("`read_csv`", (Row(*row, target=TARGETS.get(row[0])) for row in measure()))
     growth = ((f"{rows:,}", f"{taken:.2f}", f"{peak:.0f}") for rows, taken, peak in measure_growth())
     print_table(["rows", "`read` in a new process, s", "added peak, bytes an edge"], growth)

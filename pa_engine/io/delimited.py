@@ -1,7 +1,7 @@
 """Delimited text, read in blocks of lines.
 
-A block of plain integers goes through a kernel, and one of rows of equal width through Arrow: see `fast_columns`.
-Any other block is split line by line, which is slower and handles comments, odd quotes and ragged rows.
+A block of plain rows goes through a kernel: see `fast_columns`. Any other block is split line by line, which is
+slower and handles comments, empty rows and odd quotes.
 """
 
 import csv
@@ -15,10 +15,11 @@ from itertools import chain, islice, pairwise
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from pa_engine.errors import InputError
 from pa_engine.io import headings
-from pa_engine.io.fast_columns import has_match, integer_columns, regular_columns
+from pa_engine.io.fast_columns import split_columns
 from pa_engine.io.layout import COMMENT_MARKS, PLAIN_COMMENT, Layout, Row, find_layout, is_totals
 from pa_engine.io.limits import LINE_BYTES
 from pa_engine.io.options import SEPARATORS
@@ -55,7 +56,7 @@ def rows_under(layout: Layout, text: Iterator[bytes], separator: str, attempt: R
     def batches(wanted: list[int]) -> Iterator[Callable[[], Batch]]:
         line = layout.first_line
         for block, following in pairwise(chain(text, [b""])):
-            if not following:  # many files end with empty lines, which must not cost them the quick ways
+            if not following:  # many files end with empty lines, which must not cost them the quick way
                 block = block.rstrip(b"\n") + b"\n"
                 rest, feed, last = block[:-1].rpartition(b"\n")
                 if is_totals(_cells(last.decode(), separator, attempt), layout.sample):
@@ -192,11 +193,9 @@ def _whole_records(text: Iterator[bytes]) -> Iterator[bytes]:
 def _parse(
     block: bytes, lines: range, wanted: list[int], separator: str, layout: Layout, attempt: ReadAttempt
 ) -> Batch:
-    listing = attempt.options.recipients == "row"
-    batch = None if listing else integer_columns(block, lines, wanted, separator)
-    if batch is None and not listing and not _has_other_lines(block, layout):
-        batch = regular_columns(block, lines, wanted, separator)
-    if batch is not None:
+    batch = None if attempt.options.recipients == "row" else split_columns(block, lines, wanted, separator)
+    titles = pa.array(layout.header_row or [], pa.string())  # joined files repeat them
+    if batch and not (batch.columns[0].type == titles.type and pc.is_in(batch.columns[0], titles).true_count):
         return batch
     cells: list[list[str]] = [[] for _ in wanted]
     numbers, ignored, width = [], [], max(wanted) + 1
@@ -213,13 +212,3 @@ def _parse(
             if "\n" in cell and separator in cell and "@" not in cell:
                 raise attempt.error("a quote opens and swallows the next lines. Close it.", f"line {number:,}")
     return Batch([pa.array(values, pa.string()) for values in cells], np.array(numbers, np.int64), ignored)
-
-
-def _has_other_lines(block: bytes, layout: Layout) -> bool:
-    """Whether a block may hold a comment, or the header once more."""
-    tests = [f" *{mark}" for mark in COMMENT_MARKS if mark[0].encode() in block and mark.encode() in block]
-    if layout.header_row and all(letter in block for letter in "".join(layout.header_row[:2]).encode()[:20]):
-        tests.append("".join(r"\W*" + re.sub(r"[^A-Za-z0-9]+", ".+", cell) for cell in layout.header_row[:2]))
-    with suppress(pa.ArrowInvalid):
-        return bool(tests) and has_match(block, f"(?m)^(?:{'|'.join(tests)})")
-    return True

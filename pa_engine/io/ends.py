@@ -16,6 +16,7 @@ from pa_engine.words import quoted
 Pair = tuple[Column, Column]
 
 _MARKS = re.compile(r"^[(\[]{1,2}|[)\]:;,]{1,3}$| #.*")
+_THOUSANDS = re.compile(r"\d{1,3}([, ]\d{3})+")
 _MOST_COLUMNS, _MOST_PAIRS = 30, 4  # that are compared, and offered
 
 
@@ -168,10 +169,12 @@ def list_splitter(
         return lambda cell: [name for part in cell.strip("[]{}").split(mark) if (name := part.strip(" '\""))]
 
     for mark in ";,| ":
-        lists = [cell for cell in sorted(alone) if mark in cell or (mark == "," and re.match(r"\[['\"\d].*\]$", cell))]
+        lists = [cell for cell in alone if mark in cell or (mark == "," and cell[:2] in ("['", '["'))]
         names = [name for cell in lists for name in splitter(mark)(cell)]
         known = sum(map(alone.__contains__, names)) > len(names) * (0.7 if mark == " " else 0.1)
-        if not (known or (lists and wanted and mark != " ")):
+        if not (known or (lists and wanted and mark != " ")) or (
+            not wanted and all(map(_THOUSANDS.fullmatch, lists)) and any(name[0] == "0" for name in names)
+        ):
             continue
         if mark == ";" and target.key in ("to", "recipient", "recipients"):
             return addresses

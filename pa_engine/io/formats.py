@@ -27,7 +27,7 @@ _NOT_READ = {
 }
 _GML = re.compile(rb"(\s*(#[^\n]*\n|(Creator|Version)\b[^\n]*\n))*\s*graph\s*\[", re.IGNORECASE)
 _PAJEK = re.compile(rb"(\s*%[^\n]*\n)*\s*\*(vertices\s+\d|network\b|partition\b|vector\b|arcs\s)", re.IGNORECASE)
-_JSON = re.compile(rb'\s*((\[\s*)?\{\s*"[^"]*"\s*:|\[\s*\[)')
+_JSON = re.compile(rb'(\s|(#|//|```).*)*+((\[\s*)?\{\s*"[^"]*"\s*:|\[\s*\[)')
 _NETWORKX = re.compile(rb"(#[^\n]*\n|[^\n{]+\{\}\n)*[^\n{]+[ \t,;|]\{'[^\n]*\}\s*\n")
 _XML = re.compile(rb"\s*<(\?xml|!--|!doctype|(\w+:)?(graphml|gexf)|html|svg|(\w+)>\s*<)", re.IGNORECASE)
 

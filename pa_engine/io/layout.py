@@ -223,12 +223,12 @@ def _text_header(rows: list[Row], start: int, attempt: ReadAttempt) -> tuple[int
     """The index of the first edge and the header, in a table of nothing but words. A header's words do not recur."""
     seen = Counter(cell for row in rows[start:] for cell in set(row.cells[:3]))
     apart = [index for index in range(start, len(rows)) if all(seen[c] == 1 for c in rows[index].cells[:2] if c)]
-    if apart[:1] != [start] or len(rows) - start < 2:
+    if apart[:1] != [start]:
         return start, None
     last = apart[-1] if apart[-1] - start == len(apart) - 1 < len(rows) / 10 else start  # the others are titles
     first, second = [*rows[last].cells, ""][:2]
-    generic = headings.is_generic(first) and not any(headings.is_generic(row.cells[0]) for row in rows[last + 1 :])
-    known = headings.SOURCES | headings.TARGETS | headings.TIMES | headings.WEIGHTS
+    generic = headings.is_generic(first) and {headings.is_generic(row.cells[0]) for row in rows[last + 1 :]} == {False}
+    known = headings.SOURCES | headings.TARGETS | headings.TIMES | headings.WEIGHTS | headings.PERIODS
     if attempt.options.header or generic or any(len(c) > 3 and headings.key(c) in known for c in rows[last].cells):
         return last + 1, rows[last]
     if len(rows) - start > 5 and not all(re.search(r"[\d@]", cell) for cell in (first, second)):

@@ -12,8 +12,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from pa_engine.io.distinct import distinct
 from pa_engine.io.reading import ReadAttempt
-from pa_engine.io.table import NOT_A_VALUE, matches, to_text, whole_numbers
+from pa_engine.io.table import NOT_A_VALUE, buffers, matches, to_text, whole_numbers
 from pa_engine.runtime.kernels import Ints, Mask
 from pa_engine.words import quoted
 
@@ -25,7 +26,7 @@ _WHOLE = r"^-?\d*$"
 _MISSING = (NOT_A_VALUE - {""}) | {"-1", "[deleted]", "[removed]", "unknown", "(unknown)", "undefined", "missing", "."}
 _NOBODY = pa.array([form for name in _MISSING for form in (name, name.upper(), name.title())] + ["NaN"])
 
-# A batch of one column: a numpy array of integers, or an Arrow dictionary of texts.
+# A batch of one column: a numpy array of integers, or Arrow texts, perhaps as a dictionary.
 Cells: TypeAlias = Any
 
 
@@ -54,7 +55,7 @@ class Coded:
 
 
 def compact(cells: pa.Array, attempt: ReadAttempt) -> Cells:
-    """A batch of cells in little memory: as integers, or as codes into its distinct texts."""
+    """A batch of cells in little memory: as integers, or as texts, each once if many repeat."""
     if pa.types.is_large_string(cells.type):
         cells = cells.cast(pa.string())
     numbers = whole_numbers(cells)
@@ -63,9 +64,11 @@ def compact(cells: pa.Array, attempt: ReadAttempt) -> Cells:
         return numbers.astype(np.int32) if small else numbers
     if pa.types.is_float32(cells.type) and (largest := pc.max(pc.abs(cells)).as_py() or 0) >= 2**24:
         raise _rounded(str(largest), attempt)
-    if not (pa.types.is_floating(cells.type) or pa.types.is_string(cells.type)):
-        cells = to_text(cells)
-    coded = cells.dictionary_encode(null_encoding="encode")
+    if pa.types.is_string(cells.type) and len(cells[:1000].unique()) > 800:  # codes would save nothing
+        return cells.fill_null("")
+    coded = (cells if cells.type in (pa.string(), pa.float64()) else to_text(cells)).dictionary_encode(
+        null_encoding="encode"
+    )
     return pa.DictionaryArray.from_arrays(coded.indices, to_text(coded.dictionary), safe=False)
 
 
@@ -88,36 +91,44 @@ def encode(columns: list[list[Cells]]) -> Coded:
             names, batches = coded.chunk(0).dictionary, [chunk.indices.to_numpy() for chunk in coded.chunks]
     else:
         batches = [pa.array(b).dictionary_encode() if isinstance(b, np.ndarray) else b for b in batches]
-        coded = pa.chunked_array([b.dictionary.cast(pa.string()) for b in batches]).dictionary_encode()
-        names = coded.chunk(0).dictionary
-        for place, chunk in enumerate(coded.chunks):
-            batches[place] = chunk.indices.to_numpy().take(batches[place].indices.to_numpy())
+        names, numbers = distinct([getattr(batch, "dictionary", batch).cast(pa.string()) for batch in batches])
+        batches = [
+            n.take(b.indices.to_numpy()) if hasattr(b, "indices") else n for n, b in zip(numbers, batches, strict=True)
+        ]
     pa.default_memory_pool().release_unused()
     codes = np.split(np.concatenate(batches, dtype=np.int32, casting="unsafe"), np.cumsum(lengths)[:-1])
-    return Coded(codes, count, None, offset) if names is None else Coded(codes, len(names), names)
+    if names is None:
+        return Coded(codes, count, None, offset)
+    trimmed = to_text(names) if pa.types.is_string(names.type) else names
+    return Coded(codes, len(names), names) if trimmed.equals(names) else _renamed(Coded(codes, 0), trimmed)
 
 
 def merge_spellings(coded: Coded, attempt: ReadAttempt, *, saved: bool) -> Coded:
-    """Make one node of 12, 12.0 and 1.2e+01, and of é as one character or two.
+    """Make one node of 12, 12.0 and 1.2e+01, of é as one character or two, and of either kind of space.
 
     If the file may have been `saved` by us, the apostrophe that `save` puts before a formula is removed.
     """
     names = coded.names
     if names is None or not pa.types.is_string(names.type):
         return coded
-    if saved and (risky := matches(names, FORMULA)).any():
+    # One look at the bytes spares most files the searches through their names.
+    letters = buffers(names)[1].tobytes()
+    if saved and b"'" in letters and (risky := matches(names, FORMULA)).any():
         escaped = risky & matches(names, "^'")
         if (escaped | matches(names, NUMBER))[risky].all():
             names = pc.if_else(escaped, pc.utf8_slice_codeunits(names, 1), names)
-    if (accented := matches(names, r"[^\x00-\x{2ff}]")).any():
-        composed = [unicodedata.normalize("NFC", name) for name in names.filter(accented).to_pylist()]
+    if not letters.isascii() and (accented := matches(names, r"\xa0|[^\x00-\x{2ff}]")).any():
+        composed = [
+            unicodedata.normalize("NFC", name).replace("\xa0", " ") for name in names.filter(accented).to_pylist()
+        ]
         names = pc.replace_with_mask(names, pa.array(accented), pa.array(composed))
     if (floats := matches(names, r"^-?((0|[1-9]\d{0,30})\.0+|\d(\.\d+)?[eE]\+\d\d)$")).any():
         spelt = names.filter(floats).to_pylist()
         plain = pa.array([_as_integer(text, attempt) for text in spelt])
-        # Among names such as 2.1 and 2.2, a lone 2.0 keeps its spelling.
+        # Among names such as 2.1 and 2.2, a lone 2.0 keeps its spelling. So does 2.000, which may be two thousand.
         if matches(names.filter(~floats), r"^\d+\.\d+$").any():
-            plain = pc.if_else(pc.is_in(plain, names), plain, pa.array(spelt))
+            same = np.asarray(pc.is_in(plain, names)) & ~matches(pa.array(spelt), r"\.000$")
+            plain = pc.if_else(same, plain, pa.array(spelt))
         names = pc.replace_with_mask(names, pa.array(floats), plain)
     return coded if names is coded.names else _renamed(coded, names)
 

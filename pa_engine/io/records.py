@@ -12,7 +12,7 @@ from pa_engine.io.text import not_decoded
 from pa_engine.io.unpack import ByteSource
 
 _JSON_GROWTH = 8  # bytes of memory for a byte of the file
-_NEXT = re.compile(r"\S")
+_BETWEEN = re.compile(r"([\s,]|(#|//|```).*)*+")
 
 
 class EdgeColumns:
@@ -91,8 +91,8 @@ def _values(source: ByteSource, attempt: ReadAttempt) -> list[Any]:
     decoder, values, end = json.JSONDecoder(parse_int=str, parse_float=str, strict=False), [], 0
     try:
         text = data.decode(attempt.options.encoding or json.detect_encoding(data))
-        while found := _NEXT.search(text, end):
-            value, end = decoder.raw_decode(text, found.start())
+        while (gap := _BETWEEN.match(text, end)) and gap.end() < len(text):
+            value, end = decoder.raw_decode(text, gap.end())
             values.append(value)
     except UnicodeError:
         raise not_decoded(bytes(data), attempt) from None

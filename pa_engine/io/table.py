@@ -21,7 +21,7 @@ BATCH_ROWS = 2**17
 NOT_A_VALUE = frozenset({"", "na", "n/a", "#n/a", "nan", "nat", "<na>", "null", "none", "\\n", "-", "?"})
 # A spreadsheet keeps 15 digits of a number, and a float not quite 16.
 EXACT_BELOW = 10**15
-LAST_TENTH = 2**63 // 10  # one more digit could overflow
+_LAST_TENTH = 2**63 // 10  # one more digit could overflow
 
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _KINDS = {
@@ -205,7 +205,7 @@ def _plain_integers(offsets: Ints, data: Bytes, numbers: Longs) -> bool:
         value = np.int64(0)
         for place in range(start, end):
             digit = np.int64(data[np.uint64(place)]) - zero
-            if digit < 0 or digit > 9 or value >= LAST_TENTH:
+            if digit < 0 or digit > 9 or value >= _LAST_TENTH:
                 return False
             value = 10 * value + digit
         numbers[row] = -value if negative else value

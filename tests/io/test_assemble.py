@@ -42,7 +42,7 @@ def test_the_reading_shows_what_was_read():
     assert reading.columns == ("source", "target", "time", "x")
     assert reading.preview.iloc[0].tolist() == ["ann", "bob", "1580753107", "x"]
     assert [label for label, _ in reading.choices] == [
-        *("Format", "Encoding", "Separator", "Header", "Columns used", "Columns unused"),
+        *("Kind", "Format", "Encoding", "Separator", "Header", "Columns used", "Columns unused"),
         *("Date format", "Order", "Ties", "Rows skipped"),
     ]
     assert choice(network, "Separator") == "Semicolons."

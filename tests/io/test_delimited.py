@@ -3,8 +3,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pa_engine.io import delimited, fast_columns, text
+from pa_engine.io.limits import Limits
+from pa_engine.io.options import ReadOptions
+from pa_engine.io.reading import ReadAttempt
 from pa_engine.io.table import to_text
-from tests.io.samples import CLEAN, ROWS, assert_clean, choice, lines, pairs, parse, question, refusal
+from tests.io.samples import CLEAN, ROWS, answered, assert_clean, choice, lines, pairs, parse, question, refusal
 
 FORMS = {
     "semicolons": CLEAN.replace(",", ";"),
@@ -24,6 +27,9 @@ FORMS = {
     "title": "Messages in 2020\n\n" + CLEAN,
     "padded title": "Messages,,\nExported,2024-01-01,\n,,\n" + CLEAN,
     "title without a header": "Messages from Ann to Bob\n" + lines(separator=" "),
+    "totals": CLEAN + "Total,,6\n",
+    "summed times": CLEAN + "\nGrand total:,6,9482000000\n\n",
+    "count of rows": CLEAN + "(6 rows)\n",
     "separator line": "sep=;\n" + CLEAN.replace(",", ";"),
     "empty rows": CLEAN.replace("\n", "\n\n,,\n  \n"),
     "lone count": "4\n" + lines(separator=" "),
@@ -62,8 +68,7 @@ def test_the_first_accent_can_come_late(encoding):
 
 def test_another_encoding_is_an_option():
     content = "from,to\nŁucja,Ťop\n".encode("cp1250")
-    assert question(content).option == "encoding"
-    assert pairs(parse(content, encoding="cp1250")) == [("Łucja", "Ťop")]
+    assert pairs(answered(content)) == [("Łucja", "Ťop")]
 
 
 @pytest.mark.parametrize("form", ["cells that span lines", "windows", "old mac", "joined files", "comments"])
@@ -111,15 +116,14 @@ def test_the_words_of_the_header_can_be_nodes():
 
 def test_a_first_row_of_unknown_words_is_asked_about():
     content = "mentor,pupil\n" + "ann,bob\nbob,cy\n" * 10
-    assert question(content).option == "header"
-    assert (parse(content, header=True).edges, parse(content, header=False).edges) == (20, 21)
+    assert answered(content, **question(content).answers[0].options).edges == 20
+    assert answered(content, pick=1).edges == 21
     assert parse(content.replace("mentor,pupil", "Node A,Node B")).edges == 20
 
 
 def test_a_first_row_of_counts_is_asked_about():
     content = "5 12\n" + "1 2\n2 3\n4 5\n" * 4
-    assert question(content).option == "header"
-    assert parse(content, header=True).edges == 12
+    assert (answered(content).edges, answered(content, pick=1).edges) == (12, 13)
 
 
 def test_a_matrix_size_line_is_no_edge():
@@ -132,30 +136,47 @@ def test_a_quote_that_never_closes_names_its_line():
     assert "line 3: a quote opens" in refusal('source,target\na,b\n"c,d\ne",f\ng,h\n')
 
 
-def test_names_cut_at_their_spaces_are_not_read():
-    rows = "Ann Lee Bob\nBob Cy\nCy Ann Lee\n"
-    assert "cut at their spaces" in refusal(rows)
-    assert "cut at their spaces" in refusal("source target\n" + rows)
-
-
-def test_a_comma_in_an_unquoted_name_is_pointed_out():
-    assert "quote it" in parse("source,target\nBob,Cy\nLee, Ann,Bob\n").reading.notes[0]
+@pytest.mark.parametrize("content", ["Ann Lee Bob\nBob Cy\nCy Ann Lee\n", "source,target\nBob,Cy\nLee, Ann,Bob\n"])
+def test_names_cut_at_the_separator_are_not_read(content):
+    assert "put them in quotes" in refusal(content)
 
 
 def test_another_separator_is_an_option():
-    assert question("a:b\nb:c\n").option == "separator"
-    assert pairs(parse("a:b\nb:c\n", separator=":")) == [("a", "b"), ("b", "c")]
+    assert pairs(answered("a:b\nb:c\n")) == [("a", "b"), ("b", "c")]
+
+
+def test_a_node_can_be_called_total():
+    assert pairs(parse("from,to\n1,2\nTotal,2\n2,1\nTotal,1\n"))[-1] == ("Total", "1")
 
 
 def test_konect_marks():
     assert_clean(parse("% asym positive\n% 6 4 4\n" + lines(form="{} {} 1 {}")))
-    assert "bipartite" in refusal("% bip unweighted\n1 1\n2 1\n", as_directed=True)
+    assert parse("% bip unweighted\n1 1\n2 1\n").nodes == 3
     for mark in ("% sym unweighted", "# Undirected graph: x.txt"):
-        assert question(f"{mark}\n1 2\n2 3\n").option == "as_directed"
-        assert parse(f"{mark}\n1 2\n2 3\n", as_directed=True).edges == 2
+        assert parse(f"{mark}\n1 2\n2 3\n").kind == "undirected"
 
 
-CELLS = st.sampled_from(["0", "7", "12", "007", "-1", " 5", "5 ", "", "a", "1.0", "9" * 19, "1" * 19, '"3"', "\t"])
+CELLS = st.sampled_from(
+    [
+        "0",
+        "7",
+        "12",
+        "007",
+        "-1",
+        " 5",
+        "5 ",
+        "",
+        "a",
+        "1.0",
+        "9" * 19,
+        "1" * 19,
+        '"3"',
+        "\t",
+        '"a, ""b"""',
+        'a"b',
+        "---",
+    ]
+)
 
 
 @given(
@@ -163,11 +184,15 @@ CELLS = st.sampled_from(["0", "7", "12", "007", "-1", " 5", "5 ", "", "a", "1.0"
     st.sampled_from(", \t"),
     st.sampled_from([[0, 1], [1, 0, 2], [2, 1], [0, 2]]),
 )
-def test_the_quick_ways_agree_with_the_plain_one(rows, separator, wanted):
+def test_the_quick_way_agrees_with_the_plain_one(rows, separator, wanted):
     content = lines(rows, separator)
-    plain = list(delimited.split_rows(content.split("\n"), 1, separator, None))
+    plain = list(delimited.split_rows(content.split("\n"), 1, separator, ReadAttempt("", ReadOptions(), Limits())))
     expected = [[[*row.cells, "", ""][column] for row in plain] for column in wanted]
-    for way in (fast_columns.integer_columns, fast_columns.regular_columns):
-        if batch := way(content.encode(), range(1, len(rows) + 1), wanted, separator):
-            assert [to_text(column).to_pylist() for column in batch.columns] == expected
-            assert list(batch.lines) == [row.line for row in plain]
+    if batch := fast_columns.split_columns(content.encode(), range(1, len(rows) + 1), wanted, separator):
+        assert [to_text(column).to_pylist() for column in batch.columns] == expected
+        assert list(batch.lines) == [row.line for row in plain]
+
+
+def test_ragged_and_aligned_text_takes_the_quick_way():
+    batch = fast_columns.split_columns(b'  ann \t bob  1 x\n"c ""y"""  ann\n', range(2), [0, 2], " ")
+    assert [column.to_pylist() for column in batch.columns] == [["ann", 'c "y"'], ["1", ""]]

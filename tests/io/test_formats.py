@@ -22,6 +22,7 @@ from tests.io.samples import (
     PAIRS,
     ROWS,
     SHUFFLE,
+    answered,
     assert_clean,
     lines,
     pairs,
@@ -55,6 +56,9 @@ def test_every_real_file_is_read_without_options(real_data, expected):
     assert len(expected) > 20
     for name, right in expected.items():
         network = read(real_data / name)
+        if name == "formats/netzschleuder_edges.csv":  # it has every edge both ways
+            assert network.kind == "undirected"
+            network = read(real_data / name, kind="directed")
         found = (network.edges, network.nodes, network.order, network.ties)
         assert found == (right["edges"], right["nodes"], right["order"], right.get("ties", "kept")), name
         assert read(real_data / name, **asdict(network.reading.options)).sha256 == network.sha256, name
@@ -70,7 +74,11 @@ def test_one_real_network_saved_four_ways_has_one_history(real_data):
 
 def test_a_workbook_with_a_title_and_gaps():
     rows = [["Messages"], [], [None, "From", "To", "Sent"], *([None, *row] for row in DATED)]
-    assert_clean(parse(workbook(notes=[["About", "this"], ["and", "that"]], edges=[*rows[:5], [], *rows[5:]])))
+    assert_clean(
+        parse(
+            workbook(notes=[["About", "this"], ["and", "that"]], edges=[*rows[:5], [], *rows[5:], [None, "Total", 6]])
+        )
+    )
 
 
 def test_a_workbook_with_days_and_times_apart():
@@ -87,7 +95,8 @@ def test_a_workbooks_numbers_and_texts_meet():
 def test_several_sheets_are_asked_about():
     book = workbook(old=[("from", "to"), ("a", "b")], new=[("from", "to", "time"), *DATED])
     assert question(book).candidates == ("old", "new")
-    assert_clean(parse(book, member="new"))
+    assert pairs(answered(book)) == [("a", "b")]
+    assert_clean(answered(book, pick=1))
 
 
 def test_parquet():
@@ -105,8 +114,7 @@ def test_graph_files_from_networkx(write):
     assert_clean(parse(data))
     assert "cut off" in refusal(data[:-30])
     undirected = written(write, history(nx.MultiGraph))
-    assert question(undirected).option == "as_directed"
-    assert parse(undirected, as_directed=True).edges == 6
+    assert parse(undirected).kind == "undirected"
 
 
 def test_gml_keeps_repeats_that_it_does_not_declare_and_the_order_of_the_file():
@@ -130,24 +138,21 @@ def test_pajek():
     network = parse(vertices + "*Arcs\n1 2 5\n1 2\n*Arcslist\n3 1 2\n*Edges\n")
     assert pairs(network) == [("Ann Lee", "Bob"), ("Ann Lee", "Bob"), ("Cy", "Ann Lee"), ("Cy", "Bob")]
     assert pairs(parse(vertices + "*Arcs\n1 2 1 [7-9]\n2 3 1 [2]\n"))[0] == ("Bob", "Cy")
-    assert pairs(parse("*Vertices 2\n*Matrix\n0 1\n0.0 10\n")) == [("1", "2"), ("2", "2")]
-    assert question(vertices + "*Arcs\n*Edges\n1 2\n").option == "as_directed"
-    assert "bipartite" in refusal("*Vertices 4 2\n*Edges\n1 3\n")
+    assert parse(vertices + "*Arcs\n*Edges\n1 2\n").kind == "undirected"
+    assert pairs(parse("*Vertices 4 2\n*Edges\n1 3\n4 2\n")) == [("1", "3"), ("2", "4")]
     assert sorted(pairs(parse(written(nx.write_pajek, nx.MultiDiGraph(PAIRS))))) == sorted(PAIRS)
 
 
-@pytest.mark.parametrize("kind", [scipy.sparse.coo_array, np.array])
-def test_matrix_market(kind):
+def test_matrix_market():
     def matrix(values):
-        return written(lambda array, file: scipy.io.mmwrite(file, array), kind(np.array(values)))
+        return written(lambda array, file: scipy.io.mmwrite(file, array), scipy.sparse.coo_array(values))
 
     data = matrix([[0, 2, 0], [0, 0, 3], [4, 0, 0]])
     assert (sorted(pairs(parse(data))), parse(data).order) == ([("1", "2"), ("2", "3"), ("3", "1")], "unknown")
     assert parse(data, weight="weight").edges == 9
     assert "cut off" in refusal(data[: data.rindex(b"\n", 0, -1)])
-    assert question(matrix([[0, 1], [1, 0]])).option == "as_directed"
-    assert pairs(parse(matrix([[0, 1], [1, 0]]), as_directed=True)) == [("2", "1")]
-    assert "bipartite" in refusal(matrix([[0, 1, 1], [1, 0, 0]]))
+    assert parse(matrix([[0, 1], [1, 0]])).kind == "undirected"
+    assert parse(matrix([[0, 1, 1], [1, 0, 0]])).kind == "two-mode"
 
 
 @pytest.mark.parametrize(
@@ -158,13 +163,15 @@ def test_matrix_market(kind):
         (gzip.compress(b""), "is empty"),
         ("# nothing yet\n", "only comments"),
         ("source,target,time\n", "header but no rows"),
+        ("user,item,timestamp\n", "header but no rows"),
         ("name\nann\nbob\n", "only one column"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "a picture"),
         (b"\xff\xd8\xff\xe0\0\x10JFIF", "a picture"),
         (b"%PDF-1.7\n1 0 obj\n", "PDF"),
         (bytes(range(256)), "binary data"),
         (pickle.dumps(PAIRS), "pickle"),
-        (json.dumps({"links": PAIRS}, indent=1), "JSON"),
+        ("*Vertices 2\n*Matrix\n0 1\n1 0\n", "holds a matrix"),
+        ("%%MatrixMarket matrix array real general\n1 1\n1\n", "dense Matrix Market"),
         ("<!DOCTYPE html>\n<html><p>Not found, sorry<br></html>", "web page"),
         ("digraph g {\n a -> b\n}", "DOT"),
         ('<?xml version="1.0" encoding="shift_jis"?><gexf/>', "Save it as UTF-8"),
@@ -177,6 +184,8 @@ def test_what_is_no_edge_list_gets_its_cause(content, cause):
 
 WHOLE_FILES = [
     CLEAN.encode(),
+    json.dumps(nx.node_link_data(history(), edges="links")).encode(),
+    written(nx.write_edgelist, history()),
     lines(DATED, form="{} {} {:%d/%m/%y %I:%M %p}").encode(),
     b'from,to,cc\n"A <a@x.org>","b@x.org, c@x.org",\nb@x.org,a@x.org,c@x.org\n',
     b"From a@x.org Thu Jan  2 08:00:00 2020\nFrom: a@x.org\nTo: b@x.org\nDate: 1 Jan 2020 09:00 -0800\n\nHi\n",

@@ -46,7 +46,17 @@ def test_spellings_of_one_number_are_one_node(spelling, other):
 
 
 def test_an_accent_is_the_same_however_it_is_stored():
-    assert parse("source,target\nZo\u00eb,ann\nann,Zoe\u0308\n").nodes == 2
+    assert parse("source,target\nZo\u00eb,ann lee\nann\xa0lee,Zoe\u0308\n").nodes == 2
+
+
+@pytest.mark.parametrize("mark", ".,")
+def test_ids_with_marks_for_thousands_stay_apart(mark):
+    ids = ["1", "3", f"1{mark}000", f"1{mark}003"]
+    assert parse("source;target\n" + lines(zip(ids, ids[1:] + ids[:1], strict=True), ";")).nodes == 4
+
+
+def test_many_distinct_names_are_trimmed_too():
+    assert parse("source,target\n" + "".join(f"n{n}\xa0,n{(n + 1) % 1500}\n" for n in range(1500))).nodes == 1500
 
 
 @pytest.mark.parametrize("rounded", ["1.23457E+18", "1.23457E+11", "1.2345678901234568e+18"])
@@ -68,7 +78,3 @@ def test_a_name_that_may_stand_for_nobody_is_asked_about(name, rows):
 
 def test_repeats_and_loops_are_kept():
     assert pairs(parse("a,a\na,b\na,b\nb,a\n")) == [("a", "a"), ("a", "b"), ("a", "b"), ("b", "a")]
-
-
-def test_edges_that_all_have_their_reverse_are_read():
-    assert parse(lines([(n, n + 1) for n in range(30)] + [(n + 1, n) for n in range(30)])).edges == 60

@@ -10,6 +10,7 @@ RECORDS = [{"ts": time, "to": target, "from": source, "text": "\ud83d"} for sour
 NESTED = [{"sender": {"name": s}, "recipient": {"name": t}, "date": date.isoformat()} for s, t, date in DATED]
 FORMS = {
     "lines": "\n".join(map(json.dumps, RECORDS)) + "\n\n",
+    "lines with remarks": "```json\n// export\n" + ",\n".join(map(json.dumps, RECORDS)) + "\n```",
     "records": json.dumps(RECORDS),
     "indented, in UTF-16": json.dumps(RECORDS, indent=2).encode("utf-16"),
     "with a byte-order mark": json.dumps(NESTED, ensure_ascii=False).encode("utf-8-sig"),

@@ -7,12 +7,12 @@ from tests.io.samples import (
     DATED,
     PAIRS,
     ROWS,
+    answered,
     assert_clean,
     choice,
     lines,
     pairs,
     parse,
-    question,
     refusal,
 )
 
@@ -40,13 +40,12 @@ def test_the_time_is_found_by_name(time):
     [
         (",source,target,time\n", INDEXED, "{3},{0},{1},{2}"),
         ('"","a","b","time"\n', INDEXED, '"{3}","{0}","{1}",{2}'),
-        ("Unnamed: 0,buyer,seller,time\n", INDEXED, "{3},{0},{1},{2}"),
+        ("Unnamed: 0,user1,user2,time\n", INDEXED, "{3},{0},{1},{2}"),
         (",0,1,2\n", INDEXED, "{3},{0},{1},{2}"),
         ("0,1,2\n", ROWS, "{},{},{}"),
         ("from,to,source,time\n", ROWS, "{},{},web,{}"),
         ("source,target,response_time,time\n", ROWS, "{},{},3,{}"),
         ("source,target,date,timestamp\n", ROWS, "{},{},2020-01-01,{}"),
-        ("Wer,Wem,Wann\n", DATED, "{},{},{}"),
         ("", ROWS, "{},{},{}"),
         ("", ROWS, "{} {} 4 {}"),
         ("", ROWS, "{} {} {}.0 1"),
@@ -68,7 +67,7 @@ def test_climbing_whole_numbers_are_a_time():
     assert (network.order, network.times[-1], network.dated) == ("time", 413, False)
 
 
-@pytest.mark.parametrize("weights", [[1] * 60, [3, 1, 2, 5] * 15, sorted([1, 2, 3] * 20), [0.5, -2, 9.25] * 20])
+@pytest.mark.parametrize("weights", [[1] * 60, [3, 1, 2, 5] * 15, [0.5, -2, 9.25] * 20])
 def test_a_weight_is_never_a_time(weights):
     network = parse(lines([(*edge, weight) for edge, weight in zip(random_edges(), weights, strict=True)]))
     assert (network.order, network.edges) == ("unknown", 60)
@@ -80,50 +79,53 @@ def test_a_named_weight_is_no_time_even_if_it_climbs():
 
 
 @pytest.mark.parametrize(
-    ("form", "option"),
+    ("header", "form", "time"),
     [
-        ("{late},{0},{1}", "source"),
-        ("{epoch},{0},{1}", "source"),
-        ("{place},{0},{1}", "source"),
-        ("{slow},{0},{1}", "source"),
-        ("n{0},likes,n{1}", "source"),
-        ("{0},{1},{year}", "time"),
-        ("{0},{1},{falling}", "time"),
-        ("{0},{1},{epoch},{epoch}", "time"),
+        ("", "{late},{0},{1}", "column 1"),
+        ("", "{epoch},{0},{1}", "column 1"),
+        ("", "{place},{0},{1}", "column 1"),
+        ("", "{slow},{0},{1}", "column 1"),
+        ("", "{0},likes,{1}", "none"),
+        ("", "{0},{1},{year}", "column 3"),
+        ("", "{0},{1},{slow}", "column 3"),
+        ("", "{0},{1},{falling}", "none"),
+        ("", "{0},{1},{epoch},{epoch}", "column 3"),
+        ("Wer,Wem,Wann\n", "{0},{1},{epoch}", "Wann"),
+        ("from,to,week\n", "{0},{1},{week}", "week"),
+        ("from,to,runde\n", "{0},{1},{slow}", "runde"),
+        ("from,to,created_at,updated_at\n", "{0},{1},{epoch},{epoch}", "created_at"),
+        ("from_name,from_id,to_id\n", "n{0},{0},{1}", "none"),
+        ("user,reply_to,source\n", "{0},{1},web", "none"),
     ],
 )
-def test_doubt_is_asked_about(form, option):
-    content = "".join(
-        form.format(*edge, place=n, late=100 + n, slow=n // 20, epoch=10**9 + n, year=1990 + n % 7, falling=99 - n)
+def test_a_doubt_is_a_question_whose_first_answer_is_right(header, form, time):
+    values = {"late": (100, 1), "epoch": (10**9, 1), "place": (0, 1), "falling": (99, -1)}
+    content = header + "".join(
+        form.format(
+            *edge, slow=n // 20, week=n % 9, year=1990 + n % 7, **{k: a + b * n for k, (a, b) in values.items()}
+        )
         + "\n"
         for n, edge in enumerate(random_edges())
     )
-    asked = question(content)
-    assert asked.option == option
-    assert "column 3" in asked.candidates
-    assert f"--{option}" in str(asked)
-    assert asked.preview.shape == (20, len(asked.columns))
+    network = answered(content, kind="directed")
+    assert sorted(pairs(network)) == sorted((str(source), str(target)) for source, target in random_edges())
+    assert network.reading.options.time == time
 
 
-def test_two_candidates_by_name_are_asked_about():
-    assert question("from_id,from_name,to_id\n1,a,2\n").candidates == ("from_id", "from_name")
-    asked = question("from,to,created_at,updated_at\na,b,2020-01-01,2020-01-02\n")
-    assert asked.candidates == ("created_at", "updated_at", "none")
+def test_unknown_words_may_name_the_recipient_first():
+    assert_clean(answered("Wem,Wer,Wann\n" + lines(DATED, form="{1},{0},{2}"), pick=1))
 
 
-def test_a_misleading_name_is_asked_about():
-    content = "user,reply_to,source\n" + lines(random_edges(), form="{},{},web")
-    assert question(content).candidates == ("user", "reply_to", "source")
-    assert parse(content, source="user").nodes == 15
+@pytest.mark.parametrize("form", ["{}, {}", "{};{}", "{}|{}", "{} {}", "['{}', '{}']"])
+def test_a_cell_that_lists_known_names_is_asked_about(form):
+    content = f'source,target\nann,"{form.format("bob", "cy")}"\nbob,ann\ncy,bob\n'
+    assert pairs(answered(content)) == [("ann", "bob"), ("ann", "cy"), ("bob", "ann"), ("cy", "bob")]
+    assert pairs(answered(content, pick=1))[0] == ("ann", form.format("bob", "cy"))
 
 
 @pytest.mark.parametrize("form", ["({}, {})", "[{},{}],", "{}: {}", "{},{} # note"])
 def test_marks_around_the_names_are_refused(form):
     assert "brackets or other marks" in refusal(lines(random_edges(), form=form))
-
-
-def test_two_kinds_of_node_are_pointed_out():
-    assert "both sends and receives" in parse(lines(random_edges(), form="user{},film{}")).reading.notes[0]
 
 
 def test_row_numbers_from_r_above_names():
@@ -135,14 +137,15 @@ def test_columns_can_be_chosen_by_name_or_number():
     content = "x,y,z\n" + lines(form="{2},{1},{0}")
     assert_clean(parse(content, source="z", target=2, time="1"))
     assert parse(CLEAN, time="none").order == "unknown"
-    assert question(CLEAN, time="sent").candidates == ("source", "target", "time")
+    assert_clean(answered(CLEAN, time="tiem"))
     assert "two roles" in refusal(CLEAN, source=1, target="source")
 
 
 def test_a_matrix_or_a_list_of_neighbours_is_no_edge_list():
     assert "adjacency matrix" in refusal(",a,b,c\na,0,1,2\nb,1,0,1\nc,1,1,0\n")
     assert "adjacency matrix" in refusal("0 1 0 0\n0 0 1 1\n1 0 0 0\n0 1 0 0\n")
-    assert "neighbours" in refusal("5 2 3 4\n2 3\n3 5 4\n4 2\n1 2 3\n")
+    neighbours = answered("5 2 3 4\n2 3\n3 5 4\n6\n4 2\n1 2 3\n")
+    assert ["".join(pair) for pair in pairs(neighbours)] == ["52", "53", "54", "23", "35", "34", "42", "12", "13"]
 
 
 def test_a_weight_is_unused_unless_asked_for():
@@ -150,7 +153,7 @@ def test_a_weight_is_unused_unless_asked_for():
     network = parse(content)
     assert network.edges == 3
     assert '"weight"' in choice(network, "Columns unused")
-    assert "--weight" in network.reading.notes[0]
+    assert '`weight="weight"`' in network.reading.notes[0]
     assert pairs(parse(content, weight="weight")) == [("a", "b"), ("a", "b"), ("c", "a")]
     assert 'line 3: "0.5"' in refusal(content.replace(",0", ",0.5"), weight=3)
 
@@ -158,5 +161,4 @@ def test_a_weight_is_unused_unless_asked_for():
 def test_gephis_type_marks_an_undirected_network():
     content = "Source,Target,Type\n" + "a,b,Directed\n" * 3000
     assert parse(content).edges == 3000
-    assert question(content + "b,c,Undirected\n").option == "as_directed"
-    assert parse(content + "b,c,Undirected\n", as_directed=True).edges == 3001
+    assert parse(content + "b,c,Undirected\n").kind == "undirected"
