@@ -10,37 +10,38 @@ from pa_engine.errors import InputError
 from pa_engine.outline.glossary import MEANINGS
 from pa_engine.settings import EDGES, SEED, KindName
 
-_STEPS, _CITATION, _UNDIRECTED = "Directed and two-mode", "Citation (Price)", "Undirected (Barabási–Albert)"
 
-
-def _option(panel: str, meaning: str, *names: str) -> Any:
-    return typer.Option(*names, help=meaning, rich_help_panel=panel, show_default=False)
+def _option(meaning: str, kinds: str, *names: str) -> Any:
+    return typer.Option(*names, help=f"{meaning}.  [{kinds}]", show_default=False)
 
 
 def simulate(
     *,
-    kind: Annotated[KindName, typer.Option(help="The kind of network, which decides the model.")] = "directed",
-    alpha: Annotated[float | None, _option(_STEPS, MEANINGS["alpha"])] = None,
-    beta: Annotated[float | None, _option(_STEPS, MEANINGS["beta"])] = None,
-    gamma: Annotated[float | None, _option(_STEPS, MEANINGS["gamma"])] = None,
-    xi: Annotated[float | None, _option(_STEPS, f"{MEANINGS['xi']}; by default 0")] = None,
-    rho: Annotated[float | None, _option(_STEPS, f"{MEANINGS['rho']}; by default 0, and directed only")] = None,
+    kind: Annotated[
+        KindName, typer.Option(help="Which model: citation is Price's, and undirected is Barabási and Albert's.")
+    ] = "directed",
+    alpha: Annotated[float | None, _option(MEANINGS["alpha"], "directed, two-mode")] = None,
+    beta: Annotated[float | None, _option(MEANINGS["beta"], "directed, two-mode")] = None,
+    gamma: Annotated[float | None, _option(MEANINGS["gamma"], "directed, two-mode")] = None,
+    xi: Annotated[float | None, _option(MEANINGS["xi"], "directed, two-mode; default: 0")] = None,
+    rho: Annotated[float | None, _option(MEANINGS["rho"], "directed; default: 0")] = None,
     delta_in: Annotated[
-        float | None, _option(_STEPS, f"{MEANINGS['delta_in']}; inf for a uniform choice. For citations, by default 1")
+        float | None,
+        _option(f"{MEANINGS['delta_in']}; inf for a uniform choice", "directed, two-mode; citation, with default 1"),
     ] = None,
-    delta_out: Annotated[float | None, _option(_STEPS, MEANINGS["delta_out"])] = None,
-    no_repeats: Annotated[bool, _option(_STEPS, "Two-mode only: no pair has two edges.", "--no-repeats")] = False,
-    references: Annotated[float | None, _option(_CITATION, "How many papers each one cites; by default 10.")] = None,
-    varied: Annotated[bool, _option(_CITATION, "Let the lists vary in length about that mean.", "--varied")] = False,
+    delta_out: Annotated[float | None, _option(MEANINGS["delta_out"], "directed, two-mode")] = None,
+    no_repeats: Annotated[bool, _option("No pair has two edges", "two-mode", "--no-repeats")] = False,
+    references: Annotated[float | None, _option("How many papers each one cites", "citation; default: 10")] = None,
+    varied: Annotated[bool, _option("Let the lists vary in length about that mean", "citation", "--varied")] = False,
     half_life: Annotated[
-        float | None, _option(_CITATION, "A paper's weight halves with this many later papers; by default never.")
+        float | None, _option("A paper's weight halves with this many later papers", "citation; default: never")
     ] = None,
     delta: Annotated[
-        float | None, _option(_UNDIRECTED, "Added to each degree, from minus the edges per node to inf; by default 0.")
+        float | None, _option("Added to each degree: from minus the edges per node to inf", "undirected; default: 0")
     ] = None,
-    edges_per_node: Annotated[int | None, _option(_UNDIRECTED, "The edges of each new node; by default 3.")] = None,
+    edges_per_node: Annotated[int | None, _option("The edges of each new node", "undirected; default: 3")] = None,
     between_old: Annotated[
-        float | None, _option(_UNDIRECTED, "The share of edges that join two existing nodes; by default 0.")
+        float | None, _option("The share of edges that join two existing nodes", "undirected; default: 0")
     ] = None,
     edges: Annotated[int, typer.Option(help=EDGES.help)],
     seed: Annotated[int | None, typer.Option(help=f"{SEED.help}  [default: a fresh one, which is printed]")] = None,
