@@ -242,15 +242,19 @@ def _other_rows():
         yield from ({"check": name, "result": result} for name, result in check(*arguments).items())
 
 
-# With 600 networks, a coverage of 99.5% misses the cap of 98.5%. With under 263, not even 100% would.
+# A cap of 98.5% takes 263 networks to be missed at all, and 600 to be missed by 99.5%.
 _ALL, _DUTCH = tuple(MODELS), ("Dutch",)
 TABLES = {
-    "under_the_model": lambda: _rows(under_the_model, (_ALL, 2_000, 1000), (_ALL, 20_000, 1000), (_ALL, 200_000, 600)),
-    "in_bursts": lambda: _rows(in_bursts, (_ALL, 2_000, 1000), (_ALL, 20_000, 600), (_ALL, 200_000, 200)),
-    "in_balanced_bursts": lambda: _rows(
-        in_balanced_bursts, (_ALL, 2_000, 600), (_ALL, 20_000, 600), (_DUTCH, 200_000, 200)
+    "under_the_model": lambda: _rows(
+        under_the_model, (_ALL, 2_000, 1000), (_ALL, 20_000, 1000), (_ALL, 200_000, 600), (_DUTCH, 1_000_000, 300)
     ),
-    "with_simulations": lambda: _rows(with_simulations, (_ALL, 2_000, 600), (_ALL, 20_000, 600)),
+    "in_bursts": lambda: _rows(
+        in_bursts, (_ALL, 2_000, 1000), (_ALL, 20_000, 600), (_ALL, 200_000, 200), (_DUTCH, 1_000_000, 100)
+    ),
+    "in_balanced_bursts": lambda: _rows(
+        in_balanced_bursts, (_ALL, 2_000, 600), (_ALL, 20_000, 600), (_ALL, 200_000, 200)
+    ),
+    "with_simulations": lambda: _rows(with_simulations, (_ALL, 2_000, 300, 199), (_ALL, 20_000, 300)),
     "many_changes": _many_changes_rows,
     "others": _other_rows,
 }

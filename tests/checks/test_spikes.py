@@ -57,19 +57,18 @@ def test_tiny_windows_leap_by_chance_and_make_no_spike():
 
 
 def test_an_undirected_spike_is_measured_from_the_floor_and_dated_to_moments():
-    network = pa.simulate(pa.UndirectedParameters(delta=-2.5, edges_per_node=3), 30_000, seed=0)
+    network = pa.simulate(pa.UndirectedParameters(delta=-2.5, edges_per_node=3), 60_000, seed=0)
     frame, random = network.to_frame()[["source", "target", "time"]], generator(0)
-    frame.loc[21_000:23_999, "target"] = frame["source"].to_numpy()[random.integers(21_000, size=3_000)]
+    frame.loc[57_000:, "target"] = frame["source"].to_numpy()[random.integers(57_000, size=3_000)]
     part = pa.analyze(pa.Network.from_frame(frame, kind="undirected"), runs=0).full
     assert part.usual_delta < 0
     (spike,) = part.spikes
-    assert (spike.first_edge, spike.edges) == pytest.approx((21_000, 3_000), abs=100)
+    assert (spike.first_edge, spike.edges) == pytest.approx((57_000, 3_000), abs=100)
     assert {spike.first_edge, spike.first_edge + spike.edges} <= set(part.network.moments.tolist())
 
 
-@pytest.mark.parametrize(("name", "network"), awkward_networks().items())
-def test_awkward_networks_have_no_spike(name, network):
-    assert Spikes.of(network).peaks == {}
+def test_awkward_networks_have_no_spike():
+    assert [name for name, network in awkward_networks().items() if Spikes.of(network).peaks] == []
 
 
 def test_a_greek_broadcaster_that_is_kept_leaves_its_spike(greek):
