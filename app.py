@@ -20,24 +20,27 @@ def main() -> None:
     st.set_page_config(page_icon=DATA_FOLDER / "icon.svg", layout="wide")
     server.wait_until_ready()
     # The server listens before the engine has loaded, so what needs the engine is imported only now.
-    from pa_engine.dashboard import sidebar
-    from pa_engine.dashboard.elements import STYLE, show_problems
+    from pa_engine.dashboard.elements import STYLE
+    from pa_engine.dashboard.frame import has_page, show_page
     from pa_engine.dashboard.rerun import begin_rerun
 
     st.logo(DATA_FOLDER / "logo.svg", icon_image=DATA_FOLDER / "icon.svg", size="large")
     st.html(STYLE)
-    pages = [
-        st.Page(f"pages/{name}.py", title=title, icon=f":material/{icon}:") for name, (title, icon) in PAGES.items()
-    ]
-    page = st.navigation(pages, position="top")
     rerun = begin_rerun()
-    with st.sidebar:
-        sidebar.show(rerun)
-    if rerun.visit.take_question() and page.title != "Data":
-        st.switch_page("pages/data.py")
-    show_problems(rerun.visit)
-    page.run()
-    rerun.finish()
+    pages = {
+        name: st.Page(
+            f"pages/{name}.py",
+            title=title,
+            icon=f":material/{icon}:",
+            visibility="visible" if has_page(rerun, name) else "hidden",
+        )
+        for name, (title, icon) in PAGES.items()
+    }
+    page = st.navigation(list(pages.values()), position="top")
+    name = page.url_path or next(iter(PAGES))
+    if not has_page(rerun, name):
+        st.switch_page(next(iter(pages.values())))
+    show_page(rerun, name, page.run)
 
 
 # As a plain script, a link to a page of a server that has just started would run that page without this file.

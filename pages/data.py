@@ -6,33 +6,47 @@ from pa_engine.dashboard import reading
 from pa_engine.dashboard.downloads import ICON, network_downloads
 from pa_engine.dashboard.elements import show
 from pa_engine.dashboard.rerun import current
+from pa_engine.dashboard.waiting import show_absence
+from pa_engine.io.messages import ReadError
 from pa_engine.outline.blocks import Heading, Table, Title
 from pa_engine.outline.findings import sizes
 from pa_engine.outline.tables import first_edges
 from pa_engine.runtime.resources import DATA_FOLDER
 
 rerun = current()
-source, analysis, visit = rerun.source, rerun.analysis, rerun.visit
-show(Title("Data", [f"What was read, and is that right? Network: {source.title}."], source.simulated))
+visit, unread = rerun.visit, rerun.visit.unread
 
-if visit.file is not None and (visit.problem is not None or source.kind == "file"):
-    reading.show_file(rerun)
-elif analysis.network.reading is not None:
-    reading.show_record(analysis.network.reading)
-
-show(Heading("The network that is analysed", f"{source.description} {sizes(rerun.results())}".strip()))
-show(Table("First edges", first_edges(analysis.full.network), numeric=False))
-for part in analysis.parts if analysis.removes_edges else [analysis.full]:
-    network_downloads(part.network, f"{part.name}-network")
+if unread is not None:
+    name = "Your file" if visit.hidden else unread.files.edges.name
+    state = "cannot be read in this way" if visit.find(unread.request.key) else "is not read yet"
+    show(Title("Data", [f"{name} {state}."]))
+    reading.show_file(
+        unread.request.key, unread.files, unread.error.reading if isinstance(unread.error, ReadError) else None
+    )
+elif visit.opened is None:
+    show_absence(rerun)
+else:
+    source, analysis, files = rerun.source, rerun.analysis, rerun.opened.files
+    show(Title("Data", [f"What was read, and is that right? Network: {source.title}."], source.simulated))
+    if files is not None:
+        reading.show_file(visit.shown, files, source.network.reading)
+    if source.network.reading is not None:
+        reading.show_record(source.network.reading, files)
+    show(Heading("The network that is analysed", f"{source.description} {sizes(rerun.results())}".strip()))
+    show(Table("First edges", first_edges(analysis.full.network), numeric=False))
+    for part in analysis.parts if analysis.removes_edges else [analysis.full]:
+        # The fit takes the edges of a moment in an order of its own, but a download keeps the file's.
+        is_whole = part.network is analysis.network.in_moment_order
+        network_downloads(analysis.network if is_whole else part.network, f"{part.name}-network")
 
 show(
     Heading(
         "Bring your own",
-        "A row for each message, with its sender, its recipient and its time, in any order. CSV and other text, Excel, "
-        "Parquet, GraphML, GEXF, GML, Pajek, Matrix Market and mbox are read, also when compressed.",
+        "A row for each edge, with its two ends and its time, in any order. CSV and other text, Excel, Parquet, JSON, "
+        "GraphML, GEXF, GML, Pajek, Matrix Market and mbox are read, also when compressed.",
     )
 )
 st.download_button("A sample file", (DATA_FOLDER / "sample.csv").read_bytes, "sample.csv", on_click="ignore", icon=ICON)
 
 show(Heading("Public networks", "Each is downloaded once, checked against its counts, and kept."))
-reading.show_catalogue(visit)
+reading.show_catalogue()

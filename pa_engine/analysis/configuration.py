@@ -1,21 +1,24 @@
 """All that a user has chosen, as one value: for settings files, links and the command line."""
 
 import json
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, fields, replace
 from functools import cache
-from typing import Any, get_type_hints
+from typing import Any, cast, get_type_hints
 
 from pa_engine.analysis.links import Query, link_text, read_link
 from pa_engine.analysis.vocabulary import nouns_in
 from pa_engine.errors import InputError
 from pa_engine.io.options import ReadOptions
 from pa_engine.settings import Overlay, PartName, Settings
+from pa_engine.words import quoted
 
 FORMAT = "pa-engine settings"
 VERSION = 2
 MAX_FILE_BYTES = 100_000
+_STORY = re.compile(r"(?:(full|reduced):)?([0-9]{1,10})(?:-([0-9]{1,10}))?")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,7 +29,7 @@ class View:
         network: The network whose charts are shown. None follows the verdict.
         overlay: How degrees are drawn.
         limit_law: Whether the limit law is laid over them.
-        story: The window that is explained, counted from 1. None takes the one with the highest δ̂_in.
+        story: The stretch that is explained: see `story_place`. None takes the window with the highest δ̂_in.
         checks: Whether the referee's questions are answered.
         model: The rung that the Models page shows close up. None takes the best for the degrees.
         words: What nodes and edges are called: see `WORDS_HELP`. None goes by the network.
@@ -35,7 +38,7 @@ class View:
     network: PartName | None = None
     overlay: Overlay = "binned"
     limit_law: bool = False
-    story: int | None = None
+    story: int | str | None = None
     checks: bool = False
     model: str | None = None
     words: str | None = None
@@ -43,6 +46,22 @@ class View:
     def __post_init__(self) -> None:
         if self.words is not None:
             nouns_in(self.words)
+        if isinstance(self.story, str) and self.story_place[::2] == (None, None):
+            object.__setattr__(self, "story", int(self.story))
+
+    @property
+    def story_place(self) -> tuple[PartName | None, int | None, int | None]:
+        """The network that `story` names, if any, and then a window's number, or the two ends of a range of edges.
+
+        `11` is a window of the network in the charts, counted from 1, and `full:11` one of the full network.
+        `reduced:2000-4000` is what the reduced network has of the input's edges 2000 to 3999.
+        """
+        if not isinstance(self.story, str):
+            return None, self.story, None
+        if (found := _STORY.fullmatch(self.story)) is None:
+            forms = "a window such as 11 or full:11, or a range of edges such as full:2000-4000"
+            raise InputError(f"story must be {forms}, but is {quoted(self.story)}.")
+        return cast(PartName | None, found[1]), int(found[2]), None if found[3] is None else int(found[3])
 
 
 @dataclass(frozen=True)

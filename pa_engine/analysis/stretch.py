@@ -1,10 +1,9 @@
 """Which stretch of the history a story is about.
 
 A window's number changes with the threshold, the window size and the period. So a view holds a range of the input's
-edges, as in `reduced:20000-22345`, which no setting moves. `11` and `full:11` are windows, counted from 1.
+edges, as in `reduced:20000-22345`, which no setting moves.
 """
 
-import re
 from dataclasses import dataclass, replace
 from typing import Any, cast
 
@@ -19,8 +18,6 @@ from pa_engine.errors import InputError
 from pa_engine.network import Network, Period, delta_name
 from pa_engine.runtime.kernels import Longs
 from pa_engine.settings import PartName
-
-_FORM = re.compile(r"(?:(full|reduced):)?([0-9]{1,10})(?:-([0-9]{1,10}))?")
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +50,7 @@ def story_of(analysis: Analysis, view: View) -> Story | None:
 
 def pinned(analysis: Analysis, view: View) -> str | None:
     """A view's `story` as a range of edges, which stays the same stretch whatever changes."""
-    if view.story is None or _parse(view.story)[2] is not None:
+    if view.story is None or view.story_place[2] is not None:
         return cast(str | None, view.story)
     if (found := _locate(analysis, view)) is None:
         return None
@@ -64,10 +61,10 @@ def pinned(analysis: Analysis, view: View) -> str | None:
 
 def check_story(analysis: Analysis, view: View) -> None:
     """Raise `InputError` unless the network has the window or the edges that a view's `story` names."""
-    if view.story is None:
+    name, first, stop = view.story_place
+    if first is None:
         return
     analysis.network.require_history("--story")
-    name, first, stop = _parse(view.story)
     part = analysis.part(name or view.network)
     if stop is None and not 1 <= first <= len(part.windows):
         limits = f"from 1 to {len(part.windows):,} of the {part.name} network"
@@ -76,17 +73,9 @@ def check_story(analysis: Analysis, view: View) -> None:
         raise InputError(f"--story must be a range within 0-{analysis.network.edges}, but is {view.story}.")
 
 
-def _parse(story: int | str) -> tuple[PartName | None, int, int | None]:
-    if (found := _FORM.fullmatch(str(story))) is None:
-        raise InputError(
-            f'story must be a window such as 11 or full:11, or a range of edges such as full:2000-4000, but is "{story}".'
-        )
-    return cast(PartName | None, found[1]), int(found[2]), None if found[3] is None else int(found[3])
-
-
 def _locate(analysis: Analysis, view: View) -> tuple[NetworkAnalysis, Period] | None:
     """A range of which the reduced network has no edge is told in the full one."""
-    name, first, stop = (None, None, None) if view.story is None else _parse(view.story)
+    name, first, stop = view.story_place
     part = analysis.part(name or view.network)
     if first is not None and stop is not None:
         for candidate in (part, analysis.full):

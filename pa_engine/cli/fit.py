@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from pa_engine.cli.files import STANDARD
-from pa_engine.cli.options import File, Fitting, Json, Reading, Selection
+from pa_engine.cli.options import File, Fitting, Json, Reading, Selection, StoryOption
 
 _HINTS = {"order": "If the rows are in the order in which the edges arrived, add --order file."}
 _MORE = "Add --all for the broadcasters, the change points, the snapshot and the tails, or --json for every number."
@@ -23,16 +23,12 @@ def fit(
     ] = False,
     checks: Annotated[bool, typer.Option("--checks", help="Also refit under a referee's choices.")] = False,
     sweep: Annotated[bool, typer.Option("--sweep", help="Also refit at a range of thresholds.")] = False,
-    story: Annotated[
-        int | None,
-        typer.Option("--story", metavar="N", help="Also tell what happened in the full network's window N, from 1."),
-    ] = None,
+    story: StoryOption = None,
     save_reduced: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Save the reduced network as .csv, .csv.gz or .parquet.")
     ] = None,
 ) -> None:
     """Fit and test the model, with and without the broadcasters."""
-    from pa_engine.analysis.configuration import View
     from pa_engine.cli.inputs import analysing
     from pa_engine.cli.outputs import analysis_json, check_requests, save_reduced_network
     from pa_engine.outline.blocks import Text
@@ -41,21 +37,26 @@ def fit(
     from pa_engine.render.gathering import written
     from pa_engine.render.terminal import print_outline
 
-    with analysing(file, reading | selection | fitting, [save_reduced], json=as_json) as (dataset, choices, analysis):
-        checks = checks or choices.view.checks
-        check_requests(analysis, analysis.full, story, sweep)
+    asked = {name: value for name, value in {"checks": checks, "story": story}.items() if value}
+    with analysing(file, reading | selection | fitting | asked, [save_reduced], json=as_json) as (
+        dataset,
+        choices,
+        analysis,
+    ):
+        view = choices.view
+        check_requests(analysis, story, view.network, sweep)
         if save_reduced is not None:
             save_reduced_network(analysis, save_reduced)
         if save_reduced == STANDARD:
             return
         if as_json:
-            printed = analysis_json(analysis, checks=checks, sweep=sweep, story=story)
+            printed = analysis_json(analysis, view, sweep=sweep)
         else:
             sections = fit_sections(
-                history=analysis.full.has_history, everything=everything, checks=checks, sweep=sweep
+                history=analysis.full.has_history, everything=everything, checks=view.checks, sweep=sweep
             )
             blocks = written(analysis, sections, dataset=dataset, hints=_HINTS)
-            blocks += [] if story is None else written(analysis, [over_time.story], View(network="full", story=story))
+            blocks += [] if view.story is None else written(analysis, [over_time.story], view)
             blocks += written(analysis, [about.provenance]) if everything else [Text([_MORE], "small")]
     if as_json:
         print(printed)

@@ -94,6 +94,15 @@ Fitting = Annotated[dict[str, Any], (_number(WINDOW, "by the network's size"), _
 
 FILE_HELP = "An edge list, a catalogue name such as wiki_talk_nl, or example:talk."
 File = Annotated[str, typer.Argument(metavar="FILE", help=FILE_HELP, show_default=False)]
+StoryOption = Annotated[
+    str | None,
+    typer.Option(
+        "--story",
+        metavar="WINDOW",
+        help="Also tell what happened in a window, counted from 1: 11 in the verdict's network, full:11 in the full "
+        "one, or a range of the input's edges, such as reduced:2000-4000.",
+    ),
+]
 Json = Annotated[bool, typer.Option("--json", help="Print every result as JSON.")]
 
 

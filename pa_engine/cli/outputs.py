@@ -5,32 +5,31 @@ from pathlib import Path
 from typing import Any
 
 from pa_engine.analysis.analysis import Analysis
-from pa_engine.analysis.network_analysis import NetworkAnalysis
+from pa_engine.analysis.configuration import View
 from pa_engine.analysis.sensitivity import robustness, sweep_threshold
+from pa_engine.analysis.stretch import check_story, story_of
 from pa_engine.checks.broadcasts.accounts import require_exact_order
 from pa_engine.cli.files import destination
-from pa_engine.errors import InputError
 from pa_engine.io.files import save
 from pa_engine.runtime.serialize import plain
+from pa_engine.settings import PartName
 
 
-def check_requests(analysis: Analysis, part: NetworkAnalysis, story: int | None, sweep: bool) -> None:
-    """Raise `InputError` if the network cannot be swept, or `part` has no window numbered `story`."""
+def check_requests(analysis: Analysis, story: str | None, network: PartName | None, sweep: bool) -> None:
+    """Raise `InputError` if the network cannot be swept, or has no such stretch as `story`."""
     if sweep:
         require_exact_order(analysis.network, "--sweep")
-    if story is not None:
-        analysis.network.require_history("--story")
-        if not 1 <= story <= len(part.windows):
-            raise InputError(f"--story must be a window from 1 to {len(part.windows):,}, but is {story}.")
+    check_story(analysis, View(story=story, network=network))
 
 
-def analysis_json(analysis: Analysis, *, checks: bool, sweep: bool, story: int | None = None) -> str:
-    """Every result, and those that were asked for besides. `story` is a window of the full network."""
+def analysis_json(analysis: Analysis, view: View, *, sweep: bool) -> str:
+    """Every result, and those that were asked for besides."""
+    story = None if view.story is None else story_of(analysis, view)
     analysis.complete()
     asked: dict[str, Any] = {
-        "checks": robustness(analysis) if checks else None,
+        "checks": robustness(analysis) if view.checks else None,
         "sweep": sweep_threshold(analysis) if sweep else None,
-        "story": None if story is None else analysis.full.story(story - 1),
+        "story": story and plain(story.told) | {"network": story.network},
     }
     extras = {name: plain(result) for name, result in asked.items() if result is not None}
     return json.dumps(analysis.to_dict() | extras, allow_nan=False)

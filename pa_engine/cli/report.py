@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from pa_engine.cli.files import described, destination
-from pa_engine.cli.options import File, Fitting, Json, Reading, Selection
+from pa_engine.cli.options import File, Fitting, Json, Reading, Selection, StoryOption
 from pa_engine.settings import Overlay, PartName
 
 
@@ -23,9 +23,7 @@ def report(
     limit_law: Annotated[bool, typer.Option("--limit-law", help="Lay the limit law over the degrees.")] = False,
     checks: Annotated[bool, typer.Option("--checks", help="Add the fits under a referee's choices.")] = False,
     sweep: Annotated[bool, typer.Option("--sweep", help="Add the table of the fits at other thresholds.")] = False,
-    story: Annotated[
-        int | None, typer.Option(metavar="N", help="Tell what happened in the charted network's window N, from 1.")
-    ] = None,
+    story: StoryOption = None,
     model: Annotated[
         str | None, typer.Option(metavar="NAME", help="The model shown close up.  [default: the best for the degrees]")
     ] = None,
@@ -50,13 +48,13 @@ def report(
     view |= {"story": story, "model": model}
     options = reading | selection | fitting | {name: value for name, value in view.items() if value}
     with analysing(file, options, [output, latex, save_reduced], json=as_json) as (dataset, choices, analysis):
-        check_requests(analysis, analysis.part(choices.view.network), story, sweep)
+        check_requests(analysis, story, choices.view.network, sweep)
         if save_reduced is not None:
             save_reduced_network(analysis, save_reduced)
         save_document(report_html(analysis, choices.view, dataset, sweep=sweep), destination(output))
         if latex is not None:
             save_document(estimates_latex(Results.of(analysis, ["test"])).encode(), destination(latex))
-        printed = analysis_json(analysis, checks=choices.view.checks, sweep=sweep) if as_json else None
+        printed = analysis_json(analysis, choices.view, sweep=sweep) if as_json else None
     if printed:
         print(printed)
     note(f"Saved the report to {described(output)}.")

@@ -1,14 +1,11 @@
 """An outline's blocks on a page. Text that may hold a user's names goes through these, never through Markdown."""
 
 import re
-from collections.abc import Callable
 from importlib.resources import files
-from typing import Any
 
 import streamlit as st
 
 from pa_engine.dashboard.downloads import chart_downloads, table_download
-from pa_engine.dashboard.visit import Visit
 from pa_engine.outline.blocks import Block, Row, Table, Text, Tone
 from pa_engine.outline.charts.spec import Chart
 from pa_engine.render import markup
@@ -17,17 +14,16 @@ from pa_engine.render.plotly import figure
 STYLE = f"<style>{markup.CSS}{files(__package__).joinpath('layout.css').read_text(encoding='utf-8')}</style>"
 
 
-def show(block: Block | Chart, chart_options: Callable[[Chart], dict[str, Any]] = lambda _: {}) -> None:
-    """Draw a block, with the downloads of its numbers. `chart_options` gives more options of `st.plotly_chart`."""
+def show(block: Block | Chart) -> None:
+    """Draw a block, with the downloads of its numbers."""
     if isinstance(block, Row):
         for column, item in zip(st.columns(len(block.blocks)) if block.blocks else (), block.blocks, strict=True):
             with column:
-                show(item, chart_options)
+                show(item)
     elif isinstance(block, Chart):
         with st.container(border=True, gap="xsmall", height="stretch"):
             st.html(markup.element("p", block.title, "chart-title"))
-            options: dict[str, Any] = {"key": block.name, "alt": block.title, "config": {"displayModeBar": False}}
-            st.plotly_chart(figure(block), **options | chart_options(block))
+            st.plotly_chart(figure(block), key=block.name, alt=block.title, config={"displayModeBar": False})
             show_text(block.guide, tone="small")
             chart_downloads(block)
     elif html := markup.block_html(block):
@@ -52,9 +48,6 @@ def show_or_hold_place(html: str) -> None:
     _ = st.html(html) if html else st.empty()
 
 
-def show_problems(visit: Visit) -> None:
-    """Why the last request failed, and the notes. The last good analysis follows."""
-    message = str(visit.problem or "")
-    if visit.choices.settings.hide_names:  # the reader quotes the file's cells
-        message = re.sub(r'".*"', '"…"', message)
-    show_or_hold_place(announcement(message, tone="problem") + announcement(*visit.notes, tone="note"))
+def literal(text: object) -> str:
+    """Text for a widget's label or help, which are Markdown, such that it shows as it is."""
+    return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", str(text))

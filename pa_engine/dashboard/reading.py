@@ -1,132 +1,153 @@
 """What was read from a file, the controls that change each choice, and the catalogue."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
-import pandas as pd
 import streamlit as st
 
-from pa_engine.dashboard.controls import mirror
+from pa_engine.analysis.vocabulary import WORDS, WORDS_HELP
+from pa_engine.dashboard.controls import choice, drop_box, mirror
 from pa_engine.dashboard.elements import show, show_text
-from pa_engine.dashboard.rerun import Rerun
-from pa_engine.dashboard.visit import Visit
+from pa_engine.dashboard.events import Open, ReadAgain
+from pa_engine.dashboard.messages import OPTION_LABELS, READING, show_messages, show_rows, show_unread, worded
+from pa_engine.dashboard.rerun import current, current_session
+from pa_engine.dashboard.visit import Files
 from pa_engine.io.catalogue import entries, is_kept
-from pa_engine.io.options import NO_TIME, SEPARATORS, ReadOptions
-from pa_engine.io.reading import NeedsChoice, Reading
-from pa_engine.outline.blocks import Heading, Table, Terms
+from pa_engine.io.options import NO_TIME, ORDERS, SEPARATORS
+from pa_engine.io.reading import Reading
+from pa_engine.network.kinds import KINDS
+from pa_engine.outline.blocks import Heading, Terms
 from pa_engine.render import markup
 
-_ROWS, _COLUMNS, _CELL = 8, 12, 80
 _AUTOMATIC = "\0automatic"
-_DATE_FORMATS = {
-    "iso": "ISO, as in 2024-12-31",
-    "%d.%m.%Y": "31.12.2024",
-    "%Y%m%d": "20241231",
-    "epoch_s": "Seconds since 1970",
-    "epoch_ms": "Milliseconds since 1970",
-    "epoch_us": "Microseconds since 1970",
-    "epoch_ns": "Nanoseconds since 1970",
-    "excel": "Excel's day numbers",
-    "number": "Plain numbers",
+_KINDS = {name: name.capitalize() for name in KINDS}
+_ORDERS = {"time": "By time", "file": "As in the file", "nodes": "As the nodes are numbered", "unknown": "Unknown"}
+_FIXED_OPTIONS: dict[str, Mapping[Any, str]] = {
+    "kind": _KINDS,
+    "order": {order: _ORDERS[order] for order in ORDERS},
+    "ties": {"kept": "In the file's order", "shuffled": "In no order"},
+    "header": {True: "Yes", False: "No"},
+    "separator": {character: name for name, character in SEPARATORS.items()},
+    "date_format": {
+        "iso": "ISO, as in 2024-12-31",
+        "%d.%m.%Y": "31.12.2024",
+        "%Y%m%d": "20241231",
+        "epoch_s": "Seconds since 1970",
+        "epoch_ms": "Milliseconds since 1970",
+        "epoch_us": "Microseconds since 1970",
+        "epoch_ns": "Nanoseconds since 1970",
+        "excel": "Excel's day numbers",
+        "number": "Plain numbers",
+    },
+    "day_first": {True: "1 February", False: "2 January"},
+    "encoding": {"utf_8": "UTF-8", "utf_16": "UTF-16"} | {f"cp{n}": f"Windows-{n}" for n in (1252, 1250, 1251)},
+    "recipients": {"one": "One", "cell": "Several in a cell", "row": "The rest of the row"},
+    "placeholders": {"skip": "Skip their rows", "keep": "Take them as they are"},
 }
+_TYPED = ("date_format", "separator", "encoding", "node_date")
+_FROM_THE_FILE = ("source", "target", "time", "weight", "node_date", "member")
+_OTHER_END = {"source": "target", "target": "source"}
 
 
-def show_file(rerun: Rerun) -> None:
-    """The visitor's last file, read or not, with a control for each choice."""
-    visit, hidden = rerun.visit, rerun.analysis.settings.hide_names
-    question = visit.problem if isinstance(visit.problem, NeedsChoice) else None
-    record = rerun.source.network.reading if visit.problem is None else None
-    known = question or record
-    if hidden:
-        show_text("Names are hidden, so the file's own rows and the reader's remarks are not shown.", tone="note")
-    elif record is not None:
-        show_record(record)
-    elif question is not None and question.preview is not None:
-        _show_preview(question.preview)
-    show(Heading("Change how it is read" if record else "Say how to read it"))
-    # A row of data that was taken for a header would show names.
-    columns = {name: f"Column {n}" if hidden else name for n, name in enumerate(known.columns if known else (), 1)}
-    _controls(visit, columns, record.options if record else visit.attempt, question, hidden)
+def show_file(key: str, files: Files, reading: Reading | None) -> None:
+    """A visitor's file, read or not: its first rows, what is in the way, and a control for each choice."""
+    visit = current().visit
+    with st.container():
+        if visit.hidden:
+            show_text("Names are hidden, so the file's own rows are not shown.", tone="note")
+        elif reading is not None and not reading.preview.empty:
+            show(Heading("The first rows, as read"))
+            show_rows(reading)
+    show(Heading("Change how it is read" if visit.unread is None else "Say how to read it"))
+    show_unread(READING)
+    reading = reading or Reading("")
+    pickers = [option for option in OPTION_LABELS if option in _FIXED_OPTIONS or option in _FROM_THE_FILE]
+    if len(reading.members) < 2 and files.options.member is None:
+        pickers.remove("member")
+    for first in range(0, len(pickers), 3):
+        for column, option in zip(st.columns(3), pickers[first:], strict=False):
+            with column:
+                _picker(key, option, files, reading)
+    skip = partial(_read_again, key, READING, "skip_bad_rows")
+    mirror(st.toggle, "read-skip", files.options.skip_bad_rows, skip, OPTION_LABELS["skip_bad_rows"], of=key)
+    show_nodes_upload(key, files, READING)
 
 
-def show_record(record: Reading) -> None:
-    """The first rows as read, and every choice that was made."""
-    _show_preview(record.preview)
-    show(Heading("The choices that were made"))
-    show(Terms(dict(record.choices)))
+def show_record(reading: Reading, files: Files | None) -> None:
+    """Every choice that the reader made."""
+    if reading.choices and (files is not None or not current().visit.hidden):
+        show(Heading("The choices that were made"))
+        show(Terms({label: worded(sentence, files) for label, sentence in reading.choices}))
 
 
-def show_catalogue(visit: Visit) -> None:
+def show_nodes_upload(key: str, files: Files, control: str) -> None:
+    """The second upload, for the nodes' dates."""
+    send = partial(_read_again, key, control, "nodes")
+    if files.nodes is None:
+        hint = "A row for each node: its name and its date, such as a paper's year."
+        label = f"{OPTION_LABELS['nodes']}, if they are in a second file"
+        drop_box("nodes-file", label, lambda given: send(given[0]), help=hint, width=480)
+        return
+    with st.container(horizontal=True, vertical_alignment="center", key="nodes-file"):
+        show_text(f"{OPTION_LABELS['nodes']}: {'a second file' if current().visit.hidden else files.nodes.name}")
+        st.button("Remove these dates", on_click=send, args=(None,), type="tertiary", icon=":material/close:")
+
+
+def show_kind_controls() -> None:
+    """The kind of network, if it is the visitor's to say, and what its nodes and edges are called."""
+    rerun = current()
+    key, words = rerun.opened.key, rerun.view.words
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+        if rerun.opened.files is not None:
+            change, kind = partial(_read_again, key, "kind", "kind"), rerun.analysis.network.kind
+            mirror(st.segmented_control, "kind", kind, change, OPTION_LABELS["kind"], _KINDS, of=key, required=True)
+        labels = {"": "Automatic"} | {
+            name: f"{nouns.replace(',', 's and ')}s".capitalize() for name, nouns in WORDS.items()
+        }
+        labels |= {} if not words or words in labels else {words: words}
+        with st.container(width=240):
+            choice(st.selectbox, "words", "Words", labels, value=words or "", accept_new_options=True, help=WORDS_HELP)
+    show_unread("kind")
+
+
+def show_catalogue() -> None:
     """Each public network, with the click that opens it."""
     for name, entry in entries().items():
         with st.container(border=True):
-            about, action = st.columns([6, 1], vertical_alignment="center")
+            about, action = st.columns([5, 1], vertical_alignment="center")
             facts = f"{entry.edges:,} edges, {entry.nodes:,} nodes. {entry.description}"
             facts += f" Data: {entry.credit}. Licence: {entry.licence}."
             about.html(markup.element("p", entry.title, "chart-title") + markup.element("p", facts, "small"))
-            label = "Open" if is_kept(name) else "Download"
-            action.button(label, key=f"open-{name}", on_click=visit.open, args=(name,), width="stretch")
+            label, control = "Open" if is_kept(name) else f"Download {entry.download_size}", f"open-{name}"
+            action.button(label, control, on_click=current().session.send, args=(Open(name, control),), width="stretch")
+            show_messages(control)
 
 
-def _show_preview(preview: pd.DataFrame) -> None:
-    if not preview.empty:
-        show(Heading("The first rows, as read"))
-        cells = preview.iloc[:_ROWS, :_COLUMNS].map(lambda cell: "" if pd.isna(cell) else str(cell)[:_CELL])
-        show(Table("First rows", cells, numeric=False))
+def _picker(key: str, option: str, files: Files, reading: Reading) -> None:
+    hidden, session = current().visit.hidden, current().session
+    given, made = getattr(files.options, option), getattr(reading.options, option)
+    labels = dict(_FIXED_OPTIONS.get(option, {}))
+    if option in _FROM_THE_FILE:
+        # A row of data that was taken for a header would show names.
+        names, noun = (reading.members, "Number") if option == "member" else (reading.columns, "Column")
+        labels = {name: f"{noun} {place}" if hidden else str(name) for place, name in enumerate(names, 1)}
+        labels |= {NO_TIME: "None"} if option in ("time", "node_date") else {}
+
+    def label(value: Any) -> str:
+        return labels.get(value, "Another" if hidden and option in _FROM_THE_FILE else str(value))
+
+    def changed(value: Any) -> None:
+        options = {option: None if value == _AUTOMATIC else value}
+        if option in _OTHER_END and value == getattr(reading.options, _OTHER_END[option]):
+            options[_OTHER_END[option]] = made  # so that one click swaps the two
+        session.send(ReadAgain(key, options, READING))
+
+    automatic = "Automatic" if made is None or given is not None else f"Automatic: {label(made)}"
+    offered = {_AUTOMATIC: automatic} | labels | ({} if given is None else {given: label(given)})
+    shown, name = _AUTOMATIC if given is None else given, OPTION_LABELS[option]
+    mirror(st.selectbox, f"read-{option}", shown, changed, name, offered, of=key, accept_new_options=option in _TYPED)
 
 
-def _controls(
-    visit: Visit, columns: Mapping[str, str], made: ReadOptions, question: NeedsChoice | None, hidden: bool
-) -> None:
-    def picker(option: str, label: str, labels: Mapping[Any, str], *, free: bool = False) -> None:
-        asked = question is not None and question.option == option
-        given, chosen = getattr(visit.attempt, option), getattr(made, option)
-        offered = [*(question.candidates if question and asked else ()), *([] if given is None else [given])]
-        names = {value: str(value) for value in offered if value not in labels} | dict(labels)
-        automatic = (
-            "Automatic"
-            if chosen is None or given is not None
-            else f"Automatic: {names.get(chosen, '…' if hidden else chosen)}"
-        )
-        names = {_AUTOMATIC: "Choose…" if asked else automatic} | names
-        mirror(
-            st.selectbox,
-            f"read-{option}",
-            _AUTOMATIC if given is None else given,
-            lambda value: visit.read_again(**{option: None if value == _AUTOMATIC else value}),
-            f"**{label}** :red-badge[needed]" if asked else label,
-            names,
-            accept_new_options=free,
-            version=tuple(names.values()),
-        )
-
-    def switch(option: str, label: str) -> None:
-        label = f"**{label}** :red-badge[needed]" if question is not None and question.option == option else label
-        given = getattr(visit.attempt, option)
-        mirror(st.toggle, f"read-{option}", given, lambda on: visit.read_again(**{option: on}), label)
-
-    pickers: list[tuple[str, str, Mapping[Any, str]]] = [
-        ("source", "Sender column", columns),
-        ("target", "Recipient column", columns),
-        ("time", "Time column", {**columns, NO_TIME: "No time column"}),
-        ("order", "Order of the edges", {"time": "By time", "file": "As in the file", "unknown": "Unknown"}),
-        ("ties", "Edges of equal time", {"kept": "In the file's order", "shuffled": "Shuffled"}),
-        ("weight", "Column that counts repeats", columns),
-        ("date_format", "Date format", _DATE_FORMATS),
-        ("day_first", "01/02/2024 is", {True: "1 February", False: "2 January"}),
-        ("member", "Sheet, or file in the archive", {}),
-        ("separator", "Separator", {character: name for name, character in SEPARATORS.items()}),
-        ("header", "Header row", {True: "Yes", False: "No"}),
-        (
-            "encoding",
-            "Encoding",
-            {"utf_8": "UTF-8", "utf_16": "UTF-16"} | {f"cp{n}": f"Windows-{n}" for n in (1252, 1250, 1251)},
-        ),
-    ]
-    for first in range(0, len(pickers), 3):
-        for column, (option, label, labels) in zip(st.columns(3), pickers[first:], strict=False):
-            with column:
-                picker(option, label, labels, free=option in ("date_format", "member", "separator", "encoding"))
-    with st.container(horizontal=True, gap="large"):
-        switch("skip_bad_rows", "Skip bad rows, however many")
-        switch("as_directed", "Read undirected edges as directed")
+def _read_again(key: str, control: str, option: str, value: Any) -> None:
+    current_session().send(ReadAgain(key, {option: value}, control))

@@ -1,62 +1,83 @@
 """An outline's sections on a page, with a widget in the place of each control."""
 
 from collections.abc import Callable
-from functools import partial
 
 import streamlit as st
 
+from pa_engine.analysis.configuration import View
 from pa_engine.analysis.results import Results
-from pa_engine.dashboard.controls import choice, detector_controls, overlay_controls
+from pa_engine.analysis.stretch import pinned
+from pa_engine.dashboard.controls import choice, chooser, mirror
 from pa_engine.dashboard.downloads import network_downloads
 from pa_engine.dashboard.elements import show, show_text
-from pa_engine.dashboard.rerun import current, current_visit
+from pa_engine.dashboard.events import ReadAgain
+from pa_engine.dashboard.messages import show_messages, show_unread
+from pa_engine.dashboard.reading import show_kind_controls, show_nodes_upload
+from pa_engine.dashboard.rerun import current
+from pa_engine.dashboard.rule import show_rule
 from pa_engine.outline.blocks import Control, Heading, Section
-from pa_engine.outline.charts.spec import Chart
 from pa_engine.outline.findings import sizes
 from pa_engine.outline.models import SYNTHETIC
 from pa_engine.outline.sections.ladder import model_on_show
 
 
 def show_sections(*sections: Section, pick_windows: bool = False) -> None:
-    """Draw each section as soon as its own results are in. With `pick_windows`, a click on a δ dot picks its window."""
+    """Draw each section as soon as its own results are in."""
     for section in sections:
         results = current().results(section.extras)
         for block in section.write(results):
             if isinstance(block, Control):
                 _CONTROLS[block.name](results)
             else:
-                show(block, _picking if pick_windows else lambda _: {})
+                show(block)
 
 
-def _picking(chart: Chart) -> dict[str, object]:
-    return {"on_select": partial(_picked, chart.name), "selection_mode": "points"}
+def _kind(results: Results) -> None:
+    show_kind_controls()
 
 
-def _picked(chart: str) -> None:
-    """Streamlit keeps the callback of every chart that it has drawn, so this one must not hold a run's results."""
-    rows = [point["customdata"] for point in st.session_state[chart].selection.points if "customdata" in point]
-    if rows:
-        current_visit().choose(network=chart.rpartition("-")[2], story=int(rows[0]) + 1)
+def _nodes(_: Results) -> None:
+    if (files := (opened := current().opened).files) is not None:
+        show_nodes_upload(opened.key, files, "nodes")
+        show_unread("nodes")
 
 
-def _order(results: Results) -> None:
-    visit = current_visit()
-    if results.about.kind == "file" and visit.file is not None and visit.problem is None:
-        st.button(
-            "The rows are in time order", on_click=partial(visit.read_again, order="file"), icon=":material/sort:"
-        )
+def _order(_: Results) -> None:
+    rerun = current()
+    if rerun.opened.files is not None:
+        event = ReadAgain(rerun.opened.key, {"order": "file"})
+        st.button("The rows are in time order", on_click=rerun.session.send, args=(event,), icon=":material/sort:")
+
+
+def _overlay(_: Results) -> None:
+    styles = {"binned": "Binned", "raw": "Raw", "tail": "Tail"}
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        choice(st.segmented_control, "overlay", "Degree chart", styles, required=True, label_visibility="collapsed")
+        choice(st.toggle, "limit_law", "Limit law")
 
 
 def _window(results: Results) -> None:
-    if results.story is not None:
-        windows = len(results.charted.windows)
-        show_text("Click a dot in a δ chart above, or choose a window.", tone="small")
-        choice(st.number_input, "story", f"Window, of {windows:,}", 1, windows, value=results.story[0], width=200)
+    if (story := results.stretch) is None:
+        return
+    rerun, part = current(), story.network
+    key, windows = rerun.opened.key, len(rerun.analysis.part(part).windows)
+    place = str(results.view.story or story.window).rpartition(":")[2]
+    with st.container(horizontal=True, vertical_alignment="bottom", key="story"):
+        pick = chooser("story", lambda number: number and f"{part}:{number}")
+        label = f"Window, of {windows:,}"
+        mirror(st.number_input, "story", story.window, pick, label, 1, windows, of=(key, part, windows), width=170)
+        if len(results.parts) > 1:
+            # The same stretch of time, with the broadcasters or without.
+            stretch = str(pinned(rerun.analysis, View(story=f"{part}:{place}"))).rpartition(":")[2]
+            turn, names = chooser("story", lambda name: f"{name}:{stretch}"), {"full": "Full", "reduced": "Reduced"}
+            mirror(st.segmented_control, "story-of", part, turn, "Told of the network", names, of=key, required=True)
+        show_text("Or click a dot in a δ chart above.", tone="small")
+    show_messages("story")
 
 
 def _rule(results: Results) -> None:
     show(Heading("The rule", sizes(results)))
-    detector_controls(current())
+    show_rule(current())
     network_downloads(results.parts[-1].network, "reduced-network")
 
 
@@ -75,9 +96,11 @@ def _synthetic(results: Results) -> None:
 
 _CONTROLS: dict[str, Callable[[Results], object]] = {
     "checks": lambda _: choice(st.toggle, "checks", "Refit under each choice"),
+    "kind": _kind,
     "model": _model,
+    "nodes": _nodes,
     "order": _order,
-    "overlay": lambda _: overlay_controls(),
+    "overlay": _overlay,
     "rule": _rule,
     "see models": lambda _: st.page_link(
         "pages/models.py", label="See why it misses, and what fits better", icon=":material/arrow_forward:"

@@ -1,34 +1,41 @@
 """The Share panel: the report, the LaTeX table, the settings file, and the lines that reproduce the view."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
 import streamlit as st
 
 from pa_engine.analysis.analysis import Analysis
-from pa_engine.analysis.configuration import MAX_FILE_BYTES, Configuration, View
+from pa_engine.analysis.configuration import Configuration, View
 from pa_engine.analysis.datasets import Dataset
 from pa_engine.analysis.results import Results
 from pa_engine.analysis.workspace import Workspace
+from pa_engine.dashboard.controls import drop_box
 from pa_engine.dashboard.downloads import file_download, network_file
-from pa_engine.dashboard.elements import show_text
+from pa_engine.dashboard.elements import announcement, show_text
+from pa_engine.dashboard.events import LoadSettings
 from pa_engine.dashboard.rerun import Rerun
-from pa_engine.dashboard.visit import Visit
-from pa_engine.errors import InputError
+from pa_engine.dashboard.session import Session
+from pa_engine.dashboard.visit import SETTINGS_FILE, Upload
 from pa_engine.outline.reproduce import REPORT_FILE, SIMULATION_FILE, models_recipe, recipe, with_numbered_columns
 from pa_engine.render import markup
 from pa_engine.render.latex import estimates_latex
 from pa_engine.render.report import report_html
 
-_OPEN, _UPLOADER = "sharing", "settings-file"
+_OPEN = "sharing"
 
 
-def show(rerun: Rerun) -> None:
-    """Draw the control. Its panel costs nothing while it is closed, and no file is made before its click."""
+def show_button() -> None:
+    """The button that opens the panel."""
     st.button("Share", key="share", on_click=_set_open, args=(True,), icon=":material/share:", width="stretch")
+
+
+def show_panel(rerun: Rerun, page: str) -> None:
+    """Draw the panel if it is open. It costs nothing while it is closed, and no file is made before its click."""
     # Streamlit closes a dialog with each run, and a run follows whenever a provisional result firms up.
-    if st.session_state.get(_OPEN):
-        _panel(rerun)
+    if st.session_state.get(_OPEN) and rerun.visit.opened is not None:
+        _panel(rerun, page)
 
 
 def _set_open(is_open: bool) -> None:
@@ -36,14 +43,17 @@ def _set_open(is_open: bool) -> None:
 
 
 @st.dialog("Share", width="medium", on_dismiss=partial(_set_open, False))
-def _panel(rerun: Rerun) -> None:
-    if not st.session_state[_OPEN]:
-        st.rerun()  # settings were loaded, and they concern the whole page
+def _panel(rerun: Rerun, page: str) -> None:
+    if rerun.session.visit is not rerun.visit:
+        st.rerun()  # a settings file came, which concerns the whole page
     with st.container(gap="xsmall"):
         _files(rerun)
     with st.container(gap="xsmall"):
-        _lines(rerun)
-    st.file_uploader("Load a settings file", key=_UPLOADER, on_change=_load, args=(rerun.visit,), max_upload_size=1)
+        _lines(rerun, page)
+    drop_box(SETTINGS_FILE, "Load a settings file", partial(_load, rerun.session), max_upload_size=1)
+    if refusals := [message.text for message in rerun.visit.messages if message.control == SETTINGS_FILE]:
+        with st.container(key="message-settings"):
+            st.html(announcement(*refusals, tone="problem"))
 
 
 def _files(rerun: Rerun) -> None:
@@ -53,14 +63,16 @@ def _files(rerun: Rerun) -> None:
         file_download(
             "LaTeX table", lambda: estimates_latex(Results.of(_detached(analysis), ["test"])).encode(), "estimates.tex"
         )
-        file_download("Settings", partial(_settings_file, rerun.visit.choices, source), "settings.json")
-    link = "The address bar holds this view" if source.public else "A link holds the settings but never your network"
+        file_download("Settings", partial(settings_file, rerun.choices, source), "settings.json")
+    link = (
+        "A link holds the settings but never your file" if source.kind == "file" else "The address bar holds this view"
+    )
     show_text(f"The report is one HTML file that works offline and prints well. {link}.", tone="small")
 
 
-def _lines(rerun: Rerun) -> None:
+def _lines(rerun: Rerun, page: str) -> None:
     analysis, source = rerun.analysis, rerun.source
-    on_models = (st.context.url or "").endswith("/models") and analysis.full.has_history
+    on_models = page == "models" and analysis.full.has_history
     again = (models_recipe if on_models else recipe)(rerun.results())
     st.html(markup.element("p", "Reproduce this view", "chart-title"))
     show_text(again.first, tone="small")
@@ -70,16 +82,9 @@ def _lines(rerun: Rerun) -> None:
     st.code(again.python, "python", wrap_lines=True)
 
 
-def _load(visit: Visit) -> None:
-    """The uploader loses its file when the panel closes, so the file is applied here."""
-    if (file := st.session_state[_UPLOADER]) is None:
-        return
-    try:
-        visit.adopt(Configuration.from_json(file.read(MAX_FILE_BYTES + 1), file.name))
-        visit.notes.append(f"The settings of {file.name} were loaded.")
-    except InputError as error:
-        visit.notes.append(str(error))
-    _set_open(False)
+def _load(session: Session, files: Sequence[Upload]) -> None:
+    session.send(LoadSettings(files[0]))
+    _set_open(any(message.control == SETTINGS_FILE for message in session.visit.messages))
 
 
 def _detached(analysis: Analysis) -> Analysis:
@@ -93,7 +98,7 @@ def _report(analysis: Analysis, source: Dataset, view: View) -> bytes:
     return final.workspace.result(report_html, final, view, source)
 
 
-def _settings_file(choices: Configuration, source: Dataset) -> bytes:
+def settings_file(choices: Configuration, source: Dataset) -> bytes:
     if choices.settings.hide_names:
         choices = replace(choices, reading=with_numbered_columns(choices.reading, source.network))
     return choices.to_json().encode()

@@ -12,7 +12,7 @@ from pa_engine.analysis.examples import example
 from pa_engine.analysis.results import Results
 from pa_engine.analysis.workspace import Workspace
 from pa_engine.dashboard.hosting import host
-from pa_engine.dashboard.visit import public_source
+from pa_engine.dashboard.session import public_source
 from pa_engine.io.files import read, save
 from pa_engine.models import Parameters, simulate
 from pa_engine.settings import Settings

@@ -11,6 +11,7 @@ from pa_engine.errors import InputError
 
 _ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
 _LOOKALIKES = str.maketrans("OILU", "011V")
+_WORDLIKE = re.compile("[AEY01]|[A-Z]{3}")  # a vowel, a digit that reads as one, or three letters in a row
 _CLASS_LENGTH, _TEACHER_LENGTH, _CHECK_LENGTH = 12, 20, 2
 
 
@@ -20,8 +21,17 @@ def digest(*parts: str) -> bytes:
 
 
 def new_teacher_code() -> str:
-    """A code of 90 random bits."""
-    return _code(secrets.token_bytes(32), _TEACHER_LENGTH)
+    """A random code, of about 75 bits, such that neither it nor its class code can spell a word."""
+    while True:
+        code = _sealed("".join(_wordless_group() for _ in range(_TEACHER_LENGTH // 4))[:-_CHECK_LENGTH])
+        if not _WORDLIKE.search(f"{code}-{class_code_of(code)}"):
+            return code
+
+
+def _wordless_group() -> str:
+    while _WORDLIKE.search(group := "".join(secrets.choice(_ALPHABET) for _ in range(4))):
+        pass
+    return group
 
 
 def class_code_of(teacher_code: str) -> str:

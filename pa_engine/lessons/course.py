@@ -1,5 +1,6 @@
 """The five lessons: for each, its idea, its question and its formula."""
 
+import math
 from dataclasses import dataclass
 
 from pa_engine.lessons import dials
@@ -13,14 +14,14 @@ class Prediction:
     Attributes:
         right: The place of the right one among `answers`.
         task: How to find out.
-        settled_by: The dials that the task moves. The feedback waits until each has moved.
+        goals: Where the task takes some dials, as the least and the most. The feedback waits until all are there.
     """
 
     question: str
     answers: tuple[str, ...]
     right: int
     task: str
-    settled_by: tuple[Dial, ...]
+    goals: tuple[tuple[Dial, float, float], ...]
     reason: str
 
     def feedback(self, answer: int) -> str:
@@ -60,7 +61,7 @@ GROW = Lesson(
         ("It catches up in time", "It gets a few messages", "It never gets a message"),
         2,
         "Slide the head start to 0, press Play, and watch the hollow dots.",
-        (dials.GROW_DELTA,),
+        ((dials.GROW_DELTA, 0, 0),),
         "With δ = 0, no messages means no tickets, for ever. At the other end, δ = ∞, all accounts are equally "
         "likely, and the early ones lead only by having been in more raffles.",
     ),
@@ -92,7 +93,7 @@ LAW = Lesson(
         ("It gets more messages", "It gets about as many", "It gets fewer messages"),
         2,
         "Slide the recipients’ head start up to 10, and watch the right end of the blue dots.",
-        (dials.DELTA_IN,),
+        ((dials.DELTA_IN, 10, math.inf),),
         "Free tickets for all dilute the tickets that were won, so the tail falls more steeply and its exponent "
         "rises. At δ = ∞ the line bends into a curve, and the power law is gone.",
     ),
@@ -121,7 +122,7 @@ FIND = Lesson(
         ("It stays the same", "It halves", "It falls to a quarter"),
         1,
         "Slide your guess to the top of the curve and show the answer. Then go from 1,000 messages to 4,000.",
-        (dials.ANSWER, dials.EDGES),
+        ((dials.ANSWER, True, True), (dials.EDGES, 4_000, math.inf)),
         "The error shrinks like 1/√n, as a sample mean’s does. The snapshot estimate sees only the final counts, "
         "not their order, and needs about 2.5 times the messages to do as well.",
     ),
@@ -150,7 +151,7 @@ SPOT = Lesson(
         ("It drops toward 0", "It hardly moves", "It shoots up"),
         2,
         "Plant a broadcast of 2,000 messages.",
-        (dials.BROADCAST,),
+        ((dials.BROADCAST, 2_000, math.inf),),
         "Choices that ignore popularity look like a huge head start. Now tune the threshold: too high and the bot "
         "slips through, too low and busy people are thrown out with it.",
     ),

@@ -7,7 +7,7 @@ import pandas as pd
 
 from pa_engine.analysis.datasets import Dataset
 from pa_engine.lessons.dials import GUESS
-from pa_engine.lessons.networks import TEXTBOOK, grown
+from pa_engine.lessons.networks import TEXTBOOK, with_hidden_delta
 from pa_engine.models import history_of, simulate
 from pa_engine.models.linear.mle import fit
 from pa_engine.models.linear.model import log_likelihoods
@@ -32,8 +32,8 @@ class Curve:
 
     @classmethod
     def of(cls, edges: int, seed: int) -> "Curve":
-        """The curve of one textbook network. With the same seed, a longer network begins with the shorter."""
-        source = grown("The network with a hidden δ", TEXTBOOK, edges, seed)
+        """The curve of one textbook network."""
+        source = with_hidden_delta(edges, seed)
         mle, deltas = fit(source.network)["delta_in"], np.array(GUESS.values)
         heights = log_likelihoods(source.network, "in", whole(source.network), np.append(deltas, mle.value))
         return cls(source, mle, deltas, np.minimum(heights[:-1] - heights[-1], 0))

@@ -10,6 +10,7 @@ from pa_engine.analysis.datasets import Dataset
 from pa_engine.checks.change_points import find_change_points
 from pa_engine.errors import InputError
 from pa_engine.lessons.codes import class_code_of, digest, read_class_code
+from pa_engine.lessons.networks import HEADINGS
 from pa_engine.models import Parameters
 from pa_engine.models.linear.mle import fit
 from pa_engine.models.linear.planting import plant_broadcast
@@ -112,7 +113,7 @@ def mystery_network(class_code: str, student: str) -> Dataset:
     offsets = 1 + random.choice(_NUMBERS - 1, network.nodes, replace=False)
     offsets[network.sources[step]] = 0
     numbers = _FIRST_NUMBER + (offsets + _number("broadcaster", class_code, student) % _NUMBERS) % _NUMBERS
-    named = replace(network, labels=pd.Index([f"user{number}" for number in numbers.tolist()]))
+    named = replace(network, labels=pd.Index([f"user{number}" for number in numbers.tolist()]), headings=HEADINGS)
     task = "Simulated. Find the account that broadcast, and the step at which δ_in changed."
     return Dataset("simulation", "mystery", "Mystery network", task, named)
 

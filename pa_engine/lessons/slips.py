@@ -114,17 +114,21 @@ class Slip:
         )
 
 
-def pool(files: Sequence[tuple[str, bytes]], class_code: str) -> tuple[list[Slip], list[str]]:
-    """The class's slips among these named files, one a student, and a line on each file that was left out."""
+def pool(
+    files: Sequence[tuple[str, bytes]], class_code: str, earlier: Sequence[Slip] = ()
+) -> tuple[list[Slip], list[str]]:
+    """The class's slips, one a student, once these named files join the `earlier` ones, and a line on each surprise."""
     if len(files) > MOST_SLIPS:
-        return [], [f"At most {MOST_SLIPS} slips can be pooled, but there are {len(files):,}."]
-    slips: dict[str, Slip] = {}
+        return list(earlier), [f"At most {MOST_SLIPS} slips can be pooled, but there are {len(files):,}."]
+    slips = {identity(slip.student): slip for slip in earlier}
     problems = []
     for name, content in files:
         try:
             slip = Slip.from_csv(content)
             if slip.class_code != class_code:
                 raise InputError(f"It is from the class {slip.class_code}.")
+            if len(slips) == MOST_SLIPS and identity(slip.student) not in slips:
+                raise InputError(f"At most {MOST_SLIPS} slips can be pooled.")
         except InputError as error:
             problems.append(f"{named(name)} is left out. {error}")
             continue

@@ -11,6 +11,8 @@ from pa_engine.lessons.codes import read_class_code
 from pa_engine.lessons.course import LESSON, LESSONS, Lesson
 from pa_engine.lessons.dials import SHARES, Dial, rebalanced
 from pa_engine.lessons.mystery import read_student
+from pa_engine.lessons.recipes import lesson_of, recipe_dials, recipe_key, recipe_texts
+from pa_engine.lessons.slips import Slip
 
 CLASS, STUDENT = "l_class", "l_student"
 
@@ -24,32 +26,50 @@ class Learner:
 
     Attributes:
         typed: The text of each field. Only the class code and the student's name go into a link.
-        moved: The names of the dials that have left their defaults at some time.
+        done: The lessons whose task has been done.
+        pools: A teacher's slips, by class code.
         note: What was wrong with the link, until the page has shown it.
     """
 
     values: dict[str, Any] = field(default_factory=dict)
     typed: dict[str, Any] = field(default_factory=dict)
-    moved: set[str] = field(default_factory=set)
+    done: set[str] = field(default_factory=set)
+    pools: dict[str, list[Slip]] = field(default_factory=dict)
     note: str = ""
 
     @classmethod
     def from_link(cls, query: Query) -> "Learner":
-        """The learner of a link. A value that makes no sense gives way to the default, with a note."""
-        learner = cls()
+        """The learner of a link: to a lesson, or to a lesson's network on another page."""
+        learner, key = cls(), query["data"][-1] if "data" in query else ""
+        if (lesson := lesson_of(key)) is not None and not any(name.startswith("l_") for name in query):
+            names = [dial.name for dial in recipe_dials(lesson)] or [CLASS, STUDENT]
+            query = {LESSON.name: [lesson]} | {
+                name: [text] for name, text in zip(names, recipe_texts(key), strict=False)
+            }
+        learner.follow(query)
+        return learner
+
+    def follow(self, query: Query) -> None:
+        """Set a lesson as a link has it. A value that makes no sense gives way to the default, with a note.
+
+        The other lessons stay as they are, and so does a prediction that was made.
+        """
+        linked = Learner()
 
         def take(name: str, texts: Sequence[str]) -> None:
             if name in _DIALS:
-                learner.values[name] = _DIALS[name].parse(texts[-1])
+                linked.values[name] = _DIALS[name].parse(texts[-1])
             elif name in _READERS:
-                learner.typed[name] = _READERS[name](texts[-1])
+                linked.typed[name] = _READERS[name](texts[-1])
 
         nonsense = read_link(query, take)
-        if sum(learner[dial] for dial in SHARES) != 100:
-            nonsense += [dial.name for dial in SHARES if learner.values.pop(dial.name, None) is not None]
-        learner.moved = {name for name, value in learner.values.items() if value != _DIALS[name].default}
-        learner.note = nonsense_note(nonsense) if nonsense else ""
-        return learner
+        if sum(linked[dial] for dial in SHARES) != 100:
+            nonsense += [dial.name for dial in SHARES if linked.values.pop(dial.name, None) is not None]
+        reset = {dial.name for dial in (LESSON, *linked.lesson.dials)}
+        self.values = linked.values | {name: value for name, value in self.values.items() if name not in reset}
+        self.typed |= linked.typed
+        self.note = nonsense_note(nonsense) if nonsense else ""
+        self._note_progress()
 
     def __getitem__(self, dial: Dial) -> Any:
         return self.values.get(dial.name, dial.default)
@@ -64,9 +84,9 @@ class Learner:
         if value not in dial.values:
             return
         self.values[dial.name] = dial.values[dial.values.index(value)]
-        self.moved.add(dial.name)
         if dial in SHARES:
             self.values |= rebalanced({share.name: self[share] for share in SHARES}, dial.name)
+        self._note_progress()
 
     def commit(self, answer: int) -> None:
         """Answer the lesson's question. The first answer stands."""
@@ -81,3 +101,17 @@ class Learner:
             with suppress(InputError):
                 query[name] = read(self.typed.get(name, ""))
         return query
+
+    def network_key(self) -> str | None:
+        """The name of the network that the lesson on show has grown. None for a mystery without a code and a name."""
+        values = [self[dial] for dial in recipe_dials(self.lesson.name)]
+        with suppress(InputError):
+            return recipe_key(
+                self.lesson.name, *values or [read(self.typed.get(n, "")) for n, read in _READERS.items()]
+            )
+        return None
+
+    def _note_progress(self) -> None:
+        goals = self.lesson.prediction.goals
+        if goals and all(least <= self[dial] <= most for dial, least, most in goals):
+            self.done.add(self.lesson.name)

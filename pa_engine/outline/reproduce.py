@@ -8,6 +8,7 @@ from pa_engine.analysis.configuration import Configuration
 from pa_engine.analysis.datasets import EXAMPLE
 from pa_engine.analysis.results import Results
 from pa_engine.io.options import SEPARATORS, ReadOptions
+from pa_engine.io.reading import Reading
 from pa_engine.network import Network
 from pa_engine.settings import ladder_runs
 
@@ -16,7 +17,7 @@ REPORT_FILE = "report.html"
 
 # Stated even at their defaults, so that a later change of a default cannot alter the result.
 _ALWAYS = ("threshold", "window", "runs", "seed")
-_COLUMN_OPTIONS = ("source", "target", "time", "weight")
+_COLUMN_OPTIONS = ("source", "target", "time", "weight", "node_date")
 _FLAGS = {"since": "--from", "until": "--to"}
 _OPPOSITES = {"header": "--no-header", "day_first": "--month-first"}
 _SEPARATOR_NAMES = {mark: name for name, mark in SEPARATORS.items()}
@@ -65,16 +66,18 @@ def models_recipe(results: Results) -> Recipe:
 
 def _recipe(results: Results, verb: str, options: dict[str, Any], steps: list[str]) -> Recipe:
     """The command `verb` and the Python `steps`, each after what it takes to get the network."""
-    source = results.dataset
-    if source is None:
+    if results.dataset is None:
         return Recipe("Start from the same network.", "", "\n".join([_IMPORT, *steps]))
+    source = results.about
     file, reading, first = source.name, {}, ""
     if source.kind == "simulation":
         file, first = SIMULATION_FILE, f"This network was simulated, so save it first, as {SIMULATION_FILE}."
     elif source.kind == "file":
-        # Either would be taken for something other than a file's name.
-        file = f"./{file}" if file.startswith(("-", "~")) else file
-        reading, first = _reading(results), "Run this in the folder that has the file."
+        file, reading, first = _as_path(file), _reading(results), "Run this in the folder that has the file."
+        if results.settings.hide_names:
+            first = (
+                f"Names are hidden, so put the file's own name in place of {file}{' and NODES' * ('nodes' in reading)}."
+            )
     if source.kind == "example":
         loading = _call("network = pa.example", repr(file.removeprefix(EXAMPLE)))
     else:
@@ -88,13 +91,20 @@ def _settings(results: Results) -> dict[str, Any]:
     return {name: stated[name] for name in (*_ALWAYS, *Configuration(settings=results.settings).differences())}
 
 
+def _as_path(name: str) -> str:
+    """A file's name, such that it cannot be taken for an option or a home folder."""
+    return f"./{name}" if name.startswith(("-", "~")) else name
+
+
 def with_numbered_columns(options: ReadOptions, network: Network) -> ReadOptions:
-    """The same options with columns by number. A row of data that was taken for a header holds nodes' names."""
-    columns = network.reading.columns if network.reading is not None else ()
-    # A column's name comes before its number, so a number that names a column cannot stand in.
-    numbers = {name: number for number, name in enumerate(columns, 1) if str(number) not in columns}
-    given = {option: getattr(options, option) for option in _COLUMN_OPTIONS}
-    changes: dict[str, Any] = {option: numbers.get(column, column) for option, column in given.items()}
+    """The same options with columns and sheets by number. A row of data that was taken for a header holds names."""
+    record, changes = network.reading or Reading(""), dict[str, Any]()
+    for option in (*_COLUMN_OPTIONS, "member"):
+        names = record.members if option == "member" else record.columns
+        # A name comes before a number, so a number that is also a name cannot stand in.
+        numbers = {name: number for number, name in enumerate(names, 1) if str(number) not in names}
+        if (given := getattr(options, option)) in numbers:
+            changes[option] = str(numbers[given]) if option == "member" else numbers[given]
     return replace(options, **changes)
 
 
@@ -107,6 +117,8 @@ def _reading(results: Results) -> dict[str, Any]:
     made = Configuration(options).differences()
     if "separator" in made:
         made["separator"] = _SEPARATOR_NAMES.get(made["separator"], made["separator"])
+    if record is not None and record.nodes_name:
+        made["nodes"] = "NODES" if results.settings.hide_names else _as_path(record.nodes_name)
     return made
 
 

@@ -1,74 +1,196 @@
 import gc
-import io
+import json
+import threading
 import weakref
+from dataclasses import replace
 
 import pytest
 
 import pa_engine as pa
-from pa_engine.analysis.workspace import Workspace
+from pa_engine.analysis.configuration import DEFAULTS
+from pa_engine.analysis.stretch import story_of
 from pa_engine.dashboard import hosting
-from pa_engine.dashboard.visit import OWN, Visit
-from pa_engine.runtime.resources import DATA_FOLDER
+from pa_engine.dashboard.events import MOST_FILES, Dismiss, Hide, LoadSettings, Open, ReadAgain, Regrow, Remove
+from pa_engine.dashboard.visit import Upload
+from pa_engine.lessons.codes import PRACTICE_CLASS_CODE
+from tests.dashboard.visits import PICTURE, SAMPLE, arrive, bring, choose, send, settled
+
+OTHER = Upload("other.csv", SAMPLE.content)
 
 
-def upload(content=None, name="mine.csv"):
-    file = io.BytesIO((DATA_FOLDER / "sample.csv").read_bytes() if content is None else content)
-    file.name = name
-    return file
+def with_upload(**query):
+    bring(session := arrive(**query))
+    return session
 
 
-def settle(visit):
-    return visit.settle(Workspace(), lambda *_: None)
+def settings_file(**values):
+    return LoadSettings(Upload("settings.json", DEFAULTS.changed(**values).to_json().encode()))
 
 
-def with_upload():
-    visit = Visit.arriving({})
-    settle(visit)
-    visit.bring(upload())
-    settle(visit)[1].complete()
-    return visit
+def swap(session):
+    made = session.visit.opened.dataset.network.reading.options
+    return send(session, ReadAgain(session.visit.shown, {"source": made.target, "target": made.source}))
 
 
 def test_an_upload_stays_out_of_the_shared_cache_and_goes_with_its_visitor():
-    settle(Visit.arriving({}))
-    shared = hosting.host().cache.bytes
-    visit = with_upload()
-    network = weakref.ref(visit.source.network)
+    session = arrive()
+    shared, opened = hosting.host().cache.bytes, bring(session).opened
+    opened.analysis(opened.choices).complete()
+    network = weakref.ref(opened.dataset.network)
     assert hosting.host().cache.bytes == shared
-    del visit
+    del session, opened
     gc.collect()
     assert network() is None
 
 
-def test_a_link_carries_nothing_of_an_upload():
-    visit = with_upload()
-    visit.choose(keep=["user1"], since="2024-03-05", threshold=9)
-    settle(visit)
-    assert visit.link() == {"threshold": ["9"]}
-    assert settle(Visit.arriving({"data": [OWN]}))[0].name == "example:talk"
+def test_a_removed_file_is_freed_even_where_visits_are_kept(serving):
+    serving(local=True)
+    session = with_upload()
+    network = weakref.ref(session.visit.opened.dataset.network)
+    assert send(session, Remove(session.visit.shown)).shown == "example:talk"
+    gc.collect()
+    assert network() is None
 
 
-def test_a_bad_replacement_brings_the_last_file_back_with_its_choices():
-    visit = with_upload()
-    visit.choose(window=50)
-    visit.forget_file()
-    assert settle(visit)[0].public
-    visit.bring(upload(b"\x89PNG\r\n\x1a\n", "photo.png"))
-    source, analysis = settle(visit)
-    assert (source.name, analysis.settings.window, "photo.png" in str(visit.problem)) == ("mine.csv", 50, True)
+def test_a_link_carries_nothing_of_an_upload_and_opens_nothing_in_its_place():
+    session = with_upload()
+    choose(session, keep=["user1"], since="2024-03-05", threshold=9)
+    assert session.link() == {"data": [session.visit.shown], "threshold": ["9"], "picks": ["1"]}
+    stranger = arrive(session.link())
+    assert (stranger.visit.opened, stranger.visit.shelf, stranger.link()["threshold"]) == (None, (), ["9"])
+    assert bring(stranger).opened.choices.differences() == {"threshold": 9}
 
 
-def test_a_bad_setting_is_refused_and_the_others_stay():
-    visit = with_upload()
-    visit.choose(threshold=9, runs=5000, since="2030")
-    settings = settle(visit)[1].settings
-    assert (settings.threshold, settings.runs, settings.since) == (9, 199, None)
-    assert "runs can be at most 999" in visit.notes[0]
+def test_on_ones_own_computer_a_reload_keeps_the_shelf(serving):
+    serving(local=True)
+    session = with_upload()
+    swap(session)
+    choose(session, keep=["user1"], window=50)
+    before = session.visit.opened
+    send(session, Open("example:textbook"))
+    again = arrive(session.link())
+    assert send(again, Open(before.key)).opened.choices == before.choices
+
+
+def test_back_undoes_choices_that_the_address_does_not_spell_out():
+    session, links = with_upload(), []
+    for values in ({"window": 50}, {"drop": ["user1"]}, {"threshold": 9}):
+        links.append((session.link(), session.visit.opened.choices))
+        choose(session, **values)
+    for link, choices in reversed(links):
+        session.follow(link)
+        assert session.visit.opened.choices == choices
+
+
+def test_a_choice_that_differs_from_the_hosts_survives_a_reload(serving, tmp_path):
+    (path := tmp_path / "mine.csv").write_bytes(SAMPLE.content)
+    serving(opening=path, choices=DEFAULTS.changed(threshold=25, no_loops=True, hide_names=True))
+    session = arrive()
+    assert (session.link(), session.visit.hidden, session.visit.opened.choices["threshold"]) == ({}, True, 25)
+    choose(session, threshold=40, no_loops=False)
+    send(session, Hide(False))
+    again = arrive(session.link()).visit
+    assert (again.opened.choices.differences(), again.hidden, again.opened.dataset.name) == ({}, False, "mine.csv")
+
+
+def test_a_new_file_is_read_afresh_and_the_old_one_keeps_its_choices():
+    session = with_upload()
+    swap(session)
+    first = choose(session, threshold=9, window=50, drop=["user1"]).opened
+    assert bring(session, OTHER).opened.choices == DEFAULTS
+    assert send(session, Open(first.key)).opened.choices == first.choices
+
+
+def test_a_bad_file_and_a_bad_choice_change_only_the_message():
+    session = with_upload()
+    before = choose(session, window=50)
+    assert replace(refused := bring(session, PICTURE), unread=None) == before
+    assert send(session, Remove(refused.unread.request.key)) == before
+    for values in ({"since": "soon"}, {"drop": ["nobody"]}, {"runs": 5000}, {"story": "x"}):
+        refused = choose(session, **values)
+        assert [message.control for message in refused.messages] == list(values)
+        assert replace(refused, messages=()) == before
+
+
+def test_a_links_bad_values_are_refused_and_the_others_stay():
+    visit = arrive({"threshold": ["9"], "runs": ["5000"], "since": ["2030"], "keep": ["nobody", "SurveyBot"]}).visit
+    assert visit.opened.choices.differences() == {"threshold": 9, "keep": ("SurveyBot",)}
+    assert len(visit.messages) == 3
+
+
+def test_a_dropped_account_stays_the_same_one_through_hiding_and_swapping():
+    session = with_upload()
+    network = session.visit.opened.dataset.network
+    send(session, Hide(True))
+    choose(session, drop=["node-1"])
+    visit = swap(session)
+    assert visit.opened.choices["drop"] == tuple(network.labels[:1])
+    assert visit.choices_of(visit.opened)["drop"] == ("node-2",)
+
+
+def test_keeping_an_account_stops_dropping_it():
+    session = arrive(drop="SurveyBot")
+    assert choose(session, keep=["SurveyBot"]).opened.choices.differences() == {"keep": ("SurveyBot",)}
+
+
+def test_settings_wait_for_the_next_upload_and_no_later_one():
+    session, values = arrive(), {"window": 50, "since": "2024-03-05", "drop": ("user1",), "encoding": "utf-8"}
+    send(session, settings_file(**values))
+    assert bring(session).opened.choices.differences() == values
+    send(session, settings_file(**values))
+    assert bring(session, OTHER).opened.choices == DEFAULTS
+
+
+def test_only_the_switch_shows_names_again():
+    session = with_upload()
+    earlier = session.link()
+    send(session, Hide(True))
+    send(session, settings_file(drop=["user1"]))
+    assert "user1" not in json.dumps([session.link(), session.visit.choices_of(session.visit.opened).to_json()])
+    session.follow(earlier)
+    assert session.visit.hidden
+
+
+@pytest.mark.parametrize(
+    "change", [{"threshold": 5}, {"window": 10_000}, {"first_contacts": True}, {"network": "full"}]
+)
+def test_a_story_stays_on_its_dates(change):
+    def dates():
+        opened = session.visit.opened
+        story = story_of(opened.analysis(opened.choices), opened.choices.view)
+        return story.start, story.end
+
+    session = arrive(story=25)
+    start, end = dates()
+    assert session.link()["story"][0].startswith("reduced:")
+    choose(session, **change)
+    assert start <= dates()[0] < start + (end - start) / 20
+    assert end - (end - start) / 20 < dates()[1] <= end
+
+
+def test_a_lessons_network_comes_back_from_its_link_and_follows_the_students_name():
+    session = arrive()
+    send(session, Open("lesson:spot:30", choices={"threshold": 20}))
+    again = arrive(session.link()).visit.opened
+    assert (again.dataset.network.edges, again.choices["threshold"]) == (20_030, 20)
+    send(session, Open(f"lesson:mystery:{PRACTICE_CLASS_CODE}:Ann"))
+    visit = send(session, Regrow(renamed := f"lesson:mystery:{PRACTICE_CLASS_CODE}:Bo: B"))
+    assert [opened.key for opened in visit.shelf] == ["example:talk", "lesson:spot:30", renamed]
+    assert visit.shown == renamed
+    assert arrive(data="lesson:spot:31").visit.opened is None
+
+
+def test_the_shelf_refuses_a_file_too_many_and_tells_namesakes_apart():
+    session = arrive()
+    for _ in range(MOST_FILES + 1):
+        visit = bring(session)
+    assert len({visit.dataset_of(opened).title for opened in visit.shelf if opened.files}) == MOST_FILES
+    assert "Remove one" in visit.messages[0].text
 
 
 def test_a_full_server_refuses_another_upload_until_there_is_room(monkeypatch):
     monkeypatch.setattr(hosting, "memory_bytes", lambda: 200_000)
-    policy, first, second = hosting.Host(), pa.read(upload()), pa.read(upload())
+    policy, first, second = hosting.Host(), pa.read(SAMPLE.open()), pa.read(SAMPLE.open())
     policy.admit(first)
     with pytest.raises(pa.InputError, match="no room"):
         policy.admit(second)
@@ -76,27 +198,29 @@ def test_a_full_server_refuses_another_upload_until_there_is_room(monkeypatch):
     policy.admit(second)
 
 
-def test_a_failed_download_leaves_the_network_on_show(monkeypatch):
+def test_a_failed_download_changes_only_its_message(monkeypatch, tmp_path):
     def offline(name, **_):
         raise pa.InputError(f"{name} cannot be downloaded.")
 
+    monkeypatch.setenv("PA_ENGINE_CACHE", str(tmp_path))
     monkeypatch.setattr("pa_engine.analysis.datasets.load", offline)
-    visit = with_upload()
-    visit.open("wiki_talk_nl")
-    assert (settle(visit)[0].name, str(visit.problem)) == ("mine.csv", "wiki_talk_nl cannot be downloaded.")
+    session = with_upload()
+    before = session.visit
+    assert send(session, Open("wiki_talk_nl")).messages[0].text == "wiki_talk_nl cannot be downloaded."
+    assert send(session, Dismiss()) == before
+    assert arrive(data="wiki_talk_nl").visit.opened is None
 
 
-def test_choices_outlive_reading_again_and_a_look_at_an_example():
-    visit = with_upload()
-    visit.choose(window=50, keep=["user1"])
-    visit.choose(story=2)
-    for request in (
-        lambda: visit.read_again(encoding="utf-8"),
-        lambda: visit.open("example:textbook"),
-        lambda: visit.open(OWN),
-    ):
-        request()
-        source, analysis = settle(visit)
-        assert (analysis.settings.window, analysis.settings.keep) == ((None, ()) if source.public else (50, ("user1",)))
-    visit.choose(window=100)
-    assert visit.choices.view.story is None
+def test_a_download_that_hangs_yields_to_the_next_step(monkeypatch, tmp_path, serving):
+    serving()
+    go_on = threading.Event()
+    monkeypatch.setenv("PA_ENGINE_CACHE", str(tmp_path))
+    monkeypatch.setattr("pa_engine.analysis.datasets.load", lambda *_, **__: go_on.wait() and pa.example())
+    session = with_upload()
+    session.send(Open("wiki_talk_nl"))
+    session.settle(lambda *_: None)
+    answer, before = session.download.answer, choose(session, threshold=9)
+    go_on.set()
+    session.send(answer.result())
+    assert settled(session).visit == before
+    assert before.opened.choices["threshold"] == 9

@@ -11,8 +11,8 @@ from pa_engine.dashboard.learn import frame
 from pa_engine.lessons import charts, dials, networks
 from pa_engine.lessons.likelihood import Curve, repeated_estimates
 from pa_engine.lessons.readings import threshold_findings
+from pa_engine.lessons.recipes import recipe_dials
 from pa_engine.lessons.state import Learner
-from pa_engine.models import Parameters
 from pa_engine.network import SIDES
 from pa_engine.outline.blocks import Cards, Row
 from pa_engine.outline.charts.palette import ACCENT, SIDE_COLOURS
@@ -33,7 +33,7 @@ def grow(learner: Learner) -> None:
     player(
         key="l_player", data=networks.film(parameters, source.network) | {"colours": SIDE_COLOURS | {"latest": ACCENT}}
     )
-    frame.show_network_actions(source)
+    frame.show_network_actions(learner, source)
 
 
 def law(learner: Learner) -> None:
@@ -44,12 +44,12 @@ def law(learner: Learner) -> None:
             frame.dial(learner, st.slider, share, share.values[0], share.values[-1], format="%d%%")
         frame.slider(learner, dials.DELTA_IN)
         frame.slider(learner, dials.DELTA_OUT)
-    alpha, beta, gamma = (learner[share] / 100 for share in dials.SHARES)
-    offsets = {"delta_in": learner[dials.DELTA_IN], "delta_out": learner[dials.DELTA_OUT]}
-    parameters = Parameters(alpha=alpha, beta=beta, gamma=gamma, **offsets)
-    source = networks.grown("A network from your rule", parameters, networks.LAW_EDGES, 1)
+    parameters, source = networks.from_rule(*(learner[dial] for dial in recipe_dials("law")))
     show(Row([charts.power_law(source.network, parameters, side) for side in SIDES]))
-    frame.show_network_actions(source)
+    frame.show_network_actions(learner, source)
+    label = "Know the Barabási–Albert model? It is this rule without directions: open an example"
+    if st.button(label, "l_undirected", type="tertiary", icon=":material/arrow_forward:", wrap=True):
+        frame.open_in_analysis("example:barabasi-albert")
 
 
 def find(learner: Learner) -> None:
@@ -67,7 +67,7 @@ def find(learner: Learner) -> None:
     if answer:
         shown.append(charts.sampling_distributions(shared.result(repeated_estimates, edges), edges))
     show(Row(shown))
-    frame.show_network_actions(curve.source)
+    frame.show_network_actions(learner, curve.source)
 
 
 def spot(learner: Learner) -> None:
@@ -82,4 +82,4 @@ def spot(learner: Learner) -> None:
     parts = [results.full, results.reduced or results.full]
     show(Row([delta_over_time(part, parts, ("in",)) for part in parts]))
     show(Cards(threshold_findings(results, size)))
-    frame.show_network_actions(source)
+    frame.show_network_actions(learner, source, threshold=threshold)

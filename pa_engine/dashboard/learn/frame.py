@@ -10,7 +10,9 @@ from pa_engine.analysis.datasets import Dataset
 from pa_engine.dashboard.controls import mirror
 from pa_engine.dashboard.downloads import network_downloads
 from pa_engine.dashboard.elements import announcement, show
-from pa_engine.dashboard.rerun import current_visit
+from pa_engine.dashboard.events import Open
+from pa_engine.dashboard.rerun import current
+from pa_engine.dashboard.visit import VIEW
 from pa_engine.lessons.course import LESSON, LESSONS
 from pa_engine.lessons.dials import Dial, caption
 from pa_engine.lessons.state import Learner
@@ -25,14 +27,6 @@ def asset(name: str) -> str:
 
 
 _STYLE = f"<style>{asset('lessons.css')}</style>"
-
-
-def current_learner() -> Learner:
-    """This visitor's place in the lessons, which outlasts a trip to the other pages."""
-    if "learner" not in st.session_state:
-        st.session_state["learner"] = Learner.from_link(current_visit().arrived_with)
-    learner: Learner = st.session_state["learner"]
-    return learner
 
 
 def dial(learner: Learner, widget: Any, which: Dial, *args: Any, **options: Any) -> None:
@@ -71,7 +65,7 @@ def show_prediction(learner: Learner, *, settled: bool | None = None) -> None:
     lesson = learner.lesson
     prediction, bet = lesson.prediction, learner[lesson.bet]
     if settled is None:
-        settled = all(which.name in learner.moved for which in prediction.settled_by)
+        settled = lesson.name in learner.done
     with st.container(key="l_prediction", gap="xsmall"):
         st.html(f'<p class="pa-ask"><span>Predict</span> {markup.text(prediction.question)}</p>')
         with st.container(horizontal=True, gap="xsmall"):
@@ -93,14 +87,19 @@ def show_prediction(learner: Learner, *, settled: bool | None = None) -> None:
         st.html(f'<div role="status">{markup.element("p", line, kind)}</div>')
 
 
-def show_network_actions(source: Dataset) -> None:
-    """Open a simulated network in the analysis pages, or save it."""
+def open_in_analysis(key: str, **choices: Any) -> None:
+    """Leave for the Overview of a network."""
+    current().session.send(Open(key, VIEW, choices))
+    st.switch_page("pages/overview.py")
+
+
+def show_network_actions(learner: Learner, source: Dataset, **choices: Any) -> None:
+    """Open the lesson's network in the analysis pages, with these choices made, or save it."""
     with st.container(horizontal=True, key="l_actions"):
         if st.button("Open in the analysis pages", "l_open", icon=":material/query_stats:"):
-            current_visit().open_simulation(source)
-            st.switch_page("pages/overview.py")
-        hidden = current_visit().choices["hide_names"]
-        network_downloads(without_names(source.network) if hidden else source.network, f"{source.name}-network")
+            open_in_analysis(learner.network_key() or "", **choices)
+        network = without_names(source.network) if current().visit.hidden else source.network
+        network_downloads(network, f"{source.name}-network")
 
 
 def show_formula(learner: Learner) -> None:

@@ -1,19 +1,22 @@
 """The mystery lesson: a student's side and the teacher's."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 import streamlit as st
 
 from pa_engine.analysis.datasets import Dataset
 from pa_engine.analysis.workspace import Workspace
-from pa_engine.dashboard.controls import mirror
+from pa_engine.dashboard.behaviour import save_in_browser
+from pa_engine.dashboard.controls import drop_box, mirror
 from pa_engine.dashboard.downloads import ICON
 from pa_engine.dashboard.elements import announcement, show, show_or_hold_place, show_text
+from pa_engine.dashboard.events import Regrow
 from pa_engine.dashboard.hosting import host
 from pa_engine.dashboard.learn import frame
-from pa_engine.dashboard.rerun import current_visit
+from pa_engine.dashboard.rerun import current
+from pa_engine.dashboard.visit import Upload
 from pa_engine.errors import InputError
 from pa_engine.lessons import codes, slips
 from pa_engine.lessons.charts import class_intervals
@@ -35,7 +38,7 @@ from pa_engine.words import named
 
 _Result = TypeVar("_Result")
 
-_TEACHER, _MADE, _FILES, _EARLIER = "l_teacher", "l_made", "l_slips", "l_earlier_slips"
+_TEACHER, _MADE, _PROBLEMS = "l_teacher", "l_made", "l_problems"
 _BROADCASTER, _STEP = "l_broadcaster", "l_step"
 _MOST_PROBLEMS = 10
 
@@ -70,20 +73,17 @@ def _student(learner: Learner, code: str | None, code_problem: str, truth: Truth
         )
     )
     source = _network(code, student)
-    frame.show_network_actions(source)
+    frame.show_network_actions(learner, source)
     slip = _slip_form(learner, code, student, source)
     _ask_for_teachers_code(learner, code, truth_problem)
     if truth is not None:
-        name = slips.broadcaster_name(code, student, hidden=current_visit().choices["hide_names"])
+        name = slips.broadcaster_name(code, student, hidden=current().visit.hidden)
         broadcaster = f"In your network the broadcaster is {named(name)}."
         show_text(f"{truth.describe()} {broadcaster}", slip.feedback(truth) if slip else "", tone="verdict")
         show(_simulated_class(truth))
 
 
 def _slip_form(learner: Learner, code: str, student: str, source: Dataset) -> Slip | None:
-    def filled() -> tuple[Slip | None, str]:
-        return _attempt(Slip.of, code, student, source.network, *map(learner.typed.get, (_BROADCASTER, _STEP)))
-
     show(
         Heading(
             "Your answer slip",
@@ -91,22 +91,17 @@ def _slip_form(learner: Learner, code: str, student: str, source: Dataset) -> Sl
             "narrower than the other pages’, which allow for bursts.",
         )
     )
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, vertical_alignment="bottom"):
         _text(learner, _BROADCASTER, "The broadcaster")
         _field(learner, st.number_input, _STEP, None, "Step of the change", 0, MOST_STEPS, width=260)
-    slip, problem = filled()
+        # A download button's file is fixed before the tap, which may be the very thing that sends the last field.
+        wanted = st.button("Download the slip", "l_slip", icon=ICON)
+    slip, problem = _attempt(Slip.of, code, student, source.network, *map(learner.typed.get, (_BROADCASTER, _STEP)))
+    problem = problem or "Give the broadcaster and the step first." * wanted
     _show_status(slip.describe() if slip else problem, tone="note" if slip else "problem")
-    st.download_button(
-        "Download the slip",
-        # Read at the click, which may be the very thing that took the focus from the last field.
-        lambda: latest.to_csv() if (latest := filled()[0] or slip) else b"",
-        "slip-" + re.sub(r"\W+", "-", student).strip("-") + ".csv",
-        "text/csv",
-        "l_slip",
-        on_click="ignore",
-        icon=ICON,
-        disabled=slip is None,
-    )
+    with st.container():
+        if wanted and slip is not None:
+            save_in_browser("slip-" + re.sub(r"\W+", "-", student).strip("-") + ".csv", slip.to_csv().decode())
     return slip
 
 
@@ -131,19 +126,7 @@ def _teacher(learner: Learner, code: str | None, code_problem: str, truth: Truth
         both = f"Class code: {code}\nTeacher's code (keep it until the end): {made}\n"
         st.download_button("Save both codes", both, f"class-{code}.txt", key="l_codes", on_click="ignore", icon=ICON)
     show(Heading("Pool the slips"))
-    if not st.session_state.get(_FILES):
-        learner.typed[_EARLIER] = learner.typed.get(_FILES, [])
-    st.file_uploader(
-        "The students’ answer slips",
-        accept_multiple_files=True,
-        key=_FILES,
-        on_change=_keep_slips,
-        args=(learner,),
-        max_upload_size=1,
-    )
-    pooled, problems = slips.pool(learner.typed.get(_FILES, []), code)
-    more = f"And {len(problems) - _MOST_PROBLEMS} more." if len(problems) > _MOST_PROBLEMS else ""
-    _show_status(*problems[:_MOST_PROBLEMS], more)
+    pooled = _pool(learner, code)
     _ask_for_teachers_code(learner, code, truth_problem)
     if truth is not None:
         show_text(truth.describe(), tone="verdict")
@@ -163,13 +146,28 @@ def _ask_for_teachers_code(learner: Learner, code: str, problem: str) -> None:
     _show_status(problem)
 
 
-def _keep_slips(learner: Learner) -> None:
-    """An uploader forgets its files when the page changes, so a late slip joins those that were kept.
+def _pool(learner: Learner, code: str) -> list[Slip]:
+    """The class's slips, with the means to add and to remove some."""
 
-    One byte and one file beyond the limits are enough to show that they were passed.
-    """
-    files = [(file.name, file.getvalue()[: slips.MOST_BYTES + 1]) for file in st.session_state[_FILES]]
-    learner.typed[_FILES] = list(dict.fromkeys([*learner.typed[_EARLIER], *files]))[: slips.MOST_SLIPS + 1]
+    def add(files: Sequence[Upload]) -> None:
+        named_files = [(file.name, file.content) for file in files]
+        learner.pools[code], problems = slips.pool(named_files, code, learner.pools.get(code, []))
+        learner.typed[_PROBLEMS] = code, problems
+
+    def keep(students: list[str]) -> None:
+        learner.pools[code] = [slip for slip in learner.pools[code] if slip.student in students]
+        learner.typed.pop(_PROBLEMS, None)
+
+    drop_box("l_slips", "The students’ answer slips", add, accept_multiple_files=True, max_upload_size=1)
+    of_class, problems = learner.typed.get(_PROBLEMS, (code, []))
+    more = f"And {len(problems) - _MOST_PROBLEMS} more." if len(problems) > _MOST_PROBLEMS else ""
+    _show_status(*[*problems[:_MOST_PROBLEMS], more] * (of_class == code))
+    pooled = learner.pools.get(code, [])
+    with st.container():
+        if students := [slip.student for slip in pooled]:
+            label = "Pooled slips: × removes one"
+            mirror(st.multiselect, "l_pooled", students, keep, label, students, of=code, filter_mode=None, wrap=True)
+    return pooled
 
 
 def _network(code: str, student: str) -> Dataset:
@@ -196,8 +194,12 @@ def _attempt(read: Callable[..., _Result], *entries: Any) -> tuple[_Result | Non
 
 
 def _field(learner: Learner, widget: Any, name: str, blank: Any, *args: Any, **options: Any) -> None:
+    session = current().session
+
     def changed(new: Any) -> None:
         learner.typed[name] = new[: LONGEST_NAME + 1] if isinstance(new, str) else new
+        if name in (CLASS, STUDENT) and (key := learner.network_key()) is not None:
+            session.send(Regrow(key))
 
     mirror(widget, name, learner.typed.get(name, blank), changed, *args, **options)
 

@@ -1,6 +1,7 @@
 // Replays a history that the engine simulated. Places come from the finished network, so no dot ever moves.
 
 const FIRST_PAUSE_MS = 900, LAST_PAUSE_MS = 60, LAYOUT_ROUNDS = 250, MARGIN = 26, LABELLED_RADIUS = 9;
+const FOUNDERS = 2, FOUNDERS_GAP = 0.3;
 
 /** Every account's degree and chance on one side, after `edges` messages: (d + δ) / (e + δN). */
 function raffle(film, side, edges) {
@@ -27,6 +28,8 @@ function story(film, edges) {
 function layOut(film) {
   const { degrees } = raffle(film, "in", film.scenarios.length), count = degrees.length;
   const places = degrees.map((_, i) => [Math.sqrt(i + 1) * Math.cos(2.4 * i), Math.sqrt(i + 1) * Math.sin(2.4 * i)]);
+  // The first two stay apart, so that the first frame shows a message between two dots.
+  for (const node of [0, 1]) places[node] = [(2 * node - 1) * FOUNDERS_GAP * Math.sqrt(count), 0];
   const links = degrees.map((degree, node) => degree + film.ends.out.filter((end) => end === node).length);
   for (let round = 0; round < LAYOUT_ROUNDS; round++) {
     const forces = places.map(([x, y]) => [-0.6 * x, -0.6 * y]);
@@ -42,6 +45,7 @@ function layOut(film) {
     }
     film.ends.out.forEach((a, edge) => push(a, film.ends.in[edge], () => -1.2 / Math.min(links[a], links[film.ends.in[edge]])));
     forces.forEach(([x, y], node) => {
+      if (node < FOUNDERS) return;
       const pace = Math.min(0.2, (1.5 * (1 - round / LAYOUT_ROUNDS)) / Math.hypot(x, y));
       places[node][0] += pace * x; places[node][1] += pace * y;
     });
@@ -57,8 +61,9 @@ function add(parent, tag) {
 class Player {
   constructor(root) {
     this.root = root;
-    this.edges = 1;
-    this.side = "in";
+    // Streamlit builds the player anew after a trip to another page or lesson.
+    ({ edges: this.edges, side: this.side } = window.paPlayerPlace ?? { edges: 1, side: "in" });
+    this.part(`[value=${this.side}]`).checked = true;
     const seek = (edges) => { this.pause(); this.show(edges); };
     this.part(".play").onclick = () => (this.timer ? this.pause() : this.play());
     this.part(".back").onclick = () => seek(this.edges - 1);
@@ -109,7 +114,9 @@ class Player {
   show(wanted) {
     const edges = (this.edges = Math.min(Math.max(wanted, 1), this.last)), { film, side } = this;
     const { degrees, chances } = raffle(film, side, edges);
-    const radii = chances.map((chance) => (chance ? Math.max(this.fullRadius * Math.sqrt(chance), 1.5) : 2.5));
+    window.paPlayerPlace = { edges, side };
+    const fullRadius = Math.min(this.fullRadius, this.roomFor(chances));
+    const radii = chances.map((chance) => (chance ? Math.max(fullRadius * Math.sqrt(chance), 1.5) : 2.5));
     const ends = [film.ends.out[edges - 1], film.ends.in[edges - 1]];
     this.root.style.setProperty("--side", film.colours[side]);
     this.root.style.setProperty("--latest", film.colours.latest);
@@ -131,6 +138,13 @@ class Player {
     });
     this.point(ends, radii);
     this.rank(degrees, chances);
+  }
+
+  /** The first accounts hold most of the chance, so their dots are scaled down until none touches another. */
+  roomFor(chances) {
+    const first = chances.slice(0, FOUNDERS).map(Math.sqrt);
+    const apart = (a, b) => Math.hypot(this.points[a][0] - this.points[b][0], this.points[a][1] - this.points[b][1]);
+    return Math.min(...first.flatMap((size, a) => first.slice(0, a).map((other, b) => (0.7 * apart(a, b)) / (size + other))));
   }
 
   /** Draw the latest message from rim to rim. One to the sender itself is an arc over its dot. */

@@ -1,0 +1,1 @@
+from tests.dashboard.visits import serving  # noqa: F401
