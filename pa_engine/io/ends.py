@@ -33,7 +33,7 @@ def find_ends(given: list[Column | None], free: list[Column], table: Table, atte
     else:
         _refuse_matrix(table, free, attempt)
         pairs = list(combinations(rest, 2))
-        doubt = pairs and _doubt_unnamed(pairs, table)
+        doubt = _doubt_unnamed(pairs) if pairs else ""
     if not pairs:
         raise attempt.error("has no two columns of nodes. Name them with `source` and `target`.")
     if (table.ends_first or any(given)) and not doubt:
@@ -45,12 +45,12 @@ def find_ends(given: list[Column | None], free: list[Column], table: Table, atte
     if not doubt and not extra:
         return _without_marks(source, target, attempt)
 
-    ranked = sorted(pairs, key=_likeness, reverse=True)[:_MOST_PAIRS]
+    ranked = sorted(pairs, key=lambda pair: -_likeness(pair) * (1 + (pair == pairs[0] and not source.climbs)))
     ranked = [pair for pair in ranked if doubt and (_likeness(pair) >= _likeness(ranked[0]) / 5 or sources + targets)]
-    ranked = [pair for pair in ranked if not (pair[0].rounded or pair[1].rounded)]
+    ranked = [pair for pair in ranked if not (pair[0].rounded or pair[1].rounded)][:_MOST_PAIRS]
     ranked += [] if (source, target) in ranked or (ranked and source.rounded) else [(source, target)]
     if table.header and not sources + targets:
-        ranked.insert(1, ranked[0][::-1])
+        ranked = [turned for pair in ranked for turned in (pair, pair[::-1])]
     answers = [answer for pair in ranked for answer in _answers(pair, free, attempt)]
     if extra and not doubt:
         doubt = f"{quoted(extra[0].name)} seems to hold more nodes. If names hold the separator, put them in quotes"
@@ -82,7 +82,7 @@ def _likeness(pair: Pair) -> float:
     return (first.overlap(second) + 0.001 * (first.kind == second.kind)) * filled / 10.0**unlike
 
 
-def _doubt_unnamed(pairs: list[Pair], table: Table) -> str:
+def _doubt_unnamed(pairs: list[Pair]) -> str:
     """Why the first two columns may not be the sender and the recipient."""
     (first, second), best = pairs[0], max(pairs, key=_likeness)
     own, both = first.overlap(second), f"{quoted(first.name)} and {quoted(second.name)}"

@@ -28,7 +28,9 @@ _NOT_READ = {
 _GML = re.compile(rb"(\s*(#[^\n]*\n|(Creator|Version)\b[^\n]*\n))*\s*graph\s*\[", re.IGNORECASE)
 _PAJEK = re.compile(rb"(\s*%[^\n]*\n)*\s*\*(vertices\s+\d|network\b|partition\b|vector\b|arcs\s)", re.IGNORECASE)
 _JSON = re.compile(rb'(\s|(#|//|```).*)*+((\[\s*)?\{\s*"[^"]*"\s*:|\[\s*\[)')
-_NETWORKX = re.compile(rb"(#[^\n]*\n|[^\n{]+\{\}\n)*[^\n{]+[ \t,;|]\{'[^\n]*\}\s*\n")
+_NETWORKX = re.compile(
+    rb"(?:#.*\n|.*\{\}\n)*+(?:%b)\{'" % b"|".join(rb"(?:[^\n{%c]+[%c]){2}" % (s, s) for s in b" \t,;|")
+)
 _XML = re.compile(rb"\s*<(\?xml|!--|!doctype|(\w+:)?(graphml|gexf)|html|svg|(\w+)>\s*<)", re.IGNORECASE)
 
 
@@ -82,6 +84,6 @@ def _table(source: ByteSource, attempt: ReadAttempt) -> Table:
         return graph_text.read_gml(text, attempt)
     if _PAJEK.match(start):
         return graph_text.read_pajek(text, attempt)
-    if _NETWORKX.match(start + b"\n") and attempt.options.separator is None:
+    if _NETWORKX.match(start) and attempt.options.separator is None:
         return graph_text.read_networkx(text, attempt)
     return read_delimited(text, attempt)

@@ -75,8 +75,8 @@ class _Handler:
                 self.defaults["node" if self.scope == "node" else "edge"][self.field] = "".join(self.text)
         elif tag == "edge":
             edge = self.open.pop()
-            for start in self.spells or [None]:  # each spell of a GEXF edge is one more time that it came
-                self.edges.add(edge if start is None else edge | {"start": start})
+            for start in self.spells or [""]:  # each spell of a GEXF edge is one more time that it came
+                self.edges.add(edge | {"start": start} if self.spells else edge)
         elif tag == "node":
             node = self.open.pop() | ({"start": self.spells[0]} if self.spells else {})
             self.edges.add_node(node.pop("id"), node)

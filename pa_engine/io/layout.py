@@ -19,6 +19,7 @@ PLAIN_COMMENT = re.compile(r"\s*([#%]+(\s|$)|```|#[-=*]{2})")
 
 _LONGEST_TITLE = 30
 _TOTALS = re.compile(r"\W*(((grand |sub)?totals?|sum|summe|gesamt\w*)\b[\W\d]*(rows?)?|\d+ rows?\b.*)", re.IGNORECASE)
+_HEADERS = [set(pair) for pair in headings.PAIRS if len(pair[0]) > 2]
 _TYPED = ("number", "date", "clock")
 
 
@@ -100,6 +101,11 @@ def find_layout(rows: list[Row], attempt: ReadAttempt, split: Callable[[str], li
     data = [row for row in body[start:] if row.cells != header_row]
     if not data:
         raise attempt.error("has a header but no rows under it.")
+    for row in data[1:]:
+        if {cell.lower() for cell in row.cells[:2]} in _HEADERS and not _recurs(
+            row.cells, [r.cells for r in data if r != row]
+        ):
+            raise attempt.error("a second table starts here. Give each table its own file.", f"line {row.line:,}")
     above = [row for row in rows if row.line < data[0].line and row is not header]
     comments = [row.marked.strip() for row in above if row.marked]
     if attempt.options.header is not False and not (header and headings.names_both_ends(header.cells)):
@@ -125,6 +131,8 @@ def find_layout(rows: list[Row], attempt: ReadAttempt, split: Callable[[str], li
 def is_totals(cells: list[str], above: list[list[str]]) -> bool:
     """Whether a table's last row sums it up, rather than being an edge of a node called Total."""
     words = {cell for cell in cells if kind_of(cell) == "text"}
+    if not words and not any(cells[:2]):
+        return any(cells) and all(any(row[:2]) for row in above)
     return bool(_TOTALS.fullmatch(" ".join(cells))) and all(words.isdisjoint(row) for row in above if row != cells)
 
 

@@ -27,7 +27,7 @@ MESSAGE_START = rb"From (?:\S+ [^\n]*\d:\d\d[^\n]*)?\n(?=[!-9;-~]+:)"
 _FIELDS = ["From", "To", "Cc", "Bcc", "Date", "Message-Id"]
 _FIELD = re.compile(rf"\n({'|'.join(_FIELDS)}):(.*(?:\n[ \t].*)*)", re.IGNORECASE | re.ASCII)
 _ADDRESS = r"[^\s<>,;:\"()\[\]{}@]{1,200}@[^\s<>,;:\"'()\[\]{}]{1,200}"
-_NOBODY = re.compile(r"(?i)undisclosed[- ]recipients[^@]*|[^@]*:\s*;|nan|\[\]")
+_NOBODY = re.compile(r"(?i)undisclosed[- ]recipients[^@]*|[^@]*:\s*;|nan?|null|\[\]")
 
 
 def read_mbox(source: ByteSource, attempt: ReadAttempt) -> Table:

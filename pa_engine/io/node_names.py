@@ -1,7 +1,7 @@
 """From the ends' cells to codes, so that all spellings of one name become one node."""
 
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any, TypeAlias
@@ -24,7 +24,9 @@ NUMBER = r"^-?\d+(\.\d+)?([eE][-+]?\d+)?$"
 
 _WHOLE = r"^-?\d*$"
 _MISSING = (NOT_A_VALUE - {""}) | {"-1", "[deleted]", "[removed]", "unknown", "(unknown)", "undefined", "missing", "."}
-_NOBODY = pa.array([form for name in _MISSING for form in (name, name.upper(), name.title())] + ["NaN"])
+_NOBODY = pa.array(
+    [form for name in _MISSING for form in (name, name.upper(), name.title())] + ["NaN", "Total", "TOTAL"]
+)
 
 # A batch of one column: a numpy array of integers, or Arrow texts, perhaps as a dictionary.
 Cells: TypeAlias = Any
@@ -133,7 +135,7 @@ def merge_spellings(coded: Coded, attempt: ReadAttempt, *, saved: bool) -> Coded
     return coded if names is coded.names else _renamed(coded, names)
 
 
-def placeholders(coded: Coded) -> Iterator[tuple[str, Mask]]:
+def placeholders(coded: Coded, is_name: Callable[[str], Any]) -> Iterator[tuple[str, Mask]]:
     """Each name that may stand for nobody, and its rows: a lone word among numbers, or a common NA, -1 or the like."""
     names, lone = coded.names, False
     if names is None:
@@ -145,9 +147,14 @@ def placeholders(coded: Coded) -> Iterator[tuple[str, Mask]]:
         usual = np.asarray(pc.is_in(names, _NOBODY), bool)
         suspects = {int(code): names[code].as_py() for code in np.flatnonzero(usual | (odd & lone))}
     for code, name in suspects.items():
+        if not is_name(name):
+            continue
         rows = (coded.columns[0] == code) | (coded.columns[1] == code)
-        if (lone and name != "-1") or (coded.count > 8 and rows.sum() >= max(3, 2 * len(rows) / coded.count)):
-            yield name, rows
+        if name.lower() == "total":
+            if len(rows) > 10 and not rows[:-5].any():  # a row of totals, with footnotes under it
+                yield f"{quoted(name)} in or above it", np.logical_or.accumulate(rows)
+        elif (lone and name != "-1") or (coded.count > 8 and rows.sum() >= max(3, 2 * len(rows) / coded.count)):
+            yield f"the name {quoted(name)}", rows
 
 
 def _renamed(coded: Coded, names: pa.Array) -> Coded:

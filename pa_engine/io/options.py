@@ -73,11 +73,11 @@ class ReadOptions:
         if self.separator is not None:
             separator = {**SEPARATORS, "\\t": "\t"}.get(self.separator, self.separator)
             if len(separator) != 1 or not separator.isascii() or separator in '"\r\n\0':
-                raise InputError(f'--separator is one character or one of {", ".join(SEPARATORS)}, not "{separator}".')
+                raise InputError(f'`separator` is one character or one of {", ".join(SEPARATORS)}, not "{separator}".')
             object.__setattr__(self, "separator", separator)
         if self.date_format not in (None, *NAMED_DATE_FORMATS) and "%" not in str(self.date_format):
             raise InputError(
-                f"--date-format is a pattern such as %d.%m.%Y or one of {', '.join(NAMED_DATE_FORMATS)}, "
+                f"`date_format` is a pattern such as %d.%m.%Y or one of {', '.join(NAMED_DATE_FORMATS)}, "
                 f'not "{self.date_format}".'
             )
         if self.encoding is not None:

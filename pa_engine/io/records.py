@@ -55,7 +55,7 @@ class EdgeColumns:
 def read_json(source: ByteSource, attempt: ReadAttempt) -> Table:
     """JSON Lines, a list of records or of pairs (alone, or in an object), or NetworkX's node-link form."""
     records = _values(source, attempt)
-    whole = records[0] if len(records) == 1 else records
+    whole: Any = records[0] if len(records) == 1 else records
     if isinstance(whole, dict):
         lists = [name for name in ("links", "edges") if isinstance(whole.get(name), list)]
         lists = lists or [
@@ -105,7 +105,7 @@ def _values(source: ByteSource, attempt: ReadAttempt) -> list[Any]:
 
 def _fields(record: Any, prefix: str = "", depth: int = 3) -> dict[str, str]:
     """A record as cells. A field of an inner object is named like user.name, and a list's items are divided by ";"."""
-    fields = {}
+    fields: dict[str, str] = {}
     pairs = record.items() if isinstance(record, dict) else enumerate(record if isinstance(record, list) else [record])
     for name, value in pairs:
         if isinstance(value, dict) and depth:

@@ -101,7 +101,7 @@ def usable_edges(
     if not table.labels:
         saved = table.unit == "line" and (table.header or [])[:2] == ["source", "target"]
         coded = node_names.merge_spellings(coded, attempt, saved=saved)
-        suspects = {f"the name {quoted(name)}": rows for name, rows in node_names.placeholders(coded)}
+        suspects = dict(node_names.placeholders(coded, roles.split or bool))
     rows = None
     if roles.split:
         ids = cells.extra("message") if "message" in cells.extras else None

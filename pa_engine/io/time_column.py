@@ -3,6 +3,8 @@
 import re
 from itertools import takewhile
 
+import numpy as np
+
 from pa_engine.io import headings
 from pa_engine.io.column import Column
 from pa_engine.io.messages import Answer
@@ -42,9 +44,9 @@ def time_candidates(free: list[Column], ends: tuple[Column, Column]) -> list[Col
     found = finer if len(finer) == 1 and all(column in exact for column in found) else found
     if found:
         return [*found, None] if len(found) > 1 else [*found]
-    likely = [
-        c for c in numbers if c in worded + periods or c.epoch or c.years or (c.rising > 0.9 and len(c.cells) >= 10)
-    ]
+    steady = [c for c in numbers if len(c.cells) >= 10 and (c.rising > 0.9 or (c.climbs and c.distinct > 0.9))]
+    steady = [c for c in steady if c.number or set(np.abs(np.diff(c.values))) != {1}]  # else the rows' numbers
+    likely = [c for c in numbers if c in worded + periods + steady or c.epoch or c.years]
     likely += [column for column in filled if "date" in map(kind_of, column.cells[:20])]
     return [*likely, None, *(c for c in numbers if c not in likely and c.climbs and len(c.names) >= 10)]
 

@@ -29,6 +29,7 @@ FORMS = {
     "title without a header": "Messages from Ann to Bob\n" + lines(separator=" "),
     "totals": CLEAN + "Total,,6\n",
     "summed times": CLEAN + "\nGrand total:,6,9482000000\n\n",
+    "totals without a label": CLEAN + ",,9482000000\n",
     "count of rows": CLEAN + "(6 rows)\n",
     "separator line": "sep=;\n" + CLEAN.replace(",", ";"),
     "empty rows": CLEAN.replace("\n", "\n\n,,\n  \n"),
@@ -143,6 +144,15 @@ def test_names_cut_at_the_separator_are_not_read(content):
 
 def test_another_separator_is_an_option():
     assert pairs(answered("a:b\nb:c\n")) == [("a", "b"), ("b", "c")]
+
+
+def test_totals_above_a_footnote_are_asked_about():
+    assert answered("from,to\n" + "ann,bob\nbob,cy\n" * 5 + "Total,10\nSource: survey,2021\n").edges == 10
+
+
+def test_a_second_table_is_refused():
+    nodes = "id,label\n" + lines([(n, f"n{n}") for n in range(45)])
+    assert "line 48: a second table" in refusal(nodes + "\nsource,target\n1,2\n2,3\n")
 
 
 def test_a_node_can_be_called_total():

@@ -135,8 +135,9 @@ def packed(sheet):
 # In the order in which they can be applied.
 HABITS = [lists, nobody, no_date, no_times, recipient_first, time_first, ratings, channel, row_numbers]
 HABITS += [newest_first, totals, title, no_header, other_separator, packed]
-# Nothing in such a file could tell the reader that the recipient comes first, or that a title is no header.
-HOPELESS = [{recipient_first, no_header}, {title, no_header}]
+# Nothing in such a file could tell the reader that the recipient comes first, that a title is no header, or that
+# a row once had no date.
+HOPELESS = [{no_date, no_times}, {recipient_first, no_header}, {title, no_header}]
 
 
 def readings(content, questions=0, **options):

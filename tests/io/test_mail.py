@@ -27,6 +27,8 @@ ANN, BOB, CY, DEE = (f"{name}@x.org" for name in ("ann", "bob", "cy", "dee"))
         ("Pat <o'neil@x.org>", ["o'neil@x.org"]),
         ("Lee, Ann; bob@x.org", ["Lee, Ann", BOB]),
         ("undisclosed-recipients:;", []),
+        ("NA", []),
+        ("Undisclosed Recipients <ann@x.org>, bob@x.org", [ANN, BOB]),
         ("", []),
     ],
 )

@@ -83,12 +83,12 @@ def test_a_named_weight_is_no_time_even_if_it_climbs():
     [
         ("", "{late},{0},{1}", "column 1"),
         ("", "{epoch},{0},{1}", "column 1"),
-        ("", "{place},{0},{1}", "column 1"),
+        ("", "{place},{0},{1}", "none"),
         ("", "{slow},{0},{1}", "column 1"),
         ("", "{0},likes,{1}", "none"),
         ("", "{0},{1},{year}", "column 3"),
         ("", "{0},{1},{slow}", "column 3"),
-        ("", "{0},{1},{falling}", "none"),
+        ("", "{0},{1},{falling}", "column 3"),
         ("", "{0},{1},{epoch},{epoch}", "column 3"),
         ("Wer,Wem,Wann\n", "{0},{1},{epoch}", "Wann"),
         ("from,to,week\n", "{0},{1},{week}", "week"),
@@ -99,7 +99,7 @@ def test_a_named_weight_is_no_time_even_if_it_climbs():
     ],
 )
 def test_a_doubt_is_a_question_whose_first_answer_is_right(header, form, time):
-    values = {"late": (100, 1), "epoch": (10**9, 1), "place": (0, 1), "falling": (99, -1)}
+    values = {"late": (100, 3), "epoch": (10**9, 1), "place": (0, 1), "falling": (99, -1)}
     content = header + "".join(
         form.format(
             *edge, slow=n // 20, week=n % 9, year=1990 + n % 7, **{k: a + b * n for k, (a, b) in values.items()}
