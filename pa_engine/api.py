@@ -96,17 +96,21 @@ def _of_any_input(function: Callable[..., _Result], convert: Callable[[Any], obj
     return converting
 
 
+def _for_estimates(given: NetworkLike) -> Network:
+    return read(given).in_moment_order
+
+
 def _as_analysis(given: Analysis | NetworkLike) -> Analysis:
     return given if isinstance(given, Analysis) else analyze(given)
 
 
 explain_window = _of_any_input(stories.explain_window, read)
 find_broadcasters = _of_any_input(accounts.find_broadcasters, read)
-find_change_points = _of_any_input(change_points.find_change_points, read)
+find_change_points = _of_any_input(change_points.find_change_points, _for_estimates)
 find_period = _of_any_input(periods.find_period, read)
-fit_snapshot = _of_any_input(snapshot.fit_snapshot, read)
-fit_stretches = _of_any_input(mle.fit_stretches, read)
-fit_windows = _of_any_input(mle.fit_windows, lambda given: read(given).in_moment_order)
+fit_snapshot = _of_any_input(snapshot.fit_snapshot, _for_estimates)
+fit_stretches = _of_any_input(mle.fit_stretches, _for_estimates)
+fit_windows = _of_any_input(mle.fit_windows, _for_estimates)
 remove_broadcasters = _of_any_input(accounts.remove_broadcasters, read)
 save = _of_any_input(files.save, read)
 robustness = _of_any_input(sensitivity.robustness, _as_analysis)
@@ -253,7 +257,7 @@ def write_report(
 def _scored(
     given: NetworkLike, period: Period | None, since: Moment | None, until: Moment | None
 ) -> tuple[Network, Period]:
-    network = read(given).in_moment_order
+    network = _for_estimates(given)
     if since is None and until is None:
         return network, period or whole(network)
     if period is not None:

@@ -67,7 +67,10 @@ def _is_file(data: object) -> bool:
 
 
 def _node_table(nodes: Any, attempt: ReadAttempt) -> node_dates.NodeTable:
-    own = node_dates.attempt_for_dates(name_of(nodes) if _is_file(nodes) else "the table of nodes", attempt)
+    named = _is_file(nodes) and (isinstance(nodes, str | os.PathLike) or hasattr(nodes, "name"))
+    own = node_dates.attempt_for_dates(name_of(nodes) if named else "The table of nodes", attempt)
+    if isinstance(nodes, pd.DataFrame) and nodes.index.name is None and not isinstance(nodes.index, pd.RangeIndex):
+        nodes = nodes.rename_axis("index") if nodes.index.nlevels == 1 else nodes  # it may hold the names
     if isinstance(nodes, Mapping | pd.Series):
         return node_dates.NodeTable(node_dates.table_of_mapping(nodes), own)
     with node_dates.questions_as_errors():

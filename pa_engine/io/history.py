@@ -12,6 +12,7 @@ from pa_engine.io import dating, headings, node_names
 from pa_engine.io.edges import Edges
 from pa_engine.io.kinds import Clues, ToldKind, tell_kind
 from pa_engine.io.node_dates import NodeDates, NodeTable
+from pa_engine.io.options import NO_TIME
 from pa_engine.io.order import TieRule, directed_ties, order_by_time
 from pa_engine.io.reading import ReadAttempt
 from pa_engine.io.roles import Roles
@@ -177,6 +178,7 @@ def _drop_constant_time(edges: Edges, roles: Roles, record: Record | None, attem
         cause = f"Every edge has the same time in {quoted(roles.time[0].name)}."
         attempt.notes.append(f"{cause} That gives no order.")
         del edges.columns["time"]
+        attempt.made["time"] = NO_TIME
         return cause
     return "There is no time column." if options.order is None else "As asked."
 

@@ -111,6 +111,7 @@ def from_table(nodes: NodeTable, labels: "pd.Index[Any]", attempt: ReadAttempt) 
     names = _column_of_names([column for column in columns if column not in asked], labels)
     others = [column for column in columns if column is not names and column.kind in ("date", "number")]
     found = asked or _named_for_dates(others) or [c for c in others if c.kind == "date" or c.years or c.epoch]
+    others = others or [column for column in columns if column is not names and column.key in _DATE_WORDS]
     if not others and not asked:
         raise own.error(f"has no column of dates or numbers beside {quoted(names.name)}.")
     if len(found := found or others) > 1 or not (asked or len(columns) == 2 or _looks_dated(found[0])):
@@ -132,7 +133,7 @@ def from_table(nodes: NodeTable, labels: "pd.Index[Any]", attempt: ReadAttempt) 
         sentence = f"The table gives several dates for {counted(len(twice), 'node')}: {examples}. The earliest counts."
         attempt.chose("Dates of nodes", sentence, note=True)
     earliest = listing.groupby("name")["date"].min()
-    origin = f"the column {quoted(found[0].name)} of {quoted(own.name)}"
+    origin = f"the column {quoted(found[0].name)} of the table of nodes"
     return NodeDates(earliest.index.rename(None), earliest.to_numpy(), origin)
 
 

@@ -61,7 +61,8 @@ def find_roles(table: Table, attempt: ReadAttempt) -> Roles:
         raise attempt.error("one column has two roles. Give each role a column of its own.")
     extras = {column.name: column for column in columns if column.title in headings.SAVED and column not in given}
     if attempt.nodes is None:
-        extras.update(("target_born", c) for c in columns if c.name == options.node_date and c not in given)
+        dating = [c for c in columns if str(options.node_date) in (c.name, str(c.number + 1)) and c not in given]
+        extras.update(("target_born", c) for c in dating[:1] if options.node_date is not None)
     free = [column for column in columns if column not in (*given, *extras.values())]
     source, target = find_ends([source, target], free, table, attempt)
     free = [column for column in free if column not in (source, target)]

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from pa_engine.io import headings
 from pa_engine.network.moments import changes
 from pa_engine.network.numbering import count_ends
-from pa_engine.runtime.kernels import Ints, Longs, Mask
+from pa_engine.runtime.kernels import Ints, Longs, Mask, kernel
 
 MANY_NODES = 10  # among fewer, any pattern can be chance
 _AT_ONE_TIME = 0.98
@@ -89,12 +89,9 @@ class Signs:
         count = np.count_nonzero(degrees)
         if self.times is None or count < MANY_NODES or np.count_nonzero(degrees > 1) <= count / 2:
             return False
-        ticks, latest = self.times.view(np.int64), np.empty(self.nodes, np.int64)
-        for stop in (_FIRST_EDGES, None):
-            latest[ends[:stop]] = ticks[:stop]
-            returning = count_ends(ends[:stop][latest[ends[:stop]] != ticks[:stop]], self.nodes)
-            if np.count_nonzero(returning) > (1 - _AT_ONE_TIME) * count:
-                return False
+        ticks = self.times.view(np.int64)
+        if _many_return(ends, ticks, self.nodes, int((1 - _AT_ONE_TIME) * count)):
+            return False
         # Where nearly all edges share one time, every node of any network has just that one.
         return bool(np.mean(ticks == np.partition(ticks, len(ticks) // 2)[len(ticks) // 2]) < 0.9)
 
@@ -127,6 +124,22 @@ class Signs:
             return False
         found, chance = self.reversals
         return bool(found <= 2 * chance + 6 * np.sqrt(chance) + 2)
+
+
+@kernel
+def _many_return(ends: Ints, ticks: Longs, nodes: int, few: int) -> bool:
+    """Whether more than `few` nodes are an end at several times."""
+    first, times_seen, returning = np.empty(nodes, np.int64), np.zeros(nodes, np.uint8), 0
+    for edge in range(len(ends)):
+        node = ends[edge]
+        if times_seen[node] == 0:
+            first[node], times_seen[node] = ticks[edge], 1
+        elif times_seen[node] == 1 and first[node] != ticks[edge]:
+            times_seen[node] = 2
+            returning += 1
+            if returning > few:
+                return True
+    return False
 
 
 def _pairs(first: Ints, second: Ints) -> Longs:

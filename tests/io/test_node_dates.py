@@ -1,11 +1,14 @@
 import io
+import json
 
 import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
+from typer.testing import CliRunner
 
 import pa_engine as pa
+from pa_engine.cli import commands
 from tests.io.samples import choice, pairs, parse, question, refusal
 
 CITES = "citing,cited\nc,a\nb,a\nc,b\n"
@@ -27,10 +30,11 @@ def births(network):
         file(TABLE),
         file("".join(f"{name} {year}\n" for name, year in YEARS.items())),
         pd.DataFrame({"pages": [9, 8, 7, 6], "year": YEARS.values(), "id": YEARS.keys()}),
+        pd.Series(YEARS).to_frame("year"),
         pd.Series(YEARS),
         YEARS,
     ],
-    ids=["file", "no header", "frame", "series", "dictionary"],
+    ids=["file", "no header", "frame", "index", "series", "dictionary"],
 )
 def test_an_edge_has_the_later_date_of_its_ends(nodes):
     network = parse(CITES, nodes=nodes, kind="citation")
@@ -59,6 +63,7 @@ def test_years_meet_the_edges_own_dates():
 def test_a_column_of_the_edge_list_dates_the_targets():
     content = "from,to,date_x,date_y\nb,a,2002-01-05,2001-03-04\nc,a,2003-01-05,2001-03-04\n"
     network = parse(content, time="date_x", node_date="date_y", kind="citation")
+    assert parse(content, time=3, node_date=4, kind="citation").sha256 == network.sha256
     found = {name: str(date)[:10] for name, date in births(network).items()}
     assert found == {"a": "2001-03-04", "b": "2002-01-05", "c": "2003-01-05"}
 
@@ -104,7 +109,33 @@ def test_a_table_that_cannot_date_the_nodes_is_refused():
     assert "both modes" in refusal(CITES, nodes=YEARS, kind="two-mode")
 
 
+def test_an_unreadable_date_of_a_node_is_asked_about():
+    table = "paper,year\na,2001\nb,n.d.\nc,2004\n"
+    answer = question(CITES, nodes=file(table)).answers[0]
+    assert parse(CITES, nodes=file(table), **answer.options).reading.undated_nodes == 1
+
+
 def test_of_several_dates_the_earliest_counts():
     network = parse(CITES, nodes=file(TABLE + "a,1999\n"), kind="citation")
     assert births(network)["a"] == 1999
     assert "several dates" in network.reading.notes[0]
+
+
+def test_the_nodes_give_an_order_where_all_edges_share_a_time():
+    content = "citing,cited,date\nc,a,2020-01-01\nb,a,2020-01-01\nc,b,2020-01-01\n"
+    network = parse(content, nodes=YEARS, kind="citation")
+    assert network.times.tolist() == [2002, 2004, 2004]
+    assert parse(content, nodes=YEARS, **vars(network.reading.options)).sha256 == network.sha256
+
+
+def test_the_command_line_takes_a_table_of_nodes(tmp_path):
+    (tmp_path / "cites.csv").write_text(CITES + "a,b\n")
+    (tmp_path / "years.csv").write_text(TABLE)
+    arguments = ["fit", tmp_path / "cites.csv", "--nodes", tmp_path / "years.csv", "--kind", "citation", "--runs", 0]
+    found = json.loads(CliRunner().invoke(commands, [*map(str, arguments), "--json"], catch_exceptions=False).stdout)
+    assert [found["input"][key] for key in ("kind", "nodes", "undated_nodes", "forward_citations")] == [
+        "citation",
+        4,
+        0,
+        1,
+    ]
