@@ -1,6 +1,7 @@
 """Start the real server on loopback, and drive it in Chromium as a visitor would."""
 
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -11,6 +12,7 @@ import urllib.request
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from urllib.parse import parse_qs, urlsplit
 
 ROOT = Path(__file__).resolve().parents[2]
 LOCAL = (sys.executable, "-m", "pa_engine", "app", "--no-browser", "--port={port}")
@@ -32,7 +34,7 @@ window.WebSocket = class extends WebSocket {
 _SETTLED = """since => {
   const app = document.querySelector("[data-testid=stApp]");
   return app?.dataset.testScriptState === "notRunning" && document.querySelector("h1, [data-testid=stAlert]")
-    && window.lastBusy > since && performance.now() - window.lastBusy > 250
+    && window.lastBusy > since && performance.now() - window.lastBusy > 150
     && !document.querySelector("[data-testid=stSkeleton]")
     && [...document.querySelectorAll("[data-testid=stPlotlyChart]")].every(c => c.querySelector(".main-svg"));
 }"""
@@ -52,11 +54,12 @@ class Server:
 
 
 @contextmanager
-def serve(command, cwd=ROOT, **environment):
-    """Run `command`, in which {port} stands for a free port, until the block ends."""
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+def serve(command, cwd=ROOT, port=0, **environment):
+    """Run `command`, in which {port} stands for `port` or a free one, until the block ends."""
+    if not port:
+        with socket.socket() as probe:
+            probe.bind(("127.0.0.1", 0))
+            port = probe.getsockname()[1]
     with tempfile.TemporaryDirectory() as folder, (log := Path(folder, "server.log")).open("w") as output:
         arguments = [str(argument).replace("{port}", str(port)) for argument in command]
         variables = os.environ | {"PA_ENGINE_CACHE": folder} | environment
@@ -89,7 +92,7 @@ class Visitor:
         self.url, self.outside = url, []
         self.context = browser.new_context(viewport={"width": width, "height": height}, **options)
         self.context.add_init_script(_WATCH)
-        self.context.route(lambda address: not address.startswith(url), self._refuse)
+        self.context.route(re.compile(f"^(?!{re.escape(url)}/|blob:)"), self._refuse)
         self.page = self.context.new_page()
         self.page.set_default_timeout(60_000)
 
@@ -119,13 +122,52 @@ class Visitor:
             page.get_by_test_id("stTopNavLink").filter(has_text=title).click()
         return self
 
-    def upload(self, name, content=None):
-        """Upload the file at path `name`, or `content` under that name."""
+    def upload(self, name, content=None, into="upload"):
+        """Give the file at path `name`, or `content` under that name, to an uploader's button."""
         file = name if content is None else {"name": name, "mimeType": "text/plain", "buffer": content}
-        with self.rerunning() as page, page.expect_response(lambda response: response.request.method == "PUT"):
-            page.locator(".st-key-upload input[type=file]").set_input_files(file)
-        page.wait_for_timeout(300)  # replacing a file makes two runs
-        self.settle()
+        box = self.page.locator(f".st-key-{into} [data-testid=stFileUploaderDropzone]")
+        used = box.element_handle()
+        with self.page.expect_file_chooser() as choosing:
+            box.get_by_role("button").click()
+        choosing.value.set_files(file)
+        self.page.wait_for_function("box => !box.isConnected", arg=used)  # an empty one takes its place
+        return self.settle()
+
+    def press(self, button):
+        """Click a button by its name."""
+        with self.rerunning() as page:
+            page.get_by_role("button", name=button).locator("visible=true").first.click()
+        return self
+
+    def type(self, label, text):
+        """Type into a field in place of what it has, and press Enter."""
+        field = self.page.get_by_label(label).and_(self.page.locator("input"))
+        field.click()
+        with self.rerunning() as page:
+            field.press("ControlOrMeta+a")
+            page.keyboard.type(str(text))
+            page.keyboard.press("Enter")
+        return self
+
+    def reload(self):
+        self.page.reload()
+        return self.settle()
+
+    def back(self):
+        with self.rerunning() as page:
+            page.go_back()
+        return self
+
+    def share(self):
+        """Open the Share panel, and return it."""
+        self.press("Share").page.get_by_role("dialog").locator("code").nth(1).wait_for()
+        return self.page.get_by_role("dialog")
+
+    def escape(self):
+        """Close the Share panel with the keyboard."""
+        with self.rerunning() as page:
+            page.keyboard.press("Escape")
+            page.get_by_role("dialog").wait_for(state="detached")
         return self
 
     def slide(self, label, key):
@@ -142,8 +184,9 @@ class Visitor:
 
     def select(self, label, option):
         box = self.page.get_by_role("combobox", name=label)
+        # Scrolling closes an open list.
         box.evaluate("box => box.scrollIntoView({block: 'center'})")
-        self.page.wait_for_timeout(300)  # scrolling closes an open list
+        box.evaluate("() => new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
         box.click()
         with self.rerunning() as page:
             page.get_by_role("option", name=option, exact=True).click()
@@ -158,6 +201,15 @@ class Visitor:
     @property
     def text(self):
         return self.page.locator("body").inner_text()
+
+    @property
+    def network(self):
+        """The title of the network that the sidebar says is on show."""
+        return self.page.get_by_role("combobox", name="Network", exact=True).input_value()
+
+    @property
+    def query(self):
+        return parse_qs(urlsplit(self.page.url).query)
 
     @property
     def charts(self):
