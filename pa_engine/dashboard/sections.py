@@ -11,7 +11,7 @@ from pa_engine.dashboard.controls import choice, chooser, mirror
 from pa_engine.dashboard.downloads import network_downloads
 from pa_engine.dashboard.elements import show, show_text
 from pa_engine.dashboard.events import ReadAgain
-from pa_engine.dashboard.messages import show_messages, show_unread
+from pa_engine.dashboard.messages import show_messages, show_unread, worded
 from pa_engine.dashboard.reading import show_kind_controls, show_nodes_upload
 from pa_engine.dashboard.rerun import current
 from pa_engine.dashboard.rule import show_rule
@@ -34,6 +34,10 @@ def show_sections(*sections: Section, pick_windows: bool = False) -> None:
 
 def _kind(results: Results) -> None:
     show_kind_controls()
+    files, reading = current().opened.files, results.original.reading
+    with st.container():
+        if files is not None and reading is not None:
+            show_text(*(worded(note, files) for note in reading.notes if note != reading.kind_sentence), tone="note")
 
 
 def _nodes(_: Results) -> None:

@@ -94,7 +94,7 @@ class Visitor:
         self.context.add_init_script(_WATCH)
         self.context.route(re.compile(f"^(?!{re.escape(url)}/|blob:)"), self._refuse)
         self.page = self.context.new_page()
-        self.page.set_default_timeout(60_000)
+        self.page.set_default_timeout(int(os.environ.get("PA_ENGINE_BROWSER_PATIENCE", "60")) * 1000)
 
     def _refuse(self, route):
         self.outside.append(route.request.url)

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from typer.testing import CliRunner
 
 import pa_engine as pa
-from pa_engine.cli import app
+from pa_engine.cli import commands
 from pa_engine.models.linear.planting import plant_broadcast
 from pa_engine.models.linear.simulate_edges import generator
 from tests.networks import TEXTBOOK
@@ -61,7 +61,7 @@ def report_of_shares_command(visitor, folder):
     command = visitor.share().locator("code").first.text_content()
     visitor.escape()
     with chdir(folder):
-        result = CliRunner().invoke(app, shlex.split(command.replace("\\\n", ""))[1:])
+        result = CliRunner().invoke(commands, shlex.split(command.replace("\\\n", ""))[1:])
     assert result.exit_code == 0, (command, result.output, result.exception)
     (parser := _Text()).feed((folder / "report.html").read_text(encoding="utf-8"))
     return squeezed(parser.text)

@@ -1,6 +1,7 @@
 """Sessions driven by events alone, and pages drawn without a browser."""
 
 import pytest
+from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.testing.v1 import AppTest
 
 from pa_engine.dashboard import hosting
@@ -73,6 +74,7 @@ def _script(path):
 
 def drawn(session, page):
     app = AppTest.from_function(_script, args=(str(APP_FOLDER / "pages" / f"{page}.py"),), default_timeout=120)
+    app._bidi_component_manager = BidiComponentManager()  # or each page would search all installed packages
     app.session_state["session"], app.session_state["learner"] = session, Learner()
     assert [error.value for error in app.run().exception] == [], page
     return app
