@@ -4,6 +4,7 @@ A moment's *pool* is the nodes that were there before it, and only ends on those
 itself, so the likelihood is exact whatever the order within the moment.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +25,7 @@ LARGEST_TAKE = 0.1
 """With no repeats, a node that takes more of the pool in one moment is not scored: Efron's rule fails there."""
 
 _STALE = 1 + 1 / 16  # the growth after which the degrees of a node's partners are summed again
+_GOLDEN = (math.sqrt(5) - 1) / 2
 
 
 class _Lists(NamedTuple):
@@ -84,9 +86,11 @@ def choices_by_moments(network: Network, side: Side, entries: Ints, members: Int
         no_repeats = _repeats_are_rare(lists)
         if not KINDS[network.kind].own_pools:
             no_loops = no_repeats or (side == "all" and not (network.sources == network.targets).any())
-    order, degrees, means = np.empty(len(ends), np.int32), np.empty(len(ends), np.int32), np.empty(len(ends))
+    order, degrees, means = np.arange(len(ends), dtype=np.int32), np.empty(len(ends), np.int32), np.empty(len(ends))
+    if network.moments is not None:
+        _group_by_chooser(choosers, network.nodes, network.moments * per_edge, order)
     bounds = moment_bounds(network)
-    _walk(choosers, lists, bounds, per_edge, entries, members, floor, no_repeats, no_loops, order, degrees, means)
+    _walk(choosers, order, lists, bounds, per_edge, entries, members, floor, no_repeats, no_loops, degrees, means)
     return Choices(degrees, means, per_edge, floor, no_repeats, None if network.moments is None else order)
 
 
@@ -139,8 +143,49 @@ def _count_repeats(lists: _Lists) -> int:
 
 
 @kernel
+def _group_by_chooser(choosers: Ints, nodes: int, bounds: Longs, order: Ints) -> None:
+    """Put each chooser's ends within a moment together, and spread the busiest choosers evenly through the moment.
+
+    With no repeats, δ comes out too low if the busiest go first and too high if they go last. So the choosers are
+    ranked by their number of ends, and placed at strides of the golden ratio, from the middle on.
+    """
+    counts, (met, turns) = np.zeros(nodes, np.int32), np.empty((2, nodes), np.int32)
+    ranks = np.empty(np.max(bounds[1:] - bounds[:-1]) + 1, np.int32)
+    for moment in range(len(bounds) - 1):
+        start, stop, size, most = bounds[moment], bounds[moment + 1], 0, 0
+        if stop - start <= 2:
+            continue
+        for place in range(start, stop):
+            chooser = choosers[place]
+            if counts[chooser] == 0:
+                met[size], size = chooser, size + 1
+            counts[chooser] += 1
+            most = max(most, counts[chooser])
+        ranks[: most + 1] = 0
+        for i in range(size):
+            ranks[counts[met[i]] - 1] += 1
+        for count in range(most, 0, -1):  # `ranks[count]` choosers have more ends than that
+            ranks[count - 1] += ranks[count]
+        stride = int(size * _GOLDEN)
+        while math.gcd(stride, size) > 1:
+            stride += 1
+        for i in range(size):
+            turns[(size // 2 + stride * ranks[counts[met[i]]]) % size] = met[i]
+            ranks[counts[met[i]]] += 1
+        slot = start
+        for i in range(size):  # from here on, `counts` has each chooser's next slot
+            slot, counts[turns[i]] = slot + counts[turns[i]], slot
+        for place in range(start, stop):
+            order[counts[choosers[place]]] = place
+            counts[choosers[place]] += 1
+        for i in range(size):
+            counts[met[i]] = 0
+
+
+@kernel
 def _walk(
     choosers: Ints,
+    order: Ints,
     lists: _Lists,
     bounds: Longs,
     per_edge: int,
@@ -149,11 +194,10 @@ def _walk(
     floor: int,
     no_repeats: bool,
     no_loops: bool,
-    order: Ints,
     degrees: Ints,
     means: Floats,
 ) -> None:
-    """Go through each moment chooser by chooser, and fill the last three arrays by slot."""
+    """Go through each moment chooser by chooser, and fill the last two arrays by slot."""
     firsts, places, partners = lists
     above, unread = np.full(len(entries), -floor, np.int32), firsts.copy()  # degrees, less the floor
     held = np.zeros((len(entries) if no_repeats else 0, 3))
@@ -163,11 +207,9 @@ def _walk(
         while size < len(members) and entries[members[size]] <= edge:
             total += max(above[members[size]], 0)
             size += 1
-        for place in range(edge * per_edge, stop):
-            chooser = choosers[place]
+        while slot < stop:
+            chooser = choosers[order[slot]]
             first = last = unread[chooser]
-            if first == firsts[chooser + 1] or places[first] != place:
-                continue
             taken = taken_degrees = 0
             while last < firsts[chooser + 1] and places[last] < stop:
                 if no_repeats and entries[partners[last]] <= edge:
@@ -191,7 +233,7 @@ def _walk(
             scored = free >= max(taken, 1) and (taken <= 1 or taken <= LARGEST_TAKE * size)
             for at in range(first, last):
                 node = partners[at]
-                order[slot], degrees[slot], means[slot] = places[at], -1, total / size if total > 0 else 1.0
+                degrees[slot], means[slot] = -1, total / size if total > 0 else 1.0
                 if entries[node] <= edge:
                     if scored and free_degrees > 0 and not (no_loops and node == chooser):
                         degrees[slot], means[slot] = max(above[node], 0), free_degrees / free

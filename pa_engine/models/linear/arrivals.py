@@ -5,12 +5,14 @@ between limits, and its interval spans them. The value takes the fewest new pair
 every other newcomer among α, γ and ρ in proportion to its edges.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from pa_engine.models.linear.parameters import ALPHA, BETA, GAMMA, RHO, XI
 from pa_engine.models.linear.shares import wilson_low
 from pa_engine.network import Network
-from pa_engine.runtime.kernels import Floats, Ints, Longs, kernel
+from pa_engine.runtime.kernels import Floats, Ints, Longs, Mask, kernel
 from pa_engine.stats.block_variance import BLOCKS, MODEL_CUTOFF, bursty_cutoff
 
 # What each newcomer did in its moment: edges out, in and loops; then whether it sent to or received from another
@@ -18,8 +20,26 @@ from pa_engine.stats.block_variance import BLOCKS, MODEL_CUTOFF, bursty_cutoff
 _SENT, _RECEIVED, _LOOPS, _TO_NEW, _FROM_NEW, _TO_RECEIVER, _FROM_SENDER, _UNANCHORED = range(8)
 
 
+class Counts(NamedTuple):
+    """By scenario and stretch: the `likely` number of steps, which `blocks` divides further, and limits that no order
+    of the edges goes beyond."""
+
+    steps: Longs
+    likely: Floats
+    fewest: Floats
+    most: Floats
+    blocks: Floats
+
+
 def fit_shares_by_moments(network: Network, nodes_before: Ints, bounds: Longs) -> Floats:
     """As `fit_shares`, for bounds that lie between moments. `nodes_before` is `History.nodes`."""
+    values = np.full((5, 5, len(bounds) - 1), np.nan)
+    _fill(count_scenarios(network, nodes_before, bounds), values)
+    return values
+
+
+def count_scenarios(network: Network, nodes_before: Ints, bounds: Longs) -> Counts:
+    """What the moments tell of each stretch's scenarios."""
     assert network.moments is not None
     with_edges = 1 + max(int(network.sources.max()), int(network.targets.max()))
     nodes_at = np.append(nodes_before[network.moments[:-1]], with_edges).astype(np.int64)
@@ -36,9 +56,19 @@ def fit_shares_by_moments(network: Network, nodes_before: Ints, bounds: Longs) -
     running[BETA] = network.moments - nodes_at + running[XI]
     cuts = bounds[:-1, None] + edges[:, None] * np.arange(BLOCKS + 1) // BLOCKS
     blocks = np.array([np.diff(np.interp(cuts, network.moments, counts)) for counts in running])
-    values = np.full((5, 5, len(edges)), np.nan)
-    _fill(blocks, fewest, most, edges, values)
-    return values
+    counts = blocks.sum(axis=2).clip(fewest, most)
+    # The first edge of all is no step. It was a new pair, or a loop if the first moment has one.
+    first = (bounds[:-1] == 0) & (edges > 0)
+    opening = [XI, RHO] if did[_LOOPS, : nodes_at[1]].any() else [XI]
+    for scenario in opening:
+        fewest[scenario, first] = (fewest[scenario, first] - 1).clip(0)
+    most[XI, first] -= len(opening) == 1
+    taken_from = XI if did[_UNANCHORED, : nodes_at[1]].any() else RHO
+    counts[taken_from, first] = (counts[taken_from, first] - 1).clip(0)
+    steps = edges - first
+    counts *= steps / np.maximum(counts.sum(axis=0), 1e-12)
+    fewest, most = np.minimum(fewest, np.floor(counts + 1e-9)), np.maximum(most, np.ceil(counts - 1e-9)).clip(max=steps)
+    return Counts(steps, np.minimum(counts, most), fewest, most, blocks)
 
 
 def _likely_arrivals(did: Ints) -> Floats:
@@ -53,7 +83,7 @@ def _likely_arrivals(did: Ints) -> Floats:
 def _limits(did: Ints, stretch_nodes: Longs) -> tuple[Floats, Floats]:
     """By scenario and stretch, counts that no order goes below or above; 0 for β."""
 
-    def count(marks: np.ndarray) -> Longs:
+    def count(marks: Mask) -> Longs:
         return np.diff(np.append(0, np.cumsum(marks))[stretch_nodes])
 
     sent, received, loops, to_new, from_new, to_receiver, from_sender, unanchored = did > 0
@@ -110,12 +140,13 @@ def _group(groups: Longs, node: int) -> int:
 
 
 @kernel
-def _fill(blocks: Floats, fewest: Floats, most: Floats, edges: Longs, values: Floats) -> None:
-    for stretch in range(len(edges)):
-        steps = edges[stretch]
+def _fill(counts: Counts, values: Floats) -> None:
+    lengths, likely, fewest, most, blocks = counts
+    for stretch in range(len(lengths)):
+        steps = lengths[stretch]
         for scenario in range(5 if steps else 0):
             low, high = fewest[scenario, stretch], most[scenario, stretch]
-            total = min(max(blocks[scenario, stretch].sum(), low), high)
+            total = likely[scenario, stretch]
             cutoff = bursty_cutoff(blocks[scenario, stretch], steps, total * (1 - total / steps))
             values[scenario, 0, stretch] = total / steps
             for row, level in ((1, cutoff), (3, MODEL_CUTOFF)):

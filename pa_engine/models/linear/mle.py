@@ -103,6 +103,8 @@ def _checked_bounds(network: Network, bounds: Sequence[int]) -> Longs:
 
 def _estimates(network: Network, bounds: Longs, parameters: Sequence[str]) -> dict[str, NDArray[Any]]:
     """The columns of `fit_stretches` that hold estimates."""
+    if network.kind == "directed":  # a log with coarse times keeps its rows' order, which must not reach the blocks
+        network = network.in_moment_order
     history, period = history_of(network), Period(int(bounds[0]), int(bounds[-1]))
     sides = [side for side in network.sides if delta_name(side) in parameters]
     fitted: dict[str, tuple[Floats, Bytes]] = {}
