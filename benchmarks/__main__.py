@@ -3,7 +3,7 @@
 import sys
 from importlib import import_module
 
-NAMES = ("engine", "reading", "ladder", "browser", "features", "scale", "load")
+NAMES = ("engine", "kinds", "reading", "ladder", "browser", "features", "scale", "load")
 
 if unknown := set(sys.argv[1:]) - set(NAMES):
     sys.exit(f"There is no benchmark {unknown.pop()}. Choose from {', '.join(NAMES)}.")

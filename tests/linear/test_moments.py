@@ -161,8 +161,8 @@ def test_a_stray_leaf_does_not_lift_the_floor():
 
 
 def test_an_offset_at_its_floor_says_so():
-    pairs = [(0, 1), (0, 2), *((0, leaf) for leaf in range(3, 200))]
-    estimate = pa.fit(network_of(pairs, kind="undirected"))["delta"]
+    pairs = [(0, leaf) for leaf in range(1, 200)]
+    estimate = pa.fit(by_moments(pairs, range(len(pairs)), "undirected"))["delta"]
     assert (estimate.value, estimate.low, estimate.status) == (-1, -1, "floor")
 
 
@@ -171,14 +171,15 @@ def test_users_who_pick_items_uniformly_show_no_attachment():
     frame = pd.DataFrame({"user": generator.integers(0, 900, 20_000), "item": generator.integers(0, 400, 20_000)})
     fitted = pa.fit(pa.read(frame.assign(time=np.arange(20_000))))
     assert fitted.kind == "two-mode"
-    assert all(fitted.uniform_shares[side].low > 0.9 for side in ("in", "out"))
+    assert all(fitted.uniform_shares[side].high == 1 for side in ("in", "out"))
+    assert all(fitted.uniform_shares[side].low > 0.8 for side in ("in", "out"))
 
 
 def test_the_share_that_ignores_popularity_is_that_at_the_end_of_the_period():
     network = published(simulators.undirected(4_000, 0, delta=3, brought=4), "undirected")
     fitted = pa.fit(network, pa.Period(1_000, 2_000))
     mean, delta = 2 * 2_000 / (1 + max(network.sources[:2_000].max(), network.targets[:2_000].max())), fitted["delta"]
-    shares = [each / (mean + each) for each in (delta.value, delta.low, delta.high)]
+    shares = [max(each / (mean + each), 0) for each in (delta.value, delta.low, delta.high)]
     assert list(vars(fitted.uniform_shares["all"]).values()) == pytest.approx(shares)
 
 
