@@ -62,7 +62,7 @@ def test_the_second_detector_sees_through_interleaved_traffic(read):
     network = pa.Network.from_frame(mixed, ties="kept")
     by_runs = pa.analyze(network, runs=0)
     assert by_runs.broadcasts.accounts.empty
-    assert {name for spike in by_runs.full.spikes for name in spike.senders} == {"34", "35"}
+    assert set(by_runs.full.spikes[0].senders) == {"34", "35"}
     assert pa.find_broadcasters(network, detector="fan-out")["node"].tolist()[:2] == ["34", "35"]
     assert pa.analyze(network, runs=0, detector="fan-out").subject.name == "reduced"
     undated = pa.Network.from_frame(mixed[["source", "target"]], order="file")

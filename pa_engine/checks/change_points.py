@@ -249,7 +249,8 @@ class _Search:
         first, last = max(peak - _PIECES, 0), min(peak + _PIECES, len(bounds) - 1)
         moments = at_moments(self._network, np.arange(bounds[first], bounds[last] + 1))
         sums = self._choices.score_sums(moments, scored.scale, scored.share)
-        place = best_split(*scored.centred(sums[0], sums[2]), *scored.centred(*running[:, first]))
+        score, weight = scored.centred(*running[:, first])
+        place = best_split(*scored.centred(sums[0], sums[2]), float(score), float(weight))
         return int(moments[place]) if place else None
 
     def _scores_of(self, start: int, stop: int) -> _Scores:

@@ -151,7 +151,8 @@ def _extents(network: Network, choices: Choices, offset: float) -> list[Period]:
         moments = at_moments(network, np.arange(bounds[max(piece - 1, 0)], bounds[min(piece + 1, len(bounds) - 1)] + 1))
         return int(moments[(sign * _running(choices, moments, offset)[0]).argmax()])
 
-    climbs = _climbs(*np.diff(_running(choices, bounds, offset)), bounds, shortest).tolist()
+    scores, squares = np.diff(_running(choices, bounds, offset))
+    climbs = _climbs(scores, squares, bounds, shortest).tolist()
     extents = [Period(turn(first, -1), turn(last, 1)) for first, last in climbs]
     return [extent for extent in extents if extent.stop - extent.start >= shortest]
 
