@@ -90,7 +90,7 @@ def _has_placeholders(network: Network) -> bool:
     labels = network.labels
     if labels is not None and (labels.dtype.kind != "i" or labels.min() < 0):
         coded = node_names.Coded([network.sources, network.targets], network.nodes, pa.array(labels.tolist()))
-        if any(node_names.placeholders(coded)):
+        if any(node_names.placeholders(coded, bool)):
             return True
     return network.times is not None and any(time_placeholders(network.times))
 
