@@ -101,6 +101,8 @@ def with_numbered_columns(options: ReadOptions, network: Network) -> ReadOptions
     record, changes = network.reading or Reading(""), dict[str, Any]()
     for option in (*_COLUMN_OPTIONS, "member"):
         names = record.members if option == "member" else record.columns
+        if option == "node_date" and record.nodes_name:  # a column of the other file
+            continue
         # A name comes before a number, so a number that is also a name cannot stand in.
         numbers = {name: number for number, name in enumerate(names, 1) if str(number) not in names}
         if (given := getattr(options, option)) in numbers:

@@ -29,12 +29,14 @@ def test_a_version_1_file_opens():
     [
         (b"source,target", "not a pa-engine settings file"),
         (b"[" * 50_000, "not a pa-engine settings file"),
-        (b'{"format": "pa-engine settings", "version": 2}', "Upgrade"),
+        (b'{"format": "pa-engine settings", "version": 3}', "Upgrade"),
+        (b'{"format": "pa-engine settings", "version": 1, "reading": {"as_directed": "no"}}', "true or false"),
+        (b'{"format": "pa-engine settings", "version": 2, "reading": {"as_directed": true}}', "no setting"),
         (b'{"format": "pa-engine settings", "version": 1, "view": 3}', "damaged"),
         (b'{"format": "pa-engine settings", "version": 1, "settings": {"no_loops": "no"}}', 'no_loops cannot be "no"'),
         (b'{"format": "pa-engine settings", "version": 1, "settings": {"colour": 1}}', 'no setting "colour"'),
     ],
-    ids=range(6),
+    ids=range(8),
 )
 def test_a_bad_file_is_refused(content, message):
     with pytest.raises(pa.InputError, match=message):

@@ -53,10 +53,9 @@ def test_a_network_is_returned_as_it_is_and_takes_no_options():
         read(network, order="file")
 
 
-def test_an_undirected_igraph_is_asked_about():
-    with pytest.raises(InputError, match="undirected"):
-        read(igraph.Graph([(0, 1), (1, 2)]))
-    assert pairs(read(igraph.Graph([(0, 1), (1, 2)]), as_directed=True)) == [("0", "1"), ("1", "2")]
+def test_an_undirected_igraph_is_undirected_unless_told_otherwise():
+    assert read(igraph.Graph([(0, 1), (1, 2)])).kind == "undirected"
+    assert pairs(read(igraph.Graph([(0, 1), (1, 2)]), kind="directed")) == [("0", "1"), ("1", "2")]
 
 
 OTHERS = [

@@ -88,6 +88,16 @@ def test_the_file_is_read_in_the_same_way(tmp_path, content, options, hide_names
     assert results(by_command(again)) == results(analysis.to_dict())
 
 
+def test_the_kind_and_the_table_of_nodes_are_named(tmp_path):
+    (tmp_path / "e.txt").write_text("c a\nb a\nc b\n")
+    (tmp_path / "years.csv").write_text("paper,year\na,2001\nb,2002\nc,2004\nd,2003\n")
+    network = pa.read("e.txt", kind="citation", nodes="years.csv")
+    analysis = pa.analyze(network, runs=0)
+    again = recipe(analysis, Dataset.of_file(network), View())
+    assert by_python(again)["network"].sha256 == network.sha256
+    assert results(by_command(again)) == results(analysis.to_dict())
+
+
 def test_a_simulated_network_is_saved_first(small):
     analysis = pa.analyze(small, runs=3, drop="4", hide_names=True)
     again = recipe(analysis, Dataset("simulation", "lesson", "Mine", "", small), View())
