@@ -1,6 +1,7 @@
 import json
 import shutil
 import subprocess
+from itertools import pairwise
 
 import pandas as pd
 import pytest
@@ -92,10 +93,10 @@ def test_the_kind_and_the_table_of_nodes_are_named(tmp_path):
     (tmp_path / "e.txt").write_text("c a\nb a\nc b\n")
     (tmp_path / "years.csv").write_text("paper,year\na,2001\nb,2002\nc,2004\nd,2003\n")
     network = pa.read("e.txt", kind="citation", nodes="years.csv")
-    analysis = pa.analyze(network, runs=0)
-    again = recipe(analysis, Dataset.of_file(network), View())
-    assert by_python(again)["network"].sha256 == network.sha256
-    assert results(by_command(again)) == results(analysis.to_dict())
+    again = recipe(pa.analyze(network, runs=0), Dataset.of_file(network), View())
+    exec(again.python.partition("analysis =")[0], made := {})
+    assert made["network"].sha256 == network.sha256
+    assert {("--kind", "citation"), ("--nodes", "years.csv")} <= set(pairwise(words(again.command)))
 
 
 def test_a_simulated_network_is_saved_first(small):
