@@ -31,11 +31,15 @@ from pa_engine.models.linear.kind_parameters import CitationParameters, TwoModeP
 from pa_engine.models.linear.model import LinearModel
 from pa_engine.models.linear.simulate_edges import simulate_stretches
 from pa_engine.models.linear.simulate_kinds import simulate
-from pa_engine.network import Network, Period, whole
+from pa_engine.models.nodes import fitness
+from pa_engine.models.nodes import forecast as forecasting
+from pa_engine.models.nodes.fitness import Fitness
+from pa_engine.models.nodes.forecast import Forecast
+from pa_engine.network import Network, Period, Side, whole
 from pa_engine.network import period as periods
 from pa_engine.render.progress import ProgressBar
 from pa_engine.runtime.workers import Progress, TaskProgress
-from pa_engine.settings import LADDER_RUNS, RUNS, SEED, THRESHOLD, Moment, Settings
+from pa_engine.settings import LADDER_RUNS, RUNS, SEED, THRESHOLD, Horizon, Moment, Settings
 from pa_engine.stats import Estimate
 
 __all__ = [
@@ -45,6 +49,8 @@ __all__ = [
     "Envelope",
     "Estimate",
     "Fit",
+    "Fitness",
+    "Forecast",
     "InputError",
     "Limits",
     "ModelComparison",
@@ -66,9 +72,11 @@ __all__ = [
     "find_change_points",
     "find_period",
     "fit",
+    "fit_fitness",
     "fit_snapshot",
     "fit_stretches",
     "fit_windows",
+    "forecast",
     "load",
     "read",
     "remove_broadcasters",
@@ -214,6 +222,38 @@ def compare_models(
     return model_comparison.simulate_ladder(fit_ladder(network, period), runs, seed, executor, progress)
 
 
+def fit_fitness(
+    network: NetworkLike,
+    side: Side | None = None,
+    *,
+    period: Period | None = None,
+    since: Moment | None = None,
+    until: Moment | None = None,
+) -> Fitness:
+    """How much more each node is chosen than its degree predicts, and which nodes stand out.
+
+    `side` is by default the one that the verdict is about. The period is as in `fit`.
+
+    Raises:
+        InputError: If the order of the edges is unknown, the network has no such side, or it has too few choices.
+    """
+    network, period = _scored(network, period, since, until)
+    return fitness.fit_fitness(network, _side_of(network, side), period)
+
+
+def forecast(network: NetworkLike, side: Side | None = None, horizon: Horizon | None = None) -> Forecast:
+    """Each node's choices over the next `horizon`, and how well that forecast would have done in this network's past.
+
+    The horizon is a number of edges, by default a tenth of them; or a time, such as "3 months" or a `timedelta`.
+    Where the times are plain numbers, write "5 units". `side` is as in `fit_fitness`.
+
+    Raises:
+        InputError: If the order of the edges is unknown, the horizon is too long, or the history too short.
+    """
+    network = read(network)
+    return forecasting.forecast(network, _side_of(network, side), horizon)
+
+
 def load(name: str, *, progress: Progress | None = None, limits: Limits | None = None) -> Network:
     """A network from the catalogue, downloaded on first use and kept.
 
@@ -252,6 +292,15 @@ def write_report(
     if unknown := sorted(view.keys() - vars(View()).keys()):
         raise InputError(f'A report has no option "{unknown[0]}". Settings go to analyze.')
     save_document(report_html(_as_analysis(analysis), DEFAULTS.changed(**view).view, None, title, sweep), file)
+
+
+def _side_of(network: Network, side: Side | None) -> Side:
+    # An undirected network has one side, which does the work of both.
+    if side is None or (side == "in" and "in" not in network.sides):
+        return network.sides[0]
+    if side not in network.sides:
+        raise InputError(f'A {network.kind} network has no side "{side}". Choose {" or ".join(network.sides)}.')
+    return side
 
 
 def _scored(

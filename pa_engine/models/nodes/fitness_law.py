@@ -1,0 +1,140 @@
+"""The gamma law of the nodes' fitness, fitted together with δ by marginal likelihood.
+
+A node's weight is its fitness times `(1 - share) · degree / scale + share`, where `share` is δ / (δ + scale). Given
+its exposure E, its choices are Poisson with mean fitness · E, and so negative binomial once the fitness is integrated
+out. The exposures depend on every node's fitness, so fitting the law and a pass over the history take turns.
+
+Bursts repeat choices, so counts and exposures are divided by a `burstiness`: a burst is then worth one choice.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy.optimize import brentq, minimize
+from scipy.special import digamma, expit, gammaln
+
+from pa_engine.models.nodes.exposure import Exposure, SideLog
+from pa_engine.runtime.kernels import Floats, Longs
+from pa_engine.stats import DegreeTable
+from pa_engine.stats.block_variance import MODEL_CUTOFF
+
+LEAST_VARIANCE, MOST_VARIANCE = 1e-5, 100.0
+_MOST_PASSES, _SETTLED = 30, 0.02  # in nats
+_WIDEST_LOGIT = 14.0
+_BINS_AN_OCTAVE = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Law:
+    """A fitted law.
+
+    Attributes:
+        point: The log of the fitness's variance, the logit of `share`, and the log of a factor on all exposures.
+        expected: By node, the choices that its weight without its fitness would have drawn.
+        fitness: By node, the fitness that the exposures were worked out with.
+    """
+
+    point: Floats
+    log_likelihood: float
+    exposure: Exposure
+    expected: Floats
+    fitness: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class LawFitter:
+    """Fits laws to one side's choices.
+
+    Attributes:
+        chosen: By node, how often it was chosen.
+        degrees: The degrees above the floor at which the choices fell.
+        groups: By node, a group of nodes with as many choices and nearly the same exposure. The likelihood takes each
+            group at its mean, which makes its cost independent of the network's size.
+    """
+
+    log: SideLog
+    scale: float
+    chosen: Longs
+    degrees: DegreeTable
+    groups: Longs
+    burstiness: float = 1.0
+
+    @staticmethod
+    def grouped(chosen: Longs, exposure: Exposure) -> Longs:
+        """The `groups` for these choices and exposures."""
+        keys = chosen.astype(np.int64)
+        for values in (exposure.by_degree, exposure.by_presence):
+            keys = keys << 10 | np.maximum(np.log2(values + 1e-30) * _BINS_AN_OCTAVE + 512, 0).astype(np.int64)
+        return pd.factorize(keys)[0]
+
+    def weights(self, point: Floats) -> tuple[float, float]:
+        """The slope and the offset of a node's weight before its fitness."""
+        return float(expit(-point[1])) / self.scale, float(expit(point[1]))
+
+    def fit(self, start: Floats, *, varying: bool) -> Law:
+        """The likeliest law near `start`. Unless the fitness is `varying`, that is the linear model."""
+        point, fitness, previous = start, np.ones(len(self.chosen)), -math.inf
+        for _ in range(_MOST_PASSES):
+            exposure = self.log.expose(fitness, *self.weights(point))
+            point, height = _Likelihood(self, exposure).climb(point, None if varying else math.log(LEAST_VARIANCE))
+            slope, offset = self.weights(point)
+            expected = math.exp(point[2]) * (slope * exposure.by_degree + offset * exposure.by_presence)
+            law = Law(point, height - exposure.log_totals / self.burstiness, exposure, expected, fitness)
+            if abs(law.log_likelihood - previous) < max(_SETTLED, 1e-6 * self.degrees.nodes):
+                break
+            previous, prior = law.log_likelihood, self.burstiness * math.exp(-point[0])
+            fitness, point = (prior + self.chosen) / (prior + expected), np.append(point[:2], 0.0)
+        return law
+
+    def variance_limits(self, law: Law) -> tuple[float, float]:
+        """The 95% profile interval of the fitness's variance, with the exposures held as they are."""
+        likelihood = _Likelihood(self, law.exposure)
+        best, top = likelihood.climb(law.point, None)
+
+        def excess(log_variance: float) -> float:
+            return 2 * (top - likelihood.climb(best, log_variance)[1]) - MODEL_CUTOFF
+
+        def limit(end: float) -> float:
+            return math.exp(brentq(excess, best[0], end, xtol=0.02) if excess(end) > 0 else end)
+
+        return limit(math.log(LEAST_VARIANCE)), limit(math.log(MOST_VARIANCE))
+
+
+class _Likelihood:
+    """The marginal log-likelihood at fixed exposures, less the logs of the total weights."""
+
+    def __init__(self, fitter: LawFitter, exposure: Exposure) -> None:
+        self.fitter, self.sizes = fitter, np.bincount(fitter.groups)
+        self.chosen, self.by_degree, self.by_presence = (
+            np.bincount(fitter.groups, values) / self.sizes / fitter.burstiness
+            for values in (fitter.chosen, exposure.by_degree, exposure.by_presence)
+        )
+
+    def climb(self, start: Floats, log_variance: float | None) -> tuple[Floats, float]:
+        """The highest point and its height; with `log_variance`, among the points that have it."""
+        variances = (math.log(LEAST_VARIANCE), math.log(MOST_VARIANCE)) if log_variance is None else (log_variance,) * 2
+        bounds = [variances, (-_WIDEST_LOGIT, _WIDEST_LOGIT), (-20.0, 20.0)]
+        start = np.clip(start, *np.array(bounds).T)
+        found = minimize(self._loss, start, jac=True, bounds=bounds, method="L-BFGS-B", options={"ftol": 1e-11})
+        return found.x, -float(found.fun)
+
+    def _loss(self, point: Floats) -> tuple[float, Floats]:
+        """Minus the log-likelihood, and its gradient."""
+        (slope, offset), shape, factor = self.fitter.weights(point), math.exp(-point[0]), math.exp(point[2])
+        table, chosen = self.fitter.degrees, self.chosen
+        counts, weights = table.counts / self.fitter.burstiness, slope * table.degrees + offset
+        expected = factor * (slope * self.by_degree + offset * self.by_presence)
+        shrunk, fitness = np.log1p(expected / shape), (shape + chosen) / (shape + expected)
+        by_node = gammaln(shape + chosen) - gammaln(shape) + chosen * point[0] - (shape + chosen) * shrunk
+        by_shape = digamma(shape + chosen) - digamma(shape) - shrunk + 1 - fitness
+        # With the logit, the offset grows by offset · (1 - offset), and the slope falls by slope · offset.
+        tilted = offset * (factor * self.by_presence - expected)
+        gradient = [
+            -shape * (self.sizes * by_shape).sum(),
+            (counts * offset * (1 / weights - 1)).sum() - (self.sizes * fitness * tilted).sum(),
+            counts.sum() - (self.sizes * fitness * expected).sum(),
+        ]
+        height = (counts * (np.log(weights) + point[2])).sum() + (self.sizes * by_node).sum()
+        return -float(height), -np.array(gradient)

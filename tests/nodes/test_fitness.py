@@ -1,0 +1,84 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import pa_engine as pa
+from pa_engine.models.nodes.exposure import SideLog
+from verification import nodes as verification
+from verification.checks import missed
+
+MODELS = {
+    "directed": pa.Parameters(alpha=0.2, beta=0.5, gamma=0.1, xi=0.1, rho=0.1, delta_in=1, delta_out=1),
+    "citation": pa.CitationParameters(references=3, varied=True),
+    "undirected": pa.UndirectedParameters(delta=-1, between_old=0.2),
+    "two-mode": pa.TwoModeParameters(alpha=0.2, beta=0.6, gamma=0.2, delta_in=2, delta_out=1),
+}
+
+
+def naive_exposure(network, side, first, fitness, floor):
+    """By node, the sum over the choices of its weight without fitness, over the total weight."""
+    ends, per_edge = network.ends(side), 2 if side == "all" else 1
+    moments = np.arange(network.edges) if network.moments is None else network.moments
+    expected = np.zeros(network.nodes)
+    for place in range(first * per_edge, len(ends)):
+        before = moments[moments <= place // per_edge][-1]
+        earlier = (
+            ends[:before] if network.kind == "two-mode" else [*network.sources[:before], *network.targets[:before]]
+        )
+        pool = np.isin(np.arange(network.nodes), earlier)
+        if pool[ends[place]]:
+            weights = pool * (0.3 * np.maximum(np.bincount(ends[:place], minlength=network.nodes) - floor, 0) + 0.7)
+            expected += weights / (weights @ fitness)
+    return expected
+
+
+@pytest.mark.parametrize("first", [0, 120])
+@pytest.mark.parametrize("kind", MODELS)
+def test_exposures_match_a_naive_twin(kind, first):
+    network = pa.read(pa.simulate(MODELS[kind], 300, seed=1).to_frame()[["source", "target"]], order="file", kind=kind)
+    fitness = np.random.default_rng(0).gamma(2, size=network.nodes)
+    for side in network.sides:
+        log = SideLog.of(network, side, pa.Period(first, network.edges))
+        exposure = log.expose(fitness, 0.3, 0.7)
+        naive = naive_exposure(network, side, first, fitness, log.floor)
+        assert 0.3 * exposure.by_degree + 0.7 * exposure.by_presence == pytest.approx(naive)
+
+
+def test_the_fitness_of_pafits_network_is_found(real_data):
+    fitted = pa.fit_fitness(real_data / "kinds/pafit_fitness.csv.gz")
+    truth = pd.read_csv(real_data / "kinds/pafit_fitness_truth.csv", dtype={"node": str})
+    nodes = fitted.nodes.merge(truth.rename(columns={"fitness": "truth"}), on="node")
+    often = nodes[nodes["chosen"] >= 5]
+    assert nodes["fitness"].corr(nodes["truth"]) > 0.28
+    assert often["fitness"].corr(often["truth"]) > 0.88 - 0.04
+    assert nodes["truth"].between(nodes["low"], nodes["high"]).mean() > 0.9
+    assert 5**-0.5 in fitted.spread
+
+
+def test_intervals_cover_and_a_planted_node_stands_out():
+    assert missed(verification.coverage(2, 1, 3)) == {}
+    assert missed(verification.planted(5)) == {}
+
+
+@pytest.mark.parametrize("name", verification.without_fitness())
+def test_without_fitness_no_node_stands_out(name):
+    fitted = pa.fit_fitness(verification.without_fitness()[name][0](0))
+    assert not fitted.varies
+    assert not fitted.nodes["stands_out"].any()
+    assert (fitted.nodes["fitness"] == 1).all()
+    assert fitted.nodes["expected"].sum() == pytest.approx(fitted.nodes["chosen"].sum(), rel=0.01)
+
+
+def test_a_period_counts_only_its_own_choices():
+    network = pa.example("textbook")
+    nodes = pa.fit_fitness(network, "out", since=30_000, until=39_999).nodes
+    known = 1 + np.maximum.accumulate(np.maximum(network.sources, network.targets))
+    assert nodes["chosen"].sum() == np.count_nonzero(network.sources[30_000:40_000] < known[29_999:39_999])
+    assert len(nodes) == known[39_999]
+
+
+def test_what_has_no_fitness_gets_a_reason():
+    with pytest.raises(pa.InputError, match="at least 100 choices"):
+        pa.fit_fitness(pa.simulate(MODELS["directed"], 50, seed=1))
+    with pytest.raises(pa.InputError, match="A citation network has no side"):
+        pa.fit_fitness(pa.simulate(MODELS["citation"], 500, seed=1), "out")

@@ -1,0 +1,149 @@
+"""Fitness, the nodes that stand out, and the forecast, against known answers and real networks."""
+
+import os
+import sys
+from pathlib import Path
+
+import numba
+import numpy as np
+
+import pa_engine as pa
+from verification.checks import Bound, Rate, print_table
+
+DESIGN = {
+    "Greek, reduced": ("wiki_talk/wiki_talk_el.txt", {}),
+    "CollegeMsg": ("temporal/CollegeMsg.txt.gz", {}),
+    "email-Eu": ("temporal/email-Eu-core-temporal.txt.gz", {}),
+}
+JUDGING = {
+    "Bitcoin OTC": ("temporal/soc-sign-bitcoinotc.csv.gz", {}),
+    "Supreme Court": ("kinds/scotus_allcites.txt.gz", {"kind": "citation", "nodes": "kinds/scotus_years.csv.gz"}),
+    "hep-th": ("kinds/hepth_2000_2002.csv.gz", {"kind": "citation", "time": "date_x"}),
+    "forum": ("kinds/fb-forum.txt.gz", {"kind": "two-mode"}),
+}
+
+
+@numba.njit(cache=True)
+def _recipients(senders, fitness, deltas, repeats, random):
+    """By rejection: a choice of the linear model is kept in proportion to the node's fitness."""
+    targets, highest, again = np.zeros(len(senders), np.int32), fitness.max(), 0
+    nodes = 2
+    targets[0] = 1
+    for edge in range(1, len(senders)):
+        if again == 0:
+            while True:
+                point = random.random() * (edge + deltas[edge] * nodes)
+                node = targets[int(point)] if point < edge else min(int((point - edge) / deltas[edge]), nodes - 1)
+                if random.random() * highest < fitness[node]:
+                    break
+            again = random.geometric(1 / repeats)
+        targets[edge], again = node, again - 1
+        nodes = max(nodes, senders[edge] + 1)
+    return targets
+
+
+def grow(edges, seed, *, fitness=None, delta=1.0, arrivals=0.1, drifting=False, repeats=1.0):
+    """A network whose recipients are chosen by fitness · (degree + δ), and each node's fitness.
+
+    `fitness` makes the nodes' values from a generator and their number. With `drifting`, log δ is redrawn every 300
+    edges. With `repeats`, a chosen node gets that many edges in a row on average.
+    """
+    random = np.random.default_rng(seed)
+    new = random.random(edges) < arrivals
+    new[0] = False
+    counts = 2 + np.cumsum(new)
+    senders = np.where(new, counts - 1, random.integers(counts)).astype(np.int32)
+    senders[0] = 0
+    values = np.ones(counts[-1]) if fitness is None else fitness(random, counts[-1])
+    deltas = delta * np.exp(drifting * random.normal(size=edges // 300 + 1)).repeat(300)[:edges]
+    return pa.Network(senders, _recipients(senders, values, deltas, repeats, random)), values
+
+
+def coverage(shape, delta, replicates, edges=20_000):
+    covered, often, varies = [], [], []
+    for seed in range(replicates):
+        network, truth = grow(edges, seed, fitness=lambda random, n: random.gamma(shape, 1 / shape, n), delta=delta)
+        fitted = pa.fit_fitness(network)
+        nodes = fitted.nodes
+        inside = ((nodes["low"] <= truth[nodes.index]) & (truth[nodes.index] <= nodes["high"])).to_numpy()
+        covered.append(inside)
+        often.append(inside[nodes["chosen"] >= 5])
+        varies.append(fitted.varies)
+    return {
+        "gamma shape": shape,
+        "δ": delta,
+        "networks": replicates,
+        "intervals cover": Rate(np.concatenate(covered), 0.9),
+        "of nodes chosen 5 times or more": Rate(np.concatenate(often), 0.9),
+        "said to vary": Rate(np.array(varies)),
+    }
+
+
+def false_alarms(name, make, limit, replicates):
+    fits = [pa.fit_fitness(make(seed)) for seed in range(replicates)]
+    return {
+        "networks without fitness": name,
+        "number": replicates,
+        "any node stands out": Rate(np.array([fit.nodes["stands_out"].any() for fit in fits]), high=limit),
+        "fitness said to vary": Rate(np.array([fit.varies for fit in fits])),
+    }
+
+
+def without_fitness(edges=20_000):
+    """By name: a maker of networks, and the share of them in which a node may stand out."""
+    textbook = pa.Parameters(alpha=0.3, beta=0.5, gamma=0.2, delta_in=2, delta_out=1)
+    dutch = pa.Parameters(alpha=0.003, beta=0.855, gamma=0.139, rho=0.003, delta_in=0.547, delta_out=0.134)
+    two_mode = pa.TwoModeParameters(alpha=0.1, beta=0.85, gamma=0.05, delta_in=2, delta_out=1)
+    models = {
+        "Textbook": textbook,
+        "Dutch": dutch,
+        "Price": pa.CitationParameters(delta_in=1),
+        "Barabási–Albert": pa.UndirectedParameters(),
+        "two-mode": two_mode,
+    }
+    return {name: (lambda seed, p=p: pa.simulate(p, edges, seed), 0.05) for name, p in models.items()} | {
+        "δ in bursts": (lambda seed: grow(edges, seed, drifting=True)[0], 0.1),
+        "choices in bursts of 5": (lambda seed: grow(edges, seed, repeats=5)[0], 0.1),
+    }
+
+
+def planted(replicates, edges=20_000):
+    """Of networks in which one node of five times the fitness got 70 to 140 choices, those in which it stands out."""
+    found, node = [], edges // 25
+    for seed in range(10 * replicates):
+        network, _ = grow(edges, seed, fitness=lambda _, n: 1 + 4.0 * (np.arange(n) == node), delta=5)
+        if len(found) < replicates and 70 <= network.degrees("in")[node] <= 140:
+            found.append(pa.fit_fitness(network).nodes["stands_out"][node])
+    return {"networks": len(found), "the planted node stands out": Rate(np.array(found), 0.9)}
+
+
+def backtest(folder, file, options):
+    options = options | {name: folder / options[name] for name in options.keys() & {"nodes"}}
+    network = pa.read(folder / file, **options)
+    forecast = pa.forecast(pa.remove_broadcasters(network) if "wiki_talk" in file else network)
+    ours, recent = (forecast.backtest.loc[method] for method in ("regression", "recent"))
+    return {
+        "gain": Bound(ours["gain"], low=recent["gain"]),
+        "last horizon's gain": f"{recent['gain']:.2f}",
+        "of the top 20, found": f"{ours['found']:.1f}",
+        "by degree": f"{forecast.backtest.loc['degree', 'found']:.1f}",
+        "80% ranges hold": Bound(ours["held"], 0.7, 0.95),
+    }
+
+
+def main():
+    passes = print_table("Fitness", (coverage(shape, delta, 20) for shape, delta in ((2, 1), (5, 5), (20, 5))))
+    alarms = (false_alarms(name, *case, 200) for name, case in without_fitness().items())
+    passes &= print_table("False alarms", alarms) & print_table("A planted node", [planted(100)])
+    if folder := os.environ.get("PA_ENGINE_TEST_DATA"):
+        gains = []
+        for title, networks in (("Forecasts, designed on", DESIGN), ("Forecasts, judged on", JUDGING)):
+            rows = [{"network": name} | backtest(Path(folder), *how) for name, how in networks.items()]
+            passes &= print_table(title, rows)
+            gains += [row["gain"].value for row in rows]
+        passes &= print_table("Forecasts, all seven", [{"median gain": Bound(float(np.median(gains)), low=0.55)}])
+    return passes
+
+
+if __name__ == "__main__":
+    sys.exit(not main())
