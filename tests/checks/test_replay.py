@@ -10,6 +10,7 @@ from pa_engine.models.linear.model import LinearModel
 from pa_engine.models.protocol import Start
 from pa_engine.network import Period, whole
 from tests.networks import TEXTBOOK
+from verification.kinds import CASES as CASES_OF_SUITE
 
 RATINGS = pa.TwoModeParameters(alpha=0.1, beta=0.7, gamma=0.15, xi=0.05, delta_in=0.5, delta_out=2, repeats=False)
 MODELS = {
@@ -76,6 +77,13 @@ def test_barabasi_and_alberts_own_networks_are_not_rejected():
     envelopes = [pa.envelope(network, runs=39) for network in networks]
     assert sum(envelope.rejected for envelope in envelopes) <= 2
     assert envelopes[0].drawn == pytest.approx(0.5, abs=0.02)
+
+
+def test_papers_that_age_within_their_dates_are_not_rejected():
+    case = CASES_OF_SUITE["ageing as a power, δ = 1"]
+    envelopes = [pa.envelope(case.network(case.simulate(8000, seed), 10, seed), 39) for seed in range(6)]
+    assert not any(envelope.rejected for envelope in envelopes)
+    assert envelopes[0].drawn == pytest.approx(1, abs=0.01)
 
 
 def test_choices_that_favour_the_middle_are_rejected():

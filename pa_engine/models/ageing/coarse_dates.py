@@ -7,23 +7,23 @@ matches the data's fit.
 """
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 from scipy.interpolate import PchipInterpolator
 
 from pa_engine.models.ageing.clock import Clock
 from pa_engine.models.ageing.curve import Ageing
+from pa_engine.models.ageing.exact_dates import ExactDates, Papers
 from pa_engine.models.ageing.exposure import Citations
 from pa_engine.models.ageing.likelihood import NO_APPEAL, Maximum, maximise
 from pa_engine.models.choices import Choices
 from pa_engine.models.history import history_of
 from pa_engine.models.linear.simulate_choices import AgeSteps, Attachment
 from pa_engine.models.linear.simulate_edges import generator
-from pa_engine.models.linear.simulate_kinds import draw_citations
 from pa_engine.network import Network, Period
 from pa_engine.network.numbering import number_by_appearance
-from pa_engine.runtime.kernels import Floats, Longs
+from pa_engine.runtime.kernels import Floats
 from pa_engine.stats import Interval
 
 COARSE_SHARE = 0.01
@@ -37,28 +37,13 @@ _CLEAR_FALL, _FEWEST_CHOICES, _LARGEST_SHARE = 0.9, 5, 0.995
 _START_GAIN = 1.5
 
 
-@dataclass(frozen=True, eq=False)
-class _Papers:
-    """The papers up to the end of a period, oldest first.
-
-    Attributes:
-        spans: How long after its date a paper may really have come.
-        references: Leaves out the citation by which a paper with a guessed date was first seen, which is in `given`.
-        since: The period's first time.
-    """
-
-    dates: Floats
-    spans: Floats
-    references: Longs
-    given: Longs
-    since: float
-    repeats: bool
-
-
 def bias_of_coarse_dates(
     network: Network, clock: Clock, citations: Citations, maximum: Maximum, ageing: Ageing, choices: Choices
-) -> Interval | None:
-    """How far too high log(δ + floor) is. None where the dates are fine, or appeal does not clearly change with age."""
+) -> tuple[Interval, ExactDates] | None:
+    """How far too high log(δ + floor) is, and the model at exact dates that shows it.
+
+    None where the dates are fine, or appeal does not clearly change with age.
+    """
     period, chosen = citations.period, maximum.exposure.chosen.sum(axis=0)
     knots = chosen >= _FEWEST_CHOICES
     if network.moments is None or knots.sum() < 2 or ageing.curve["high"].min() > _CLEAR_FALL:
@@ -87,7 +72,8 @@ def bias_of_coarse_dates(
         gaps = (gaps - np.average(gaps, weights=chosen[knots])).clip(-1, 1)
         logs, start = logs + gaps, start + _START_GAIN * float(np.clip(own - odds.mean(), -1, 1))
     bias, chance = math.log(target / delta), math.log(target / estimate.model_low) / math.sqrt(_ROUNDS[-1])
-    return Interval.around(bias, math.hypot(chance, _UNSEEN * bias))
+    exact = ExactDates(papers, _steps(np.append(0, ages), np.append(start, logs), papers))
+    return Interval.around(bias, math.hypot(chance, _UNSEEN * bias)), exact
 
 
 def _odds_of_own_date(network: Network, clock: Clock, period: Period) -> float:
@@ -99,7 +85,7 @@ def _odds_of_own_date(network: Network, clock: Clock, period: Period) -> float:
     return math.log((len(own) - first_seen + 0.5) / (len(cited) - len(own) + 0.5))
 
 
-def _papers(network: Network, clock: Clock, period: Period) -> _Papers:
+def _papers(network: Network, clock: Clock, period: Period) -> Papers:
     cited, first_citations = np.unique(network.targets[: period.stop], return_index=True)
     guessed = clock.guessed[cited]
     references = np.bincount(
@@ -112,10 +98,10 @@ def _papers(network: Network, clock: Clock, period: Period) -> _Papers:
     gaps = np.diff(dates, append=np.inf)
     spans = np.minimum(gaps, np.median(gaps[:-1]))[places]
     repeats = not history_of(network).no_repeats
-    return _Papers(dates[places], spans, references[papers], given[papers], clock.now[period.start], repeats)
+    return Papers(dates[places], spans, references[papers], given[papers], clock.now[period.start], repeats)
 
 
-def _steps(ages: Floats, logs: Floats, papers: _Papers) -> AgeSteps:
+def _steps(ages: Floats, logs: Floats, papers: Papers) -> AgeSteps:
     """A smooth curve through these log appeals, in steps of a sixteenth of a period and then eight an octave."""
     span = float(papers.spans.max())
     octaves = math.log2((papers.dates[-1] - papers.dates[0] + span) / span)
@@ -127,14 +113,11 @@ def _steps(ages: Floats, logs: Floats, papers: _Papers) -> AgeSteps:
 
 
 def _refit(
-    papers: _Papers, rule: Attachment, limits: Floats, target: float, random: np.random.Generator
+    papers: Papers, rule: Attachment, limits: Floats, target: float, random: np.random.Generator
 ) -> tuple[float, Floats, float] | None:
     """Of one simulation with coarse dates: D / (D + target) for D = δ + floor, the curve, and `_odds_of_own_date`."""
     count = len(papers.dates)
-    exact = papers.dates + papers.spans * random.random(count)
-    order = np.argsort(exact)
-    references, given = np.minimum(papers.references[order], np.arange(count)), papers.given[order]
-    cited = draw_citations(exact[order], references, given, rule, papers.repeats, random)
+    references, given, cited = papers.cite(rule, random)
     # A loop stands for the first citation of a paper with a guessed date.
     undated = np.flatnonzero(given)
     sources = np.append(np.repeat(np.arange(count), references), undated).astype(np.int32)

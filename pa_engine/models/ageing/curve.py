@@ -8,6 +8,7 @@ import pandas as pd
 from scipy.optimize import isotonic_regression
 
 from pa_engine.models.ageing.clock import Clock, Unit
+from pa_engine.models.ageing.exact_dates import ExactDates
 from pa_engine.models.ageing.exposure import Citations
 from pa_engine.models.ageing.likelihood import NO_APPEAL, Maximum
 from pa_engine.runtime.kernels import Floats
@@ -35,6 +36,7 @@ class Ageing:
         undated_share: The share of nodes that have no date, and were cited before they cited.
         without: δ if age is ignored.
         uncorrected: δ before the bias of coarse dates was removed. None where the dates are fine.
+        exact: With `uncorrected`, and for a period that begins with the history, what the test of fit simulates.
     """
 
     unit: Unit
@@ -45,6 +47,7 @@ class Ageing:
     undated_share: float
     without: Estimate
     uncorrected: Estimate | None = None
+    exact: ExactDates | None = None
 
     @property
     def guessed(self) -> bool:
@@ -88,7 +91,7 @@ class Ageing:
 
     def to_dict(self) -> dict[str, object]:
         """What stands in the JSON."""
-        return {name: value for name, value in vars(self).items() if name not in ("limits", "appeal")}
+        return {name: value for name, value in vars(self).items() if name not in ("limits", "appeal", "exact")}
 
 
 def _time_to_halve(ages: Floats, appeal: Floats, weights: Floats) -> float:

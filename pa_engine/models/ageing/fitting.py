@@ -43,8 +43,9 @@ def aged_of(network: Network, period: Period) -> Aged | None:
     maximum = maximise(citations)
     ageing = Ageing.of(citations, maximum, clock, ageless.estimate(*period))
     choices = replace(ageless, pools=maximum.exposure.means, inflation=maximum.inflation)
-    if (bias := bias_of_coarse_dates(network, clock, citations, maximum, ageing, choices)) is not None:
-        ageing = replace(ageing, uncorrected=choices.estimate(*period))
+    if (coarse := bias_of_coarse_dates(network, clock, citations, maximum, ageing, choices)) is not None:
+        bias, exact = coarse
+        ageing = replace(ageing, uncorrected=choices.estimate(*period), exact=None if period.start else exact)
         choices = replace(choices, bias=bias.value, doubt=bias.high - bias.value)
     aged = Aged(ageing, choices)
     history.derived[Aged] = dict([*kept.items(), (period, aged)][-_KEPT_PERIODS:])

@@ -18,7 +18,7 @@ from pa_engine.models.history import Tables
 from pa_engine.models.linear.simulate_choices import Attachment
 from pa_engine.models.linear.simulate_edges import generator
 from pa_engine.models.linear.steady import SteadyGrowth, usual_degree
-from pa_engine.network import Network, Side, delta_name
+from pa_engine.network import SIDES, Network, Side, delta_name
 from pa_engine.runtime.kernels import Floats, Longs
 from pa_engine.stats import DegreeTable
 from pa_engine.stats.estimate import Estimate, Status
@@ -27,6 +27,7 @@ from pa_engine.stats.estimate import Estimate, Status
 _SEED, _STREAM = 0, 8
 _RUNS, _SIMULATED_EDGES = 16, 500_000
 _EDGE = 1e-6  # no data could tell a share this near to 0 or 1 from it
+_FEW_REPEATS = 0.001
 _FLATTEST, _STEEPEST = 0.3, 2.0
 
 
@@ -67,16 +68,17 @@ def fit_kind(network: Network, edges: int, tables: Tables, no_repeats: bool) -> 
     roots = {side: _root(table, floors[side]) for side, table in tables.items()}
     inside = [side for side, root in roots.items() if 0 < root < 1]
     runs = min(_RUNS, _SIMULATED_EDGES // max(edges, 1))
-    # Where pairs may repeat, a large network's bias is below the noise of a few simulations.
-    if not inside or (runs < _RUNS and not no_repeats):
+    # A large network's bias is below the noise of a few simulations, unless it avoids many repeats.
+    if not inside or (runs < _RUNS and not no_repeats) or (runs == 0 and _chance_repeats(network) < _FEW_REPEATS):
         return plain.refit(tables)
     growth = SteadyGrowth.of(network, edges, tables, floors, not no_repeats)
     simulated = partial(_mean_roots, growth, tables, max(runs, 1), inside)
     observed, tried = np.array([roots[side] for side in inside]), dict(roots)
-    found, slopes = simulated(tried), np.empty((len(inside), len(inside)))
+    found, slopes = simulated(tried), np.eye(len(inside))
     # One step of Newton's method. Without repeats each side's root depends on both offsets, so they move in turn:
-    # each to where its bias points, and far enough for a slope to show through the noise.
-    for place, side in enumerate(inside):
+    # each to where its bias points, and far enough for a slope to show through the noise. In the largest networks
+    # that would take too long, and the slopes are taken as 1.
+    for place, side in enumerate(inside if runs else []):
         root, bias, before = roots[side], found[place] - observed[place], found
         step = math.copysign(max(abs(bias), 4 / math.sqrt(_gained(tables[side], floors[side]).sum())), -bias)
         tried[side] = min(max(root + step, root / 8), 1 - (1 - root) / 8)
@@ -92,6 +94,14 @@ def fit_kind(network: Network, edges: int, tables: Tables, no_repeats: bool) -> 
         side: Correction(*map(float, each)) for side, *each in zip(inside, solved, observed, own, strict=True)
     }
     return replace(plain, corrections=corrections).refit(tables)
+
+
+def _chance_repeats(network: Network) -> float:
+    """About the share of the edges that would repeat a pair if the ends were matched at random."""
+    sides: tuple[Side, Side] = ("all", "all") if network.kind == "undirected" else SIDES
+    squares = [float(np.square(network.degrees(side), dtype=np.float64).sum()) for side in sides]
+    ends = network.edges * (2 if network.kind == "undirected" else 1)
+    return squares[0] * squares[1] / (2 * ends**3)
 
 
 def _mean_roots(

@@ -75,13 +75,21 @@ class LinearModel(Model):
         return ends
 
     def simulate_degrees(self, start: Start, seed: int, run: int) -> Tables:
-        """Independent scenarios allow the degrees to be drawn without the edges."""
+        """Independent scenarios allow the degrees to be drawn without the edges.
+
+        Papers that age within their coarse dates are simulated at exact ones. A replay would treat a period's first and
+        last paper alike, and leave too few uncited.
+        """
+        random, fitted = generator(seed, _DEGREES_STREAM, run), self.estimates
+        if fitted.ageing is not None and fitted.ageing.exact is not None:
+            citations = fitted.ageing.exact.simulate_degrees(fitted["delta_in"].value, fitted.floors["in"], random)
+            return {"in": DegreeTable.of(citations)}
         if start.steady is not None:
             rules = {side: self.attachment(side) for side in start.steady.nodes}
-            return start.steady.simulate_degrees(rules, generator(seed, _DEGREES_STREAM, run))
+            return start.steady.simulate_degrees(rules, random)
         if self.replays or start.schedule is not None:
             return super().simulate_degrees(start, seed, run)
-        degrees = simulate_degrees(self.parameters, start.stop, generator(seed, _DEGREES_STREAM, run), start.degrees)
+        degrees = simulate_degrees(self.parameters, start.stop, random, start.degrees)
         return {side: DegreeTable.of(each) for side, each in degrees.items()}
 
 

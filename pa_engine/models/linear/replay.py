@@ -3,6 +3,7 @@
 import numpy as np
 
 from pa_engine.models.ageing.clock import Clock
+from pa_engine.models.ageing.fitting import aged_of
 from pa_engine.models.history import history_of
 from pa_engine.models.linear.simulate_choices import DRAWN, NEVER, Schedule
 from pa_engine.network import Network, Period, Side
@@ -39,5 +40,7 @@ def drawn_share(network: Network, period: Period) -> float | None:
     history = history_of(network)
     if history.entries is None:
         return None
+    if (aged := aged_of(network, period)) is not None and aged.ageing.exact is not None:
+        return float(aged.ageing.exact.papers.references.sum() / period.stop)
     ends = sum(choices.per_edge for choices in history.sides.values()) * (period.stop - period.start)
     return sum(choices.count(*period) for choices in history.sides.values()) / max(ends, 1)

@@ -315,8 +315,13 @@ def _code(source: int, target: int, undirected: bool) -> int:
 
 @kernel
 def _slot(pairs: Longs, code: int) -> int:
-    """Where a pair's code is, or the empty slot where it belongs. Half of the slots stay empty."""
-    slot = int((np.uint64(code) * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(32)) & (len(pairs) - 1)
+    """Where a pair's code is, or the empty slot where it belongs. Half of the slots stay empty.
+
+    The first try lies beside the other pairs of its first node, so that a newcomer's edges stay in the processor's
+    cache. Later tries are a stride apart that depends on the pair, so that a hub's do not pile up.
+    """
+    mixed, mask = int((np.uint64(code) * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(27)), len(pairs) - 1
+    slot = (((code >> 31) << 5) + (mixed >> 32)) & mask
     while pairs[slot] != 0 and pairs[slot] != code:
-        slot = (slot + 1) & (len(pairs) - 1)
+        slot = (slot + (mixed | 1)) & mask
     return slot
