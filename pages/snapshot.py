@@ -7,5 +7,5 @@ show_sections(
     answer.page_title("Snapshot", "What do the final degrees tell, without the history?"),
     degrees.snapshot,
     degrees.tails,
-    about.terms("Snapshot", "MLE", "Tail exponent", "Envelope", "Misfit", "Limit law"),
+    about.terms("δ", "Snapshot", "MLE", "Tail exponent", "Envelope", "Misfit", "Limit law"),
 )

@@ -33,7 +33,7 @@ def talk(window=None):
 @cache
 def every_chart():
     results, small = talk(), pa.example("textbook").select(np.arange(50_000) < 2_000)
-    comparison = pa.compare_models(small, runs=3)
+    comparison, words = pa.compare_models(small, runs=3), results.words
     estimates = pd.DataFrame({"mle": [1.9, 2, 2.1], "snapshot": [1.5, 2, 2.6]})
     slips = pd.DataFrame({"student": ["a", "b"], "delta_in": [1, 2], "low": [0.5, 1.5], "high": [1.2, 2.5]})
     return [
@@ -42,13 +42,13 @@ def every_chart():
         timeline.shares_over_time(results.full, ("alpha", "xi", "rho")),
         broadcasts.burst_timeline(results),
         broadcasts.sweep_offsets(results.sweep, 40),
-        broadcasts.sweep_removed(results.sweep, 40),
+        broadcasts.sweep_removed(results.sweep, 40, words.edge),
         offsets.offsets_chart({name: results.full.mle[name] for name in ("delta_in", "delta_out")}),
         tails.hill_chart(results.subject, "out"),
-        models.scores_chart(comparison),
-        models.attachment_charts(comparison.ladder)[0],
-        models.recency_charts(comparison.ladder)[0],
-        models.envelope_charts(comparison, "free", limit_law=True)[0],
+        models.scores_chart(comparison, words),
+        models.attachment_charts(comparison.ladder, words)[0],
+        models.recency_charts(comparison.ladder, words)[0],
+        models.envelope_charts(comparison, "free", words, limit_law=True)[0],
         lessons.power_law(small, TEXTBOOK, "in"),
         lessons.likelihood(Curve.of(1000, 1), 1.0, answer=True),
         lessons.sampling_distributions(estimates, 1000),

@@ -18,8 +18,8 @@ def network_of(pairs, times=None, **options):
     """The network of these (sender, recipient) pairs, in this order."""
     frame = pd.DataFrame(pairs, columns=["source", "target"])
     if times is None:
-        return pa.Network.from_frame(frame, **{"order": "file"} | options)
-    return pa.Network.from_frame(frame.assign(time=times), **{"ties": "kept"} | options)
+        return pa.Network.from_frame(frame, **{"order": "file", "kind": "directed"} | options)
+    return pa.Network.from_frame(frame.assign(time=times), **{"ties": "kept", "kind": "directed"} | options)
 
 
 def pairs_of(network):

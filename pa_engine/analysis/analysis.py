@@ -42,11 +42,16 @@ class Warnings:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Analysis(Displayed):
-    """Each result is computed when it is first asked for. `analyze` asks for all but `models`."""
+    """Each result is computed when it is first asked for. `analyze` asks for all but `models`.
+
+    Attributes:
+        words: What nodes and edges are called where it is displayed, unless a view says otherwise.
+    """
 
     original: Network
     settings: Settings
     workspace: Workspace
+    words: str | None = None
 
     @classmethod
     def of(cls, network: Network, settings: Settings, workspace: Workspace | None = None) -> "Analysis":

@@ -69,4 +69,10 @@ def _directed(recipe: dict[str, Any]) -> Network:
     human = ~is_bot[network.sources]
     pauses = human * random.exponential(size=network.edges) / np.sqrt(np.cumsum(human) + 500)
     seconds = np.cumsum(pauses / pauses.sum() * (end - start).astype(float) * 0.999 + _BOT_SECONDS)
-    return replace(network, labels=labels, times=start + seconds.astype("timedelta64[s]"), order="time")
+    return replace(
+        network,
+        labels=labels,
+        times=start + seconds.astype("timedelta64[s]"),
+        order="time",
+        headings=("sender", "recipient"),
+    )

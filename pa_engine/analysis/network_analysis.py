@@ -14,7 +14,8 @@ from pa_engine.checks.envelope import Envelope, simulate_fit
 from pa_engine.checks.model_comparison import ModelComparison, simulate_ladder
 from pa_engine.checks.spikes import HighestWindow, Spike, Spikes
 from pa_engine.models import Estimator, Fit, Tables, degree_tables
-from pa_engine.models.ladder.fitting import Ladder, fit_ladder
+from pa_engine.models.ladder.curves import DegreeSlope
+from pa_engine.models.ladder.fitting import Ladder, fit_ladder, fit_lean
 from pa_engine.models.linear.implied import implied_law
 from pa_engine.models.linear.limit_law import LimitLaw
 from pa_engine.models.linear.mle import fit, fit_stretches, fit_windows, fits_of
@@ -170,6 +171,13 @@ class NetworkAnalysis(Displayed):
     def ladder(self) -> Ladder:
         """The ladder of models, fitted but not simulated. Raises `InputError` where `compare_models` does."""
         return self.workspace.result(fit_ladder, self.network, self.period, task="Fitting the models")
+
+    @property
+    def lean(self) -> DegreeSlope | None:
+        """The first side's `ladder[side].lean`, without the rest of the ladder. None if too little is known."""
+        if not self.has_history:
+            return None
+        return self.workspace.result(fit_lean, self.network, self.period)
 
     @property
     def models(self) -> ModelComparison:

@@ -4,30 +4,31 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-import numpy as np
 import pandas as pd
 
 from pa_engine.analysis.analysis import Analysis, Warnings
 from pa_engine.analysis.configuration import View
 from pa_engine.analysis.datasets import Dataset
+from pa_engine.analysis.in_period import broadcasts_during, degrees_gained
 from pa_engine.analysis.network_analysis import NetworkAnalysis
 from pa_engine.analysis.sensitivity import robustness, sweep_threshold
-from pa_engine.analysis.stories import WindowStory
 from pa_engine.analysis.stretch import Story, story_of
 from pa_engine.analysis.vocabulary import Vocabulary
-from pa_engine.checks import Broadcasts, Envelope, ModelComparison
+from pa_engine.checks import Broadcasts, Envelope, ModelComparison, can_find_broadcasts
 from pa_engine.checks.among_chosen import AmongChosen
 from pa_engine.checks.change_points import Change
 from pa_engine.checks.spikes import HighestWindow, Spike
 from pa_engine.errors import InputError
 from pa_engine.models import Estimator, Fit, Tables
+from pa_engine.models.ladder.curves import DegreeSlope
 from pa_engine.models.ladder.fitting import Ladder
-from pa_engine.network import Network, Period, Side
+from pa_engine.models.linear.limit_law import LimitLaw
+from pa_engine.network import Network, Period, Side, find_period, whole
 from pa_engine.settings import PartName, Settings
-from pa_engine.stats import DegreeTable
+from pa_engine.stats.rank_envelope import RUNS_TO_TEST
 from pa_engine.stats.tails import PowerLaw
 
-Extra = Literal["test", "snapshot", "tails", "sweep", "checks", "story", "ladder", "models"]
+Extra = Literal["test", "snapshot", "tails", "sweep", "checks", "story", "lean", "ladder", "models"]
 """A slow result, which is gathered only where a section shows it."""
 
 
@@ -36,7 +37,8 @@ class NetworkResults:
     """The results of the full or the reduced network. `NetworkAnalysis` explains each.
 
     Attributes:
-        gained: The degrees that the period's own edges give the nodes that exist at its end.
+        gained: The degrees that the period's own edges give. For the whole history, `degrees`.
+        laws: By estimator and side, the limit law that the fit implies, with the extras that show one.
         snapshot: It has intervals only with the extra `snapshot`.
         envelopes: By estimator, those that were gathered; None where there is nothing to simulate.
         simulated_exponents: By side, the tail exponents of the envelope's networks, with the extra `tails`.
@@ -64,6 +66,7 @@ class NetworkResults:
     stretches: dict[Side, pd.DataFrame]
     degrees: Tables
     gained: Tables
+    laws: dict[tuple[Estimator, Side], LimitLaw | None]
     power_laws: dict[Side, PowerLaw | None]
     envelopes: dict[Estimator, Envelope | None]
     hill_plots: dict[Side, pd.DataFrame]
@@ -75,7 +78,7 @@ class NetworkResults:
     ) -> "NetworkResults":
         """Compute all that needs no simulation, and the extras `test`, `snapshot` and `tails` if they are named."""
         part.estimate()
-        sides = part.network.sides
+        sides, is_whole = part.network.sides, part.period == whole(part.network)
         tested: list[Estimator] = [part.estimator] if "test" in extras else []
         tested += ["snapshot"] if "snapshot" in extras else []
         tails = sides if "tails" in extras else ()
@@ -96,7 +99,8 @@ class NetworkResults:
             varies=part.varies,
             stretches={side: part.stretches(side) for side in sides},
             degrees=part.degrees,
-            gained=part.workspace.result(_gained, part.network, part.period, part.degrees),
+            gained=part.degrees if is_whole else part.workspace.result(degrees_gained, part.network, part.period),
+            laws={(estimator, side): part.law(side, estimator) for estimator in tested for side in sides},
             power_laws={side: part.power_law(side) for side in sides},
             envelopes={estimator: part.envelope(estimator) for estimator in tested},
             hill_plots={side: part.hill_plot(side) for side in tails},
@@ -126,6 +130,15 @@ class NetworkResults:
         """One estimator's test of fit, by default the best's. Raises `KeyError` if it was not gathered."""
         return self.envelopes[estimator or self.estimator]
 
+    def law(self, side: Side, estimator: Estimator | None = None) -> LimitLaw | None:
+        """The limit law of one estimator's fit. It is gathered with that estimator's test."""
+        return self.laws[estimator or self.estimator, side]
+
+    def rejected(self, estimator: Estimator | None = None) -> bool | None:
+        """Whether the test of fit rejects the model. None unless it was gathered, is finished and has enough runs."""
+        tested = self.envelopes.get(estimator or self.estimator)
+        return None if tested is None or tested.runs < max(self.runs, RUNS_TO_TEST) else tested.rejected
+
 
 @dataclass(frozen=True, eq=False)
 class Results:
@@ -133,9 +146,11 @@ class Results:
 
     Attributes:
         dataset: Where the network came from. None for one that only a Python session has.
+        scored_broadcasts: Those of `broadcasts` that reach into the period.
         removes_edges: Whether the reduced network differs from the full one.
         charted: The network that the view puts in the charts.
         stretch: What happened in the stretch of the history that the view asks about.
+        lean: What recency and age leave of the lean in the verdict's network, where that can be told.
         ladder: The rungs fitted to the charted network. `no_ladder` says why, if there are none.
         models: The same, simulated and compared.
     """
@@ -154,9 +169,11 @@ class Results:
     reduced: NetworkResults | None
     subject: NetworkResults
     charted: NetworkResults
+    scored_broadcasts: Broadcasts
     sweep: pd.DataFrame | None
     checks: pd.DataFrame | None
     stretch: Story | None
+    lean: DegreeSlope | None
     ladder: Ladder | None
     no_ladder: str
     models: ModelComparison | None
@@ -181,18 +198,15 @@ class Results:
             *(dataset, analysis.original, analysis.network, analysis.settings, view, analysis.provenance),
             *(analysis.warnings, analysis.broadcasts, analysis.has_broadcasts, analysis.removes_edges),
             *(parts["full"], parts.get("reduced"), parts[subject.name], parts[charted.name]),
+            scored_broadcasts=_scored_broadcasts(analysis),
             sweep=sweep_threshold(analysis) if "sweep" in extras else None,
             checks=robustness(analysis) if "checks" in extras else None,
             stretch=story_of(analysis, view) if "story" in extras else None,
+            lean=subject.lean if "lean" in extras else None,
             ladder=ladder,
             no_ladder=no_ladder,
             models=charted.models if "models" in extras and ladder is not None else None,
         )
-
-    @property
-    def story(self) -> tuple[int, WindowStory] | None:  # OLD
-        """`stretch`, after its window's number."""
-        return self.stretch and (min(self.stretch.window or 1, len(self.charted.windows)), self.stretch.told)
 
     @property
     def about(self) -> Dataset:
@@ -201,6 +215,11 @@ class Results:
         if self.dataset is None and (reading is None or reading.sha256 is None):  # a frame or a graph has no name
             return replace(dataset, title=f"{self.original.kind.capitalize()} network")
         return dataset.unnamed() if self.settings.hide_names else dataset
+
+    @property
+    def can_find_broadcasts(self) -> bool:
+        """Whether this is a directed network whose order is known well enough to show runs."""
+        return can_find_broadcasts(self.network)
 
     @property
     def words(self) -> Vocabulary:
@@ -216,18 +235,17 @@ class Results:
 def words_of(analysis: Analysis, view: View, dataset: Dataset | None = None) -> Vocabulary:
     """What an analysis's nodes and edges are called. A row taken for a header holds names, which may be hidden."""
     about = "" if dataset is None else dataset.title
-    return Vocabulary.of(analysis.original, view.words, about, quoting=not analysis.settings.hide_names)
+    return Vocabulary.of(
+        analysis.original, view.words or analysis.words, about, quoting=not analysis.settings.hide_names
+    )
 
 
-def _gained(network: Network, period: Period, degrees: Tables) -> Tables:
-    if period.start == 0:
-        return degrees
-    gained = {}
-    for side, table in degrees.items():
-        ends = network.ends(side).reshape(network.edges, -1)[period.start : period.stop]
-        counts = np.unique(ends, return_counts=True)[1]
-        gained[side] = DegreeTable.of(np.pad(counts, (0, table.nodes - len(counts))))
-    return gained
+def _scored_broadcasts(analysis: Analysis) -> Broadcasts:
+    network, settings, result = analysis.network, analysis.settings, analysis.workspace.result
+    period = result(find_period, network, settings.since, settings.until)
+    if period == whole(network) or analysis.broadcasts.bursts.empty:
+        return analysis.broadcasts
+    return result(broadcasts_during, network, analysis.broadcasts, period)
 
 
 def _ladder(part: NetworkAnalysis) -> tuple[Ladder | None, str]:

@@ -1,13 +1,14 @@
 """What an outline is made of. Each renderer draws these blocks in its own medium."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import pandas as pd
 
 from pa_engine.analysis.results import Extra, Results
 from pa_engine.outline.charts.spec import Chart
+from pa_engine.outline.origin import Origin
 
 Tone = Literal["text", "small", "verdict", "caution", "note", "problem"]
 
@@ -59,6 +60,13 @@ class Table:
     cells: pd.DataFrame
     numbers: pd.DataFrame | None = None
     numeric: bool = True
+    origin: Origin | None = None
+
+    def of_origin(self, origin: Origin) -> "Table":
+        """The table with this origin beside its numbers, unless it has one."""
+        if self.origin or self.numbers is None:
+            return self
+        return replace(self, origin=origin, numbers=origin.beside(self.numbers))
 
 
 @dataclass(frozen=True)
@@ -104,8 +112,17 @@ Writer = Callable[[Results], Iterable[Block]]
 class Section:
     """A function from results to blocks, and the slow results that must be gathered for it."""
 
-    write: Writer
+    writer: Writer
     extras: tuple[Extra, ...] = ()
+
+    def write(self, results: Results) -> Iterator[Block]:
+        """The blocks. A chart or table that names no origin of its own gets that of the charted network."""
+        origin = Origin.of(results, results.charted)
+        for block in self.writer(results):
+            if isinstance(block, Row):
+                yield Row([item if isinstance(item, Text) else item.of_origin(origin) for item in block.blocks])
+            else:
+                yield block.of_origin(origin) if isinstance(block, Table) else block
 
 
 def section(*extras: Extra) -> Callable[[Writer], Section]:

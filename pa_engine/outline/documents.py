@@ -8,12 +8,23 @@ from pa_engine.checks import ModelComparison
 from pa_engine.network import Network
 from pa_engine.network.kinds import KINDS
 from pa_engine.outline.blocks import Block, Section
+from pa_engine.outline.scope import called
 from pa_engine.outline.sections import about, answer, broadcasts, degrees, ladder, over_time
 
-SUMMARY = (answer.title, answer.cautions, answer.verdict, answer.findings, answer.estimates(brief=True))
+ANSWER = (answer.kind, answer.popularity, answer.cautions, answer.findings, answer.goodness)
+"""What is said first, in every medium."""
+
+SUMMARY = (answer.title, *ANSWER, answer.estimates(brief=True))
 """What fits a screen."""
 
-CHARTED = (degrees.beside_the_model, over_time.course, over_time.shares, broadcasts.accounts, degrees.tails)
+CHARTED = (
+    answer.ageing,
+    degrees.beside_the_model,
+    over_time.course,
+    over_time.shares,
+    broadcasts.accounts,
+    degrees.tails,
+)
 """The sections whose charts an analysis offers in a notebook."""
 
 
@@ -32,10 +43,11 @@ def fit_sections(*, history: bool, everything: bool, checks: bool, sweep: bool) 
 
 def comparison_blocks(results: Results, comparison: ModelComparison, network: str) -> Iterator[Block]:
     """What `pa-engine compare` prints of the full or the reduced `network`."""
+    part = results.reduced if network == "reduced" and results.reduced is not None else results.full
     yield from answer.title.write(results)
-    yield from ladder.verdict_blocks(comparison, f"the {network} network")
-    yield from ladder.curve_blocks(comparison.ladder)
-    yield from ladder.score_blocks(comparison)
+    yield from ladder.verdict_blocks(comparison, results.words, f"the {called(part)}")
+    yield from ladder.curve_blocks(comparison.ladder, results.words)
+    yield from ladder.score_blocks(comparison, results.words)
     yield from about.provenance.write(results)
 
 
@@ -49,7 +61,7 @@ def report_chapters(view: View, *, history: bool, reduced: bool, sweep: bool) ->
     """
     story = [over_time.story] * (view.story is not None)
     return {
-        "Verdict": [answer.cautions, answer.verdict, answer.findings],
+        "Verdict": [*ANSWER, answer.ageing],
         "Estimates": [answer.estimates(), *[answer.referee(answered=True)] * view.checks],
         "Degrees": [degrees.beside_the_model, degrees.tails],
         "Over time": [over_time.course, over_time.stretches, over_time.shares, *story] * history,

@@ -1,166 +1,270 @@
-"""A methods paragraph to adapt for a paper, and the works that it cites. It names no account."""
+"""A methods paragraph to adapt for publication. It names no node."""
 
-from pa_engine.analysis.results import Results
-from pa_engine.checks.change_points import FEWEST_EDGES
-from pa_engine.outline.numbers import when
+from pa_engine.analysis.results import NetworkResults, Results
+from pa_engine.checks.spikes import SPIKE_FACTOR
+from pa_engine.network import delta_name
+from pa_engine.outline.glossary import SYMBOLS, capital
+from pa_engine.outline.numbers import percent
+from pa_engine.outline.scope import is_period, span
 from pa_engine.runtime.version import __version__
 from pa_engine.settings import EDGES_PER_SPAN
 from pa_engine.stats import BLOCKS
 from pa_engine.stats.rank_envelope import LEVEL, RUNS_TO_TEST
 from pa_engine.words import counted, listed
 
-PAPER = (
-    "Wan, P., Wang, T., Davis, R. A. and Resnick, S. I. (2017). Fitting the linear preferential attachment model. "
-    "Electronic Journal of Statistics, 11(2), 3738–3780. arXiv:1703.03095."
-)
-SOFTWARE = f"The pa-engine contributors. pa-engine, version {__version__}. Computer software."
-
-BIBTEX = f"""@article{{wan2017fitting,
-  author  = {{Wan, Phyllis and Wang, Tiandong and Davis, Richard A. and Resnick, Sidney I.}},
-  title   = {{Fitting the linear preferential attachment model}},
-  journal = {{Electronic Journal of Statistics}},
-  year    = {{2017}},
-  volume  = {{11}},
-  number  = {{2}},
-  pages   = {{3738--3780}}
-}}
-@misc{{pa-engine,
-  author = {{{{The pa-engine contributors}}}},
-  title  = {{pa-engine}},
-  note   = {{Computer software, version {__version__}}}
-}}"""
-
-_OTHER_WORKS = {
-    "Bollobás": (
-        "Bollobás, B., Borgs, C., Chayes, J. and Riordan, O. (2003). Directed scale-free graphs. Proceedings of the "
-        "Fourteenth Annual ACM-SIAM Symposium on Discrete Algorithms, 132–139."
-    ),
-    "Myllymäki": (
-        "Myllymäki, M., Mrkvička, T., Grabarnik, P., Seijo, H. and Hahn, U. (2017). Global envelope tests for spatial "
-        "processes. Journal of the Royal Statistical Society, Series B, 79(2), 381–404."
-    ),
-}
-
 
 def methods(results: Results) -> str:
     """What was done to this network with these settings, and nothing that was not."""
-    estimation = _likelihood(results) if results.full.has_history else _snapshot(results)
+    full = results.full
     sentences = [
         *_data(results),
-        "We fitted the directed linear preferential attachment model (Bollobás et al., 2003), in which a known node "
-        "is chosen in proportion to its in-degree plus δ_in as a recipient, and to its out-degree plus δ_out as a "
-        "sender.",
-        *estimation,
+        *_model(full),
+        *(
+            [*_likelihood(full), *_intervals(full), *_course(full), *_lean(results)]
+            if full.has_history
+            else _snapshot(full)
+        ),
         *_broadcasts(results),
+        *_removal(results),
         *_test(results),
-        "The estimates describe an association between degree and new edges, not a cause.",
+        f"The estimates describe an association between degree and new {results.words.edge.many}, not a cause.",
         f"We used pa-engine {__version__}.",
     ]
     return " ".join(sentences)
 
 
-def further_references(paragraph: str) -> list[str]:
-    """The works that a methods paragraph cites besides `PAPER` and `SOFTWARE`."""
-    return [work for author, work in _OTHER_WORKS.items() if author in paragraph]
-
-
 def _data(results: Results) -> list[str]:
     network, settings, full = results.network, results.settings, results.full
+    node, edge = results.words.node, results.words.edge
     order = {"time": "ordered by time", "file": "taken in the order of their rows", "unknown": "in no known order"}
-    said = [f"The data are {counted(network.edges, 'directed edge')} among {counted(network.nodes, 'node')}, "]
-    said[0] += f"{order[network.order]}."
-    if (reading := results.original.reading) is not None and reading.skipped_rows:
-        said.append(f"We skipped {counted(reading.skipped_rows, 'unusable row')}.")
-    if network.ties == "shuffled":
-        said.append("Edges of equal time were put in random order, and the intervals span several such orders.")
-    filters = {"repeated edges from one node to another": settings.first_contacts, "loops": settings.no_loops}
-    if left_out := [what for what, chosen in filters.items() if chosen]:
-        said.append(f"We left out {listed(left_out)}, which left {counted(full.network.edges, 'edge')}.")
-    if (scored := full.period.stop - full.period.start) < full.network.edges:
-        start, end = (
-            when(full.windows["start"].iloc[0], network.order),
-            when(full.windows["end"].iloc[-1], network.order),
-        )
+    said = [
+        f"The {'simulated ' * results.about.simulated}data are {edge.count(network.edges)} among "
+        f"{node.count(network.nodes)}, {order[network.order]}, which we treated as "
+        f"{'an' if network.kind == 'undirected' else 'a'} {network.kind} network."
+    ]
+    if (reading := results.original.reading) is not None:
+        if reading.skipped_rows:
+            said.append(f"We skipped {counted(reading.skipped_rows, 'unusable row')}.")
+        if reading.undated_nodes:
+            said.append(f"We took {node.count(reading.undated_nodes)} with no date to be born when first seen.")
+        if reading.undated_edges:
+            said.append(f"We left out {edge.count(reading.undated_edges)} with no date at either end.")
+    if left_out := ["repeats of a pair"] * settings.first_contacts + ["loops"] * settings.no_loops:
+        said.append(f"We left out {listed(left_out)}, which left {edge.count(full.network.edges)}.")
+    if is_period(full):
+        scored = edge.count(full.period.stop - full.period.start)
+        said.append(f"We scored the {scored} {span(full)}; earlier ones counted toward the degrees.")
+    return said
+
+
+def _model(part: NetworkResults) -> list[str]:
+    words, fit = part.words, part.fit()
+    node = words.node
+    if words.kind == "directed":
+        return [
+            "We fitted the directed linear preferential attachment model (Bollobás et al., 2003), in which a known "
+            f"{node} is chosen in proportion to its in-degree plus δ_in as {words['in'].role.a}, and to its out-degree "
+            f"plus δ_out as {words['out'].role.a}."
+        ]
+    if words.kind == "citation":
+        aged = ", times a factor for its age" * (fit.ageing is not None)
+        said = [
+            f"We fitted Price's (1976) model, in which {node.a} is cited in proportion "
+            f"to its in-degree plus δ_in{aged}."
+        ]
+    elif words.kind == "undirected":
+        said = [
+            f"We fitted a linear preferential attachment model, in which each end of {words.edge.a} falls on a known "
+            f"{node} in proportion to its degree plus δ; δ = 0 is the rule of Barabási and Albert (1999)."
+        ]
+    else:
+        said = [
+            "We fitted a linear preferential attachment model with a pool for each mode, in which a known "
+            f"{words['in'].node} is chosen in proportion to its degree plus δ_in, and a known {words['out'].node} to "
+            "its degree plus δ_out."
+        ]
+    for side, floor in fit.floors.items():
+        if floor:
+            said.append(
+                f"As {words[side].node.many} join with a degree of {floor:,} or more, "
+                f"{SYMBOLS[delta_name(side)]} could "
+                f"go down to −{floor:,}, and the few below that degree were counted as having it."
+            )
+    if fit.no_repeats:
         said.append(
-            f"We scored the {counted(scored, 'edge')} from {start} to {end}; earlier ones counted toward the degrees."
+            f"As pairs hardly ever repeat, {node.a} could not choose itself or a partner that it "
+            "had, by Efron's rule within a moment."
         )
     return said
 
 
-def _likelihood(results: Results) -> list[str]:
-    full = results.full
-    said = [
-        "We estimated both offsets and the probabilities of the five scenarios by maximum likelihood over the "
-        "history (Wan et al., 2017).",
-        "The 95% intervals are profile-likelihood intervals for δ and continuity-corrected Wilson intervals for the "
-        "probabilities. To allow for bursts of activity, each was widened by the slow variation among the sums over "
+def _likelihood(part: NetworkResults) -> list[str]:
+    words, fit = part.words, part.fit()
+    what = "both offsets" if len(part.sides) > 1 else "the offset"
+    what += " and the probabilities of the five scenarios" * ("alpha" in fit.estimates and part.network.moments is None)
+    said = [f"We estimated {what} by maximum likelihood over the history, following Wan et al. (2017)."]
+    if part.network.moments is not None:
+        together = "that share a time" if part.network.by_moments else "that a newcomer brought in consecutive rows"
+        said.append(
+            f"{capital(words.edge.many)} {together} formed one moment of no known order, "
+            "and we scored only the choices of "
+            f"{words.node.many} that existed before their moment."
+        )
+        if part.network.by_moments and (fit.no_repeats or fit.ageing is not None):
+            said.append("Where an order within a moment was needed, it was a shuffle with a fixed seed.")
+        if "alpha" in fit.estimates:
+            said.append("The intervals of the five scenarios' probabilities span the orders that the moments allow.")
+    if (ageing := fit.ageing) is not None:
+        said.append(
+            "The factor for age was constant within bins of age, four to an octave, and "
+            "estimated jointly with δ_in, whose "
+            "interval allows for it. The half-life is the time from its peak until the "
+            "nearest falling curve reaches half."
+        )
+        if ageing.uncorrected is not None:
+            said.append(
+                "As the dates are coarse, we removed δ_in's bias by simulating the fit, "
+                "coarsening it alike and refitting."
+            )
+    return said
+
+
+def _intervals(part: NetworkResults) -> list[str]:
+    shares = ", and continuity-corrected Wilson intervals for the probabilities" * ("alpha" in part.fit().estimates)
+    return [
+        f"The 95% intervals are profile-likelihood intervals for δ{shares}.",
+        "To allow for bursts of activity, each was widened by the slow variation among the sums over "
         f"{BLOCKS} consecutive blocks of steps, with Student's t, and is never narrower than under the model.",
+        "As bursts multiply δ, its upper limit was also stretched on the log scale, by at most a factor of two.",
     ]
-    if len(full.windows) > 1:
-        said.append(
-            f"We repeated the fit in consecutive windows of {counted(full.window, 'edge')}, the last taking the "
-            "remainder, with degrees counted over the whole history."
+
+
+def _course(part: NetworkResults) -> list[str]:
+    said = []
+    if len(part.windows) > 1:
+        cut = (
+            "the last taking the remainder" if part.network.moments is None else "or more, so that none splits a moment"
         )
-    if full.can_show_changes:
         said.append(
-            "We sought change points in each δ by binary segmentation with a score statistic, calibrated by "
-            f"permuting blocks of steps, in stretches of at least {FEWEST_EDGES:,} edges."
+            f"We repeated the fit in consecutive windows of {part.words.edge.count(part.window)}, {cut}, with degrees "
+            "counted over the whole history."
+        )
+    if part.can_show_changes:
+        said.append(
+            "We sought change points in δ over the whole history: by binary segmentation with a score statistic, "
+            "calibrated by permuting blocks of steps, and then for shorter steps in "
+            "each remaining stretch, each tested "
+            "against the variation around it."
+        )
+    if part.spikes:
+        said.append(f"A spike is a stretch whose δ is at least {SPIKE_FACTOR} times the median over the history.")
+    return said
+
+
+def _lean(results: Results) -> list[str]:
+    nodes = results.words.chosen.node.many
+    said = [f"We fitted δ again to the choices among the {nodes} that had been chosen before."]
+    if results.lean is not None and results.lean.alone.known:
+        said.append(
+            "The lean left once recency or age is counted is the mean slope of log weight on log degree in a model "
+            "with that factor, over the slope without it; those weights are products of binned factors, fitted by "
+            "penalised maximum likelihood."
         )
     return said
 
 
-def _snapshot(results: Results) -> list[str]:
-    said = [
-        "Without a history, we used the snapshot estimator of Wan et al. (2017), which takes the final degrees "
-        "alone and assumes that nodes arrive one at a time and at a steady rate."
-    ]
-    if any(estimate.low <= estimate.high for estimate in results.full.snapshot.estimates.values()):
-        said.append("Its 95% intervals are percentiles of a parametric bootstrap, and hold only under the model.")
+def _snapshot(part: NetworkResults) -> list[str]:
+    nodes = part.words.node.many
+    if part.words.kind == "directed":
+        said = [
+            "Without a history, we used the snapshot estimator of Wan et al. (2017), which takes the final degrees "
+            f"alone and assumes that {nodes} arrive one at a time and at a steady rate."
+        ]
+    else:
+        corrected = ", and corrected its bias by simulation" * bool(getattr(part.snapshot, "corrections", None))
+        said = [
+            "Without a history, we solved for the δ at which the final degrees meet the likelihood equation that holds "
+            f"if {nodes} arrive at a steady rate{corrected}."
+        ]
+    if any(estimate.low <= estimate.high for estimate in part.snapshot.estimates.values()):
+        wilson = " Those of the probabilities are at least Wilson's." * ("alpha" in part.snapshot.estimates)
+        said.append(
+            "The 95% intervals come from a parametric bootstrap of "
+            f"{counted(part.runs, 'network')}, and hold only under "
+            "the model. Each limit is the wider of the bias-corrected percentile and the refits' quantile reflected "
+            f"about the estimate on the square-root scale.{wilson}"
+        )
     return said
 
 
 def _broadcasts(results: Results) -> list[str]:
-    if (reduced := results.reduced) is None:
+    if not results.can_find_broadcasts:
         return []
-    settings, accounts = results.settings, results.broadcasts.accounts
-    span = (
-        counted(settings.span, "minute") if results.network.dated else counted(settings.span * EDGES_PER_SPAN, "edge")
+    if results.network.reduced:
+        return ["Broadcasters had been removed beforehand, and we did not search again."]
+    settings, words = results.settings, results.words
+    within = (
+        counted(settings.span, "minute") if results.network.dated else words.edge.count(settings.span * EDGES_PER_SPAN)
     )
     act = (
-        f"sent at least {settings.threshold:,} consecutive edges"
+        f"{words['out'].did} at least {settings.threshold:,} consecutive {words.edge.many}"
         if settings.detector == "runs"
-        else f"reached at least {settings.threshold:,} distinct recipients within {span}"
+        else f"reached at least {settings.threshold:,} distinct {words['in'].role.many} within {within}"
     )
-    flagged = int(accounts["flagged"].sum())
-    said = [f"We flagged as a broadcaster any node that {act}, and found {f'{flagged:,}' if flagged else 'none'}."]
+    flagged = int(results.broadcasts.accounts["flagged"].sum())
+    said = [
+        f"We flagged as a broadcaster any {words.node} that {act}, and found {f'{flagged:,}' if flagged else 'none'}."
+    ]
     if results.warnings.mailbox_owner is not None:
-        said.append("The owner of the mailbox was exempt.")
+        said.append(f"The one {words.node} that is on nearly all {words.edge.many} was exempt.")
     if settings.keep:
-        said.append(f"We chose to keep the edges of {counted(len(settings.keep), 'node')}, flagged or not.")
-    if settings.drop:
-        said.append(f"We chose to drop all edges sent by {counted(len(settings.drop), 'node')}, flagged or not.")
-    if results.removes_edges:
-        what = "the edges in the broadcasters' bursts" if settings.remove == "bursts" else "the broadcasters' edges"
-        removing = f"Removing {what if flagged else 'these'}, and the nodes left without an edge,"
-        size = f"{counted(reduced.network.edges, 'edge')} and {counted(reduced.network.nodes, 'node')}"
         said.append(
-            f"{removing} gave a reduced network of {size}, which we fitted in the same way."
-            if reduced.network.edges
-            else f"{removing} left nothing."
+            f"We chose to keep the {words.edge.many} of {words.node.count(len(settings.keep))}, flagged or not."
         )
-        said.append(f"The conclusions are about the {results.subject.name} network.")
     return said
 
 
+def _removal(results: Results) -> list[str]:
+    settings, node, edge = results.settings, results.words.node, results.words.edge
+    said = [f"We chose to drop the {edge.many} of {node.count(len(settings.drop))}."] * bool(settings.drop)
+    if (reduced := results.reduced) is None or not results.removes_edges:
+        return said
+    what = (
+        f"the {edge.many} in the broadcasters' bursts"
+        if settings.remove == "bursts"
+        else f"the broadcasters' {edge.many}"
+    )
+    if not (results.broadcasts.accounts["flagged"] & results.broadcasts.accounts["removed"]).any():
+        what = "these"
+    elif settings.drop:
+        what = f"these and {what}"
+    removing = f"Removing {what}, and the {node.many} left without any,"
+    size = f"{edge.count(reduced.network.edges)} and {node.count(reduced.network.nodes)}"
+    fitted = f"{removing} gave a reduced network of {size}, which we fitted in the same way."
+    outcome = fitted if reduced.network.edges else f"{removing} left nothing."
+    return [*said, outcome, f"The conclusions are about the {results.subject.name} network."]
+
+
 def _test(results: Results) -> list[str]:
-    tested = results.subject.envelope()
+    subject = results.subject
+    tested = subject.envelope()
     if tested is None or tested.runs < RUNS_TO_TEST:
         return ["The fit was not tested."]
-    return [
-        f"We compared the in- and the out-degrees, in logarithmic bins, with those of {tested.runs:,} networks "
+    degrees = listed([results.words[side].degree.many for side in subject.sides])
+    said = [
+        f"We compared the {degrees}, in logarithmic bins, with those of {tested.runs:,} networks "
         f"simulated from the fitted model (seed {results.settings.seed}), by a global envelope test on extreme rank "
-        f"length (Myllymäki et al., 2017) at the {100 * LEVEL:g}% level for each. As the parameters were fitted, its "
-        "p-values are approximate.",
+        f"length (Myllymäki et al., 2017) at the {100 * LEVEL:g}% "
+        f"level{' for each' * (len(subject.sides) > 1)}. As the "
+        "parameters were fitted, its p-values are approximate."
+    ]
+    if tested.drawn is not None:
+        said.append(
+            "The simulations replayed the observed arrivals and moments, and drew only the scored choices, "
+            f"{percent(tested.drawn)} of the ends."
+        )
+    return [
+        *said,
         "Misfit is the mean absolute difference, in log₁₀, between the observed and the median simulated share of "
-        "nodes of degree k or more, for k = 1, 2, 4, … up to the tenth-largest degree.",
+        f"{results.words.node.many} of degree k or more, for k = 1, 2, 4, … up to the tenth-largest degree.",
     ]

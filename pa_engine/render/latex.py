@@ -1,32 +1,44 @@
 """The estimates as a LaTeX table."""
 
 import math
+import re
 
-from pa_engine.analysis.results import Results
-from pa_engine.models.fit import PARAMETERS
+from pa_engine.analysis.results import NetworkResults, Results
+from pa_engine.analysis.vocabulary import Vocabulary
 from pa_engine.network import SIDES
-from pa_engine.outline.details import made_with
-from pa_engine.outline.glossary import STATUS_REASONS
-from pa_engine.outline.numbers import rounded
-from pa_engine.outline.tables import main_fits
+from pa_engine.network.kinds import KINDS
+from pa_engine.outline.glossary import STATUS_REASONS, SYMBOLS, capital
+from pa_engine.outline.numbers import RAISED, rounded
+from pa_engine.outline.provenance import made_with
+from pa_engine.outline.scope import called
+from pa_engine.outline.tables import main_fits, parameters_in
 from pa_engine.stats import Estimate
 
-_SYMBOLS = {name: rf"$\{name}$" for name in PARAMETERS} | {
+_SYMBOLS = {name: rf"$\{name}$" for name in SYMBOLS} | {
     f"delta_{side}": rf"$\delta_{{\mathrm{{{side}}}}}$" for side in SIDES
 }
+_ESCAPES = str.maketrans(
+    {mark: rf"\{mark}" for mark in "#$%&_{}"} | {mark: rf"{{\ttfamily\char{ord(mark)}}}" for mark in '\\^~<>|"[]'}
+)
+_LOWERED = {raised: chr(plain) for plain, raised in RAISED.items()}
 
 
 def estimates_latex(results: Results) -> str:
     """A `table` of each network's best fit, rounded to its uncertainty. It needs the booktabs package.
 
-    A user's text stands only in a comment, so any engine compiles it.
+    A user's text is escaped, or stands only in a comment if it is not ASCII, so any engine compiles it.
     """
     fits = main_fits(results)
-    names = [name for name in PARAMETERS if any(name in fit.estimates for fit in fits.values())]
+    names, words = parameters_in(fits.values()), results.words
+    if not f"{words.node.many}{words.edge.many}".isascii():
+        words = Vocabulary.usual(words.kind)
     estimates = [_row(_SYMBOLS[name], [_cells(fit[name]) for fit in fits.values()]) for name in names]
     sizes = [
-        _row(size.capitalize(), [_spanning(f"{getattr(part.degrees['in'], size):,}") for part in results.parts])
-        for size in ("nodes", "edges")
+        _row(capital(noun.many).translate(_ESCAPES), [_spanning(f"{count:,}") for count in counts])
+        for noun, counts in (
+            (words.node, [_nodes(part) for part in results.parts]),
+            (words.edge, [part.period.stop for part in results.parts]),
+        )
     ]
     body = [
         r"\toprule",
@@ -40,11 +52,11 @@ def estimates_latex(results: Results) -> str:
         r"\bottomrule",
     ]
     lines = [
-        "% " + "".join(c if c.isprintable() else " " for c in made_with(results)),
+        "% " + "".join(c if c.isprintable() else " " for c in f"{results.about.title}. {made_with(results)}"),
         r"% Needs \usepackage{booktabs}.",
         r"\begin{table}",
         r"  \centering",
-        rf"  \caption{{{_caption(results)}}}",
+        rf"  \caption{{{_caption(results, words)}}}",
         r"  \label{tab:pa-estimates}",
         r"  \smallskip",
         rf"  \begin{{tabular}}{{l{'rc' * len(fits)}}}",
@@ -55,22 +67,32 @@ def estimates_latex(results: Results) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _caption(results: Results) -> str:
+def _caption(results: Results, words: Vocabulary) -> str:
     full, settings, model = results.full, results.settings, "the linear preferential attachment model"
+    about, edges = results.about, words.edge.many.translate(_ESCAPES)
+    data = about.title.translate(_ESCAPES) if about.title.isascii() and about.title.isprintable() else "the network"
+    model += f"{' with ageing' * (full.fit().ageing is not None)} for {data}{' (simulated)' * about.simulated}"
     if full.has_history:
         said = [rf"Maximum-likelihood estimates of {model}, with 95\% intervals that allow for bursts of activity."]
     else:
         said = [f"Snapshot estimates of {model}. Their bootstrap intervals hold only if the model does."]
-    said += ["Repeated edges are left out."] * settings.first_contacts + ["Loops are left out."] * settings.no_loops
+    said += ["Repeated pairs are left out."] * settings.first_contacts + ["Loops are left out."] * settings.no_loops
     if full.period.stop - full.period.start < full.network.edges:
-        said.append(f"Only edges {full.period.start + 1:,} to {full.period.stop:,} of the full network are scored.")
-    if results.removes_edges:
+        said.append(f"Only {edges} {full.period.start + 1:,} to {full.period.stop:,} of the {called(full)} are scored.")
+    if results.removes_edges and not results.can_find_broadcasts:
+        said.append(f"The reduced network is without the {edges} of nodes that were dropped by choice.")
+    elif results.removes_edges:
         found = f"found at a threshold of {settings.threshold:,}"
-        picked = ", with some accounts kept or dropped by choice" if settings.keep or settings.drop else ""
+        picked = ", with some nodes kept or dropped by choice" if settings.keep or settings.drop else ""
         said.append(f"The reduced network is without the broadcasts {found}{picked}.")
     if any(changes for part in results.parts for changes in part.change_points.values()):
-        changed = (part.name for part in results.parts if any(part.change_points.values()))
-        said.append(rf"In the {' and the '.join(changed)} network $\delta$ changes over time, so it is an average.")
+        changed = (called(part) for part in results.parts if any(part.change_points.values()))
+        said.append(rf"In the {' and the '.join(changed)} $\delta$ changes over time, so it is an average.")
+    for part in results.parts:
+        if (rejected := part.rejected()) is not None:
+            said.append(
+                f"The test of fit {'rejects' if rejected else 'does not reject'} the model for the {called(part)}."
+            )
     estimates = [estimate for fit in main_fits(results).values() for estimate in fit.estimates.values()]
     if reasons := sorted({STATUS_REASONS[estimate.status] for estimate in estimates if math.isnan(estimate.value)}):
         said.append(f"A dash in place of an estimate: {'; '.join(reasons)}.")
@@ -81,7 +103,15 @@ def _cells(estimate: Estimate) -> str:
     if math.isnan(estimate.value):
         return "-- & --"
     value, low, high = rounded(estimate, value_digits=2)
-    return f"{value} & {'--' if math.isnan(estimate.low) else f'[{low}, {high}]'}".replace("∞", r"$\infty$")
+    cells = f"{value} & {'--' if math.isnan(estimate.low) else f'[{low}, {high}]'}"
+    cells = re.sub(r"\s×\s10([⁻⁰¹²³⁴-⁹]+)", lambda power: rf"$\times 10^{{{power[1].translate(_LOWERED)}}}$", cells)
+    return cells.replace("∞", r"$\infty$").replace("−", "$-$")
+
+
+def _nodes(part: NetworkResults) -> int:
+    """The nodes at the end of the period, of both modes where there are two."""
+    counts = [table.nodes for table in part.degrees.values()]
+    return sum(counts) if KINDS[part.network.kind].own_pools else counts[0]
 
 
 def _spanning(text: str) -> str:

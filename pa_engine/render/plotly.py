@@ -37,7 +37,11 @@ def _heading(chart: Chart) -> dict[str, Any]:
     """The title, with room for it and the legend above the panels. Plotly does not break long lines itself."""
     lines = textwrap.wrap(chart.title, 70)
     top, place = 22 * len(lines) + 48, {"x": 0, "y": 1, "yanchor": "top", "pad": {"l": 8, "t": 22}}
-    title = {"text": "<br>".join(map(text, lines)), "font": {"size": 16}} | place
+    title: dict[str, Any] = {"text": "<br>".join(map(text, lines)), "font": {"size": 16}} | place
+    if chart.origin is not None:
+        data = textwrap.wrap(str(chart.origin), 100)
+        title["subtitle"] = {"text": "<br>".join(map(text, data)), "font": {"size": 11}}
+        top += 16 * len(data) + 4
     return {"title": title, "margin": _MARGIN | {"t": top}, "height": chart.height + top}
 
 

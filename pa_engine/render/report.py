@@ -7,6 +7,7 @@ from markupsafe import Markup
 from pa_engine.analysis.analysis import Analysis
 from pa_engine.analysis.configuration import View
 from pa_engine.analysis.datasets import Dataset
+from pa_engine.checks import can_find_broadcasts
 from pa_engine.outline.blocks import Block, Heading, Text, Title
 from pa_engine.outline.documents import report_chapters
 from pa_engine.outline.sections import answer
@@ -20,7 +21,10 @@ def report_html(
     """The report, in UTF-8. It is never provisional, and the same arguments give the same bytes."""
     analysis = replace(analysis, workspace=replace(analysis.workspace, later=None))
     chapters = report_chapters(
-        view, history=analysis.full.has_history, reduced=analysis.reduced is not None, sweep=sweep
+        view,
+        history=analysis.full.has_history,
+        reduced=can_find_broadcasts(analysis.network),
+        sweep=sweep,
     )
     blocks = {name: written(analysis, sections, view, dataset) for name, sections in chapters.items() if sections}
     (heading,) = (block for block in written(analysis, [answer.title], view, dataset) if isinstance(block, Title))

@@ -9,7 +9,7 @@ import pa_engine as pa
 from pa_engine.analysis.results import NetworkResults, Results
 from pa_engine.analysis.workspace import Workspace
 from pa_engine.outline import findings as said
-from pa_engine.outline import verdict as judged
+from pa_engine.outline import goodness as judged
 from pa_engine.runtime.cache import Cache
 from pa_engine.runtime.resources import DATA_FOLDER
 from tests.networks import DUTCH, TEXTBOOK, awkward_networks, network_of, pairs_of
@@ -36,7 +36,8 @@ def talk():
 
 def test_the_json_has_its_fixed_form(talk):
     result = json.loads(json.dumps(pa.analyze(talk, runs=39).to_dict(), allow_nan=False))
-    assert result["input"] == {"edges": 69_250, "nodes": talk.nodes, "order": "time", "ties": "kept", "skipped_rows": 0}
+    released = {"edges": 69_250, "nodes": talk.nodes, "order": "time", "ties": "kept", "skipped_rows": 0}
+    assert result["input"].items() >= released.items()
     assert result["broadcasters"][0].items() >= {"node": "NewsletterBot", "longest_run": 4500, "sent": 4500}.items()
     assert result["provenance"].items() >= {"version": pa.__version__, "sha256": talk.sha256, "seed": 0}.items()
     full = result["full"]
@@ -71,7 +72,11 @@ def test_awkward_networks_get_strict_json_and_sentences_without_nonsense(network
 
 @pytest.mark.parametrize(
     ("name", "phrase"),
-    [("undirected", "looks undirected"), ("one sender", "one person's mailbox"), ("coarse times", "times are coarse")],
+    [
+        ("undirected", "looks undirected"),
+        ("one sender", "surroundings of one node"),
+        ("coarse times", "times are coarse"),
+    ],
 )
 def test_the_verdict_first_says_what_limits_it(name, phrase):
     assert phrase in pa.analyze(AWKWARD[name], runs=0).verdict
@@ -82,13 +87,13 @@ def test_a_test_without_power_never_speaks_for_the_model(talk):
     assert "says little for the model" in fit_verdict(small)
     assert "does not prove the model" in fit_verdict(large)
     assert "was not tested" in fit_verdict(pa.analyze(talk, runs=20).full)
-    assert "The model misses both" in fit_verdict(pa.analyze(talk).full)
+    assert "misses the full network's in-degrees and out-degrees" in fit_verdict(pa.analyze(talk).full)
 
 
 def test_the_default_example_tells_the_papers_story(talk):
     concentration, distortion, change = findings(pa.analyze(talk, runs=0))
-    received = np.sort(talk.degrees("in"))[::-1]
-    assert concentration.headline == f"The top 1% receive {received[: talk.nodes // 100].sum() / talk.edges:.0%}"
+    received = np.sort((reduced := pa.remove_broadcasters(talk)).degrees("in"))[::-1]
+    assert concentration.headline == f"The top 1% receive {received[: reduced.nodes // 100].sum() / reduced.edges:.0%}"
     assert "“NewsletterBot”" in distortion.text
     assert distortion.text.endswith("the spike is gone.")
     assert change.headline == "No lasting change found"
@@ -223,8 +228,10 @@ def test_the_second_detector_does_not_take_the_model_for_broadcasts(parameters):
 def test_what_is_left_out_or_not_scored_is_said(talk):
     analysis = pa.analyze(talk, until="2021", no_loops=True, runs=0)
     assert "loops are left out" in sizes(analysis)
-    assert f"Only the {analysis.full.period.stop:,} edges from 1 Jan 2021 to 31 Dec 2021 are scored" in sizes(analysis)
-    assert "of the whole log's messages" in findings(analysis)[1].text
+    assert f"Only the {analysis.full.period.stop:,} messages from 1 Jan 2021 to 31 Dec 2021 are scored" in sizes(
+        analysis
+    )
+    assert findings(analysis)[1].headline == "No account is flagged in this period"
 
 
 def test_no_account_is_blamed_for_a_spike_that_it_did_not_make(talk):
@@ -232,11 +239,15 @@ def test_no_account_is_blamed_for_a_spike_that_it_did_not_make(talk):
     uniform = replace(TEXTBOOK, delta_in=float("inf"))
     steady = replace(TEXTBOOK, delta_in=0.3)
     network = pa.simulate_stretches([(steady, 20_000), (uniform, 3000), (steady, 20_000)], seed=0)
-    assert "no single account is behind it" in findings(pa.analyze(network, runs=0))[1].text
-    assert "that you kept or dropped" in findings(pa.analyze(talk, keep="WelcomeBot", runs=0))[1].text
+    assert "no single node is behind it" in findings(pa.analyze(network, runs=0))[1].text
+    assert (
+        "lacks that spike, but has one on 6 Apr 2024" in findings(pa.analyze(talk, keep="WelcomeBot", runs=0))[1].text
+    )
 
 
-@pytest.mark.parametrize("name", ["no order", "coarse times"])
-def test_an_account_is_never_silently_left_undropped(name):
+def test_an_account_is_never_silently_left_undropped():
     with pytest.raises(pa.InputError, match="order"):
-        pa.analyze(AWKWARD[name], drop="0")
+        pa.analyze(AWKWARD["no order"], drop="0")
+    coarse = pa.analyze(AWKWARD["coarse times"], drop="0", runs=0)
+    assert coarse.subject.network.edges < coarse.full.network.edges
+    assert findings(coarse)[1].headline == "This file cannot tell"

@@ -9,12 +9,14 @@ import plotly.graph_objects as go
 import pytest
 
 from pa_engine import compare_models
+from pa_engine.analysis.vocabulary import MESSAGES
 from pa_engine.checks.broadcasts.accounts import remove_broadcasters
 from pa_engine.checks.judgement import Score, judge
 from pa_engine.io.files import read, save
 from pa_engine.models.linear.parameters import Parameters
 from pa_engine.models.linear.simulate_edges import simulate
 from pa_engine.network.kinds import SIDES
+from pa_engine.outline import attachment as curves
 from pa_engine.outline import models as words
 from pa_engine.outline.charts import models as charts
 from pa_engine.render.plotly import figure
@@ -30,7 +32,12 @@ def judged(misfits, gains=(0, 0, 0, 0), chance=0.03, width=0.01):
         Score(Interval.around(gain, width), Interval(misfit), chance)
         for misfit, gain in zip(misfits, gains, strict=True)
     )
-    return judge({name: dict.fromkeys(SIDES, score) for name, score in zip(words.MODELS, scores, strict=False)})
+    return judge(
+        {
+            name: dict.fromkeys(SIDES, score)
+            for name, score in zip(("paper", "arrivals", "free", "recency"), scores, strict=False)
+        }
+    )
 
 
 def command(*arguments):
@@ -78,22 +85,30 @@ def test_a_misfit_or_a_gain_within_chance_does_not_unseat_the_paper():
 )
 def test_is_attachment_linear(theta, answer):
     fitted = compare_models(simulate(BASIC, 1_000, seed=1), runs=0).ladder["in"]
-    said = words.linearity(replace(fitted, exponent=replace(fitted.exponent, theta=theta)), "in")
+    said = curves.linearity(replace(fitted, exponent=replace(fitted.exponent, theta=theta)), MESSAGES, "in")
     assert answer in said.replace("\xa0", " ")
 
 
 def test_the_verdict_on_college_messages(college):
-    first, _, advice = words.verdict(college, "the reduced network")
+    first, _, advice = words.verdict(college, MESSAGES, "the reduced network")
     assert "reduced network's in-degrees, typically by a factor of 1.8. Uneven arrivals explain 96%" in first
     assert "To foresee the next message, use “recency”: it typically gives the true recipient 8.1 times" in advice
-    assert "So 23% (" in words.lean(college.ladder["in"], "in")
-    assert "470 times as likely to send just after it sent" in words.recency(college.ladder["out"], "out")
-    assert words.scores_table(college)["Gain, in"][3] == "2.10\n1.89 to 2.30"
+    assert "Once recency is counted, 23% (" in curves.lean(college.ladder["in"], MESSAGES, "in")
+    assert "470 times as likely to send a message just after it sent one" in curves.recency(
+        college.ladder["out"], MESSAGES, "out"
+    )
+    assert words.scores_table(college, MESSAGES)["Gain, recipients"][3] == "2.10\n1.89 to 2.30"
 
 
 def test_charts_are_valid_and_draw_the_results(college):
-    attachment, recency = charts.attachment_charts(college.ladder), charts.recency_charts(college.ladder)
-    scores, envelopes = charts.scores_chart(college), charts.envelope_charts(college, "free", limit_law=True)
+    attachment, recency = (
+        charts.attachment_charts(college.ladder, MESSAGES),
+        charts.recency_charts(college.ladder, MESSAGES),
+    )
+    scores, envelopes = (
+        charts.scores_chart(college, MESSAGES),
+        charts.envelope_charts(college, "free", MESSAGES, limit_law=True),
+    )
     for chart in (*attachment, *recency, scores, *envelopes):
         go.Figure(figure(chart).to_dict())
 
@@ -102,19 +117,21 @@ def test_charts_are_valid_and_draw_the_results(college):
 
     fitted = college.ladder["out"]
     assert drawn(attachment[1], "Fitted")["y"] == pytest.approx(fitted.attachment["weight"].tolist(), rel=1e-4)
-    assert drawn(recency[1], "Since it received")["y"] == pytest.approx(fitted.since_other["weight"].tolist(), rel=1e-4)
+    assert drawn(recency[1], "Since it received one")["y"] == pytest.approx(
+        fitted.since_other["weight"].tolist(), rel=1e-4
+    )
     gains = college.summary["gain"].xs("out", level="side").tolist()
-    assert drawn(scores, "Senders (out)")["x"] == pytest.approx(gains, rel=1e-4)
+    assert drawn(scores, "Senders")["x"] == pytest.approx(gains, rel=1e-4)
 
 
 @pytest.mark.parametrize("runs", [0, 2, 10])
 def test_a_side_without_results_has_a_reason_and_no_chart(runs):
     comparison = compare_models(simulate(replace(BASIC, alpha=1, beta=0, gamma=0), 2_000, seed=1), runs)
-    assert words.cautions(comparison.ladder)[0].startswith("Senders have no results: fewer than 100")
-    assert [chart.name for chart in charts.attachment_charts(comparison.ladder)] == ["attachment-in"]
-    assert set(words.scores_table(comparison)["Gain, out"]) == {"–"}
-    assert ("at least 10 runs" in words.verdict(comparison, "the full network")[0]) == (runs < 10)
-    assert "NaN" not in figure(charts.scores_chart(comparison)).to_json()
+    assert words.cautions(comparison.ladder, MESSAGES)[0].startswith("Senders have no results: fewer than 100")
+    assert [chart.name for chart in charts.attachment_charts(comparison.ladder, MESSAGES)] == ["attachment-in"]
+    assert set(words.scores_table(comparison, MESSAGES)["Gain, senders"]) == {"–"}
+    assert ("at least 10 runs" in words.verdict(comparison, MESSAGES, "the full network")[0]) == (runs < 10)
+    assert "NaN" not in figure(charts.scores_chart(comparison, MESSAGES)).to_json()
 
 
 def test_the_command_gives_the_librarys_numbers_and_saves_a_network(tmp_path):

@@ -31,7 +31,8 @@ def test_a_dot_stands_at_its_windows_estimate_and_date_and_carries_its_row():
     (dots,) = (trace for trace in drawn.data if trace.customdata)
     assert list(dots.customdata) == list(range(len(windows)))
     np.testing.assert_allclose(dots.y, windows["delta_in"], rtol=1e-4)
-    assert list(np.array(dots.x, "datetime64[ms]")) == list(windows["end"].to_numpy().astype("datetime64[ms]"))
+    middles = (windows["start"] + (windows["end"] - windows["start"]) / 2).to_numpy()
+    assert np.abs(np.array(dots.x, "datetime64[ms]") - middles).max() <= np.timedelta64(1, "s")
     assert drawn.layout.xaxis.type == "date"
 
 

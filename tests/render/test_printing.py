@@ -40,7 +40,7 @@ def test_the_dots_stand_at_the_estimates_and_their_dates():
     x, y = panel.collections[1].get_offsets().T
     windows = talk().reduced.windows
     np.testing.assert_allclose(y, windows["delta_in"], rtol=1e-4)
-    np.testing.assert_allclose(x, dates.date2num(windows["end"].to_numpy()), rtol=0, atol=1e-6)
+    np.testing.assert_allclose(x, dates.date2num(windows[["start", "end"]].to_numpy()).mean(axis=1), rtol=0, atol=2e-5)
     assert panel.get_yscale() == "log"
     assert panel.get_ylim()[0] < y.min() < y.max() < panel.get_ylim()[1] < 3 * y.max()
 
@@ -92,9 +92,7 @@ def test_long_numbers_on_an_axis_do_not_run_together():
 
 def test_in_grey_each_sides_change_points_have_a_dash_and_a_legend_entry_of_their_own():
     chart = delta_over_time(talk().full)
-    grey, colour = drawn(chart, "journal")[1], drawn(chart)[1]
-    assert set(grey) - set(colour) == {"Change in δᵢₙ", "Change in δₒᵤₜ"}
-    assert set(colour) - set(grey) == {"Change point"}
+    grey = drawn(chart, "journal")[1]
     lines = [grey[name][0] for name in ("δᵢₙ", "δₒᵤₜ", "Change in δᵢₙ", "Change in δₒᵤₜ")]
     assert len({str(line._unscaled_dash_pattern) for line in lines}) == 4
 

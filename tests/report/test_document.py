@@ -13,9 +13,10 @@ from pa_engine.analysis.results import Results
 from pa_engine.analysis.workspace import Workspace
 from pa_engine.cli import commands
 from pa_engine.outline.charts.timeline import deltas_over_time
+from pa_engine.outline.goodness import fit_verdict
 from pa_engine.outline.methods import methods
 from pa_engine.outline.numbers import rounded
-from pa_engine.outline.verdict import verdict
+from pa_engine.outline.popularity import answer
 from pa_engine.render.latex import estimates_latex
 from tests.report.samples import COLUMNS, NAMES, Page, named_rows
 
@@ -34,9 +35,15 @@ def network_of(sources, targets, **options):
 
 
 def test_the_report_has_the_dashboards_sentences_numbers_and_charts_and_needs_nothing_else(talk):
-    page, results = Page(report(talk)), Results.of(talk, ["test"])
+    page, results = Page(report(talk)), Results.of(talk, ["test", "lean"])
     titles = [chart.title for chart in deltas_over_time(results)]
-    for sentence in (*verdict(results.subject), *titles, methods(results), "Which model does better?"):
+    for sentence in (
+        *answer(results.subject, results.lean),
+        fit_verdict(results.subject),
+        *titles,
+        methods(results),
+        "Which model does better?",
+    ):
         assert sentence.replace("δ_", "δ") in page.text
     for phrase in (
         "NewsletterBot",
@@ -74,14 +81,14 @@ def shuffled(network):
     ("make", "options", "charts", "said", "unsaid"),
     [
         (lambda n: replace(n, order="unknown"), {}, 4, "snapshot estimator of Wan", "maximum likelihood over"),
-        (shuffled, {}, 12, "put in random order", "We flagged"),
-        (lambda n: n.select(np.arange(2000) < 10), {}, 5, "10 directed edges", "We sought change points"),
+        (shuffled, {}, 12, "formed one moment", "We flagged"),
+        (lambda n: n.select(np.arange(2000) < 10), {}, 5, "10 links among", "We sought change points"),
         (lambda _: network_of("a", "b", order="file"), {"story": 1}, 5, "The fit was not tested", "Myllymäki"),
         (
             lambda _: network_of("a" * 50 + "b" * 50, map(str, range(100)), order="file"),
             {"network": "reduced", "story": 3, "checks": True, "sweep": True},
             4,
-            "The reduced network has no edge to chart",
+            "The reduced network has no link to chart",
             "gave a reduced network",
         ),
     ],

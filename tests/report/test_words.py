@@ -6,7 +6,8 @@ import pytest
 
 import pa_engine as pa
 from pa_engine.analysis.results import Results
-from pa_engine.outline.methods import further_references, methods
+from pa_engine.outline.methods import methods
+from pa_engine.outline.references import further_references
 from pa_engine.render import latex
 from tests.report.samples import NAMES
 
@@ -38,7 +39,7 @@ def test_the_table_has_each_networks_estimates_under_its_heading(talk):
     (delta,) = (row for row in rows if row[0] == r"$\delta_{\mathrm{in}}$")
     assert float(delta[1]) == pytest.approx(talk.full.mle["delta_in"].value, abs=0.005)
     assert float(delta[3]) == pytest.approx(talk.reduced.mle["delta_in"].value, abs=0.0005)
-    assert ["Edges", r"\multicolumn{2}{c}{69,250}", r"\multicolumn{2}{c}{60,000}"] in rows
+    assert ["Messages", r"\multicolumn{2}{c}{69,250}", r"\multicolumn{2}{c}{60,000}"] in rows
 
 
 def test_a_name_cannot_leave_the_tables_comment(named_file):
@@ -52,7 +53,12 @@ def test_a_name_cannot_leave_the_tables_comment(named_file):
 
 def test_the_methods_follow_the_settings(talk):
     usual = methods(results_of(talk))
-    for phrase in ("at least 40 consecutive edges, and found 4", "60,000 edges", "windows of 2,000", "39 networks"):
+    for phrase in (
+        "at least 40 consecutive messages, and found 4",
+        "60,000 messages",
+        "windows of 2,000",
+        "39 networks",
+    ):
         assert phrase in usual
     assert len(further_references(usual)) == 2
     settings = {"detector": "fan-out", "span": 30, "remove": "bursts", "keep": "SurveyBot", "no_loops": True}

@@ -13,6 +13,7 @@ from pa_engine.checks.diagnostics import mailbox_owner
 from pa_engine.errors import InputError
 from pa_engine.network import Network
 from pa_engine.network.kinds import KINDS
+from pa_engine.runtime.display import Displayed
 from pa_engine.runtime.kernels import Longs
 from pa_engine.settings import THRESHOLD, BroadcastRule
 
@@ -108,7 +109,7 @@ class Removal(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Broadcasts:
+class Broadcasts(Displayed):
     """What a rule found.
 
     Attributes:

@@ -7,13 +7,15 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from pa_engine.analysis.results import NetworkResults
-from pa_engine.models import Estimator, Parameters
+from pa_engine.analysis.vocabulary import MESSAGES, Noun, Vocabulary
+from pa_engine.models import Estimator
+from pa_engine.models.linear.limit_law import LimitLaw
 from pa_engine.network import Side
 from pa_engine.outline.charts.axes import ZERO_DASH, ZERO_DIVIDER, degree_axis, log_axis, place_counts
 from pa_engine.outline.charts.palette import SIDE_COLOURS, SIMULATION, THEORY
 from pa_engine.outline.charts.spec import Chart, Line, Mark, Panel, Points, band
-from pa_engine.outline.numbers import number
-from pa_engine.outline.verdict import side_verdict
+from pa_engine.outline.glossary import capital
+from pa_engine.outline.goodness import side_verdict
 from pa_engine.runtime.kernels import Floats, Longs
 from pa_engine.settings import Overlay
 from pa_engine.stats import DegreeTable
@@ -22,7 +24,7 @@ from pa_engine.words import counted
 
 _RAW_RUNS = 20
 _SIMULATED = ["low", "median", "high"]
-_Y_TITLES = {"binned": "Share of nodes, per degree", "raw": "Share of nodes", "tail": "Share with this degree or more"}
+_Y_TITLES = {"binned": "Share of {}, per degree", "raw": "Share of {}", "tail": "Share with this degree or more"}
 
 
 def overlay(
@@ -35,10 +37,13 @@ def overlay(
 ) -> Chart:
     """One side's degrees over those of the fitted model. Without an envelope, the data alone."""
     name = f"{side}-degrees-{part.name}-{estimator or part.estimator}"
-    law = part.fit(estimator).parameters if limit_law else None
+    law = part.law(side, estimator) if limit_law else None
+    words = part.words
     if tested := part.envelope(estimator):
-        return degree_chart(name, side_verdict(tested[side], side, part.runs), side, tested[side], style, law)
-    return degree_chart(name, f"{side.capitalize()}-degrees, with no simulation", side, part.degrees[side], style, law)
+        title = side_verdict(tested[side], words[side], part.runs)
+        return degree_chart(name, title, side, tested[side], style, law, words=words)
+    title = f"{capital(words[side].degree.many)}, with no simulation"
+    return degree_chart(name, title, side, part.degrees[side], style, law, words=words)
 
 
 def degree_chart(
@@ -47,8 +52,9 @@ def degree_chart(
     side: Side,
     degrees: Comparison | DegreeTable,
     style: Overlay = "binned",
-    law: Parameters | None = None,
+    law: LimitLaw | None = None,
     *,
+    words: Vocabulary = MESSAGES,
     corner: tuple[int, float] | None = None,
 ) -> Chart:
     """A log–log chart of any degrees, with their simulations if they have any, and the limit law of `law`.
@@ -68,10 +74,10 @@ def degree_chart(
     elif simulated:
         marks += _envelope(table, floor, compared.runs)
         if compared.runs < RUNS_TO_TEST:
-            guide += " The band is the range of the simulations, too few to tell a miss from chance."
+            guide += " The band is the range of the simulations, so a few dots outside it are to be expected."
         else:
             guide += " The band is where the model's networks stay; a dot outside is a miss."
-    if law is not None and law.nodes_per_edge > 0:
+    if law is not None:
         table["limit_law"] = _law_shares(law, side, table, style)
         shown = table[table["limit_law"] >= floor]
         x, y = (shown.loc[shown["first"] > 0, column].to_numpy() for column in ("degree", "limit_law"))
@@ -81,12 +87,13 @@ def degree_chart(
         marks.append(Line(x, np.where(y > floor / 1e3, y, np.nan), dash="dash", colour=THEORY, name="Limit law"))
         marks += [Line(ZERO_DASH, [share] * 2, colour=THEORY) for share in shown.loc[shown["first"] == 0, "limit_law"]]
     dots = data.iloc[_visible(data["degree"], data["data"], 150)]
-    hover = [_hover(row, compared.data.nodes, style) for row in dots.itertuples()]
+    hover = [_hover(row, compared.data.nodes, style, words[side].node) for row in dots.itertuples()]
     x, size = place_counts(dots["degree"]), 5 if style == "raw" else 7
     marks.append(Points(x, dots["data"], size=size, colour=SIDE_COLOURS[side], name="Data", hover=hover))
-    if style != "tail":
+    if zero := style != "tail" and (side != "all" or bool((data["first"] == 0).any())):
         marks.append(ZERO_DIVIDER)
-    panel = Panel(degree_axis(side, largest, zero=style != "tail"), log_axis(_Y_TITLES[style], floor, 1), marks)
+    y_axis = log_axis(_Y_TITLES[style].format(words[side].node.many), floor, 1)
+    panel = Panel(degree_axis(words, side, largest, zero=zero), y_axis, marks)
     return Chart(name, title, guide, table.drop(columns=[] if simulated else _SIMULATED, errors="ignore"), [panel])
 
 
@@ -105,7 +112,7 @@ def _shares(compared: Comparison, style: Overlay) -> pd.DataFrame:
     return table
 
 
-def _law_shares(law: Parameters, side: Side, table: pd.DataFrame, style: Overlay) -> Floats:
+def _law_shares(law: LimitLaw, side: Side, table: pd.DataFrame, style: Overlay) -> Floats:
     reaching = law.limit_tail(side, table["first"])
     if style == "tail":
         return reaching
@@ -139,10 +146,11 @@ def _visible(degrees: ArrayLike, shares: ArrayLike, cells: int) -> Longs:
     return np.sort(np.unique(grid[0] + 1j * grid[1], return_index=True)[1])
 
 
-def _hover(row: Any, nodes: int, style: Overlay) -> str:
+def _hover(row: Any, nodes: int, style: Overlay, node: Noun) -> str:
     width = 1 if style == "tail" else row.last - row.first + 1
     degrees = f"{row.first:,}" + (" or more" if style == "tail" else f" to {row.last:,}" if width > 1 else "")
     expected = ""
     if style != "raw" and row.low != row.high:
-        expected = f"\nModel: {number(row.low * width * nodes)} to {number(row.high * width * nodes)}"
-    return f"Degree {degrees}\n{counted(round(row.data * width * nodes), 'node')}{expected}"
+        limits = dict.fromkeys(f"{round(share * width * nodes):,}" for share in (row.low, row.high))
+        expected = f"\nModel: {' to '.join(limits)}"
+    return f"Degree {degrees}\n{node.count(round(row.data * width * nodes))}{expected}"

@@ -17,4 +17,4 @@ class Colour(StrEnum):
 
 
 IN, OUT, THEORY, ACCENT, GOLD, SIMULATION = Colour
-SIDE_COLOURS: dict[Side, Colour] = {"in": IN, "out": OUT}
+SIDE_COLOURS: dict[Side, Colour] = {"in": IN, "out": OUT, "all": IN}

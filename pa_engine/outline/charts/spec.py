@@ -4,7 +4,7 @@ All text is plain, and may hold users' names. Sizes are in screen pixels. A coor
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
@@ -12,6 +12,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from pa_engine.outline.charts.palette import Colour
+from pa_engine.outline.origin import Origin
 
 Dash = Literal["solid", "dash", "dashdot", "dot"]
 Symbol = Literal["circle", "square", "diamond", "triangle-up", "triangle-down", "x"]
@@ -47,13 +48,11 @@ class _Mark:
 
     Attributes:
         name: Its entry in the legend, if any. A named mark whose coordinates are NaN shows only there.
-        grey_name: Replaces `name` in grey print, where colour cannot say what the mark belongs to.
         hover: A text for each point. It may have line breaks.
     """
 
     colour: Colour
     name: str = ""
-    grey_name: str | None = None
     opacity: float = 1
     hover: Sequence[str] = ()
 
@@ -147,6 +146,7 @@ class Chart:
         table: Its numbers.
         layout: `rows` stacks the panels on the first one's x axis, and `columns` sets them side by side on its
             y axis. `overlaid` draws a second panel over the first, with its y axis on the right.
+        origin: What an exported figure says of its data.
     """
 
     name: str
@@ -156,6 +156,11 @@ class Chart:
     panels: Sequence[Panel]
     layout: Literal["rows", "columns", "overlaid"] = "rows"
     height: int = HEIGHT
+    origin: Origin | None = None
+
+    def of_origin(self, origin: Origin) -> "Chart":
+        """The chart with this origin, also beside its numbers, unless it has one."""
+        return self if self.origin else replace(self, origin=origin, table=origin.beside(self.table))
 
     @property
     def axes(self) -> tuple[list[Axis], list[Axis]]:

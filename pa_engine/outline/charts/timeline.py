@@ -7,13 +7,17 @@ import pandas as pd
 
 from pa_engine.analysis.results import NetworkResults, Results
 from pa_engine.network import Network, Side, delta_name
+from pa_engine.outline.charts.axes import Spans
 from pa_engine.outline.charts.offsets import OffsetScale, status_legend
-from pa_engine.outline.charts.palette import ACCENT, GOLD, SIDE_COLOURS, SIMULATION, THEORY, Colour
-from pa_engine.outline.charts.spec import Axis, Chart, Dash, Line, Mark, Panel, Rules, band
-from pa_engine.outline.glossary import MEANINGS, SYMBOLS
-from pa_engine.outline.numbers import number, percent, when, with_interval
+from pa_engine.outline.charts.palette import ACCENT, GOLD, SIDE_COLOURS, THEORY, Colour
+from pa_engine.outline.charts.spec import Axis, Chart, Dash, Line, Mark, Panel, Points, Rules, band
+from pa_engine.outline.glossary import SYMBOLS, capital, meanings
+from pa_engine.outline.history import course_title
+from pa_engine.outline.numbers import during, percent, with_interval
+from pa_engine.outline.origin import Origin
+from pa_engine.outline.scope import called
 from pa_engine.stats import Estimate
-from pa_engine.words import counted, listed
+from pa_engine.words import listed
 
 _MOST_POINTS = 160
 _SPAN = ["first_edge", "edges", "start", "end"]
@@ -29,7 +33,7 @@ _SHARE_STYLES: dict[str, tuple[Colour, Dash]] = {
 def deltas_over_time(results: Results, sides: Sequence[Side] | None = None) -> list[Chart]:
     """`delta_over_time` of each network that has windows, all on the same axes."""
     parts = [part for part in results.parts if not part.windows.empty]
-    return [delta_over_time(part, parts, sides) for part in parts]
+    return [delta_over_time(part, parts, sides).of_origin(Origin.of(results, part)) for part in parts]
 
 
 def delta_over_time(
@@ -44,18 +48,16 @@ def delta_over_time(
     marks: list[Mark] = []
     for side in sides:
         shown = _thinned(windows, delta_name(side))
-        marks += scale.marks(shown, shown["end"].to_numpy(), side, _spans(shown, part.network))
+        marks += scale.marks(shown, _spans(shown), side, _headings(shown, part.network))
     changes = [_change_points(part, side) for side in sides if part.change_points[side]]
-    legend = [Rules([np.nan], colour=SIMULATION, name="Change point", grey_name="")] if changes else []
-    size, last = (int(windows["edges"].iloc[row]) for row in (0, -1))
     guide = (
-        f"Each dot is {counted(size, 'message')}{f' (the last, {last:,})' * (last != size)}, with its 95% interval. "
-        f"The lower δ is, the more messages go to those who already have many.{_thinning_note(windows)}"
+        f"Each step is {_window_size(part)}, drawn over its span with its 95% interval. "
+        f"The lower δ is, the more {part.words.edge.many} go to those that already have many.{_thinning_note(windows)}"
     )
-    y = scale.axis(f"{SYMBOLS[delta_name(sides[0])] if len(sides) == 1 else 'δ'} (log scale)")
-    panel = Panel(_time_axis(part, *beside), y, [*changes, *marks, *legend, *status_legend(marks)])
+    y = scale.axis(SYMBOLS[delta_name(sides[0])] if len(sides) == 1 else "δ")
+    panel = Panel(_time_axis(part, *beside), y, [*marks, *changes, *status_legend(marks)])
     table = windows[[*_SPAN, *windows.filter(like="delta").columns]]
-    return Chart(f"delta-over-time-{part.name}", _delta_title(part), guide, table, [panel])
+    return Chart(f"delta-over-time-{part.name}", course_title(part), guide, table, [panel])
 
 
 def shares_over_time(part: NetworkResults, names: Sequence[str]) -> Chart:
@@ -64,30 +66,29 @@ def shares_over_time(part: NetworkResults, names: Sequence[str]) -> Chart:
     marks: list[Mark] = []
     for name in names:
         shown, (colour, dash) = _thinned(windows, name), _SHARE_STYLES[name]
-        x, values, lows, highs = (shown[column].to_numpy() for column in ("end", name, f"{name}_low", f"{name}_high"))
+        spans = _spans(shown)
+        values, lows, highs = (shown[column].to_numpy() for column in (name, f"{name}_low", f"{name}_high"))
         hover = [
             f"{span}\n{SYMBOLS[name]}: {with_interval(estimate)}"
-            for span, estimate in zip(_spans(shown, part.network), map(Estimate, values, lows, highs), strict=True)
+            for span, estimate in zip(_headings(shown, part.network), map(Estimate, values, lows, highs), strict=True)
         ]
-        marks.append(band(x, lows, highs, colour))
-        marks.append(Line(x, values, width=1.5, dash=dash, size=4, colour=colour, name=SYMBOLS[name], hover=hover))
+        marks.append(band(spans.path, spans.over(lows), spans.over(highs), colour))
+        marks.append(Line(spans.path, spans.over(values), width=1.5, dash=dash, colour=colour, name=SYMBOLS[name]))
+        marks.append(Points(spans.middles, values, size=4, colour=colour, hover=hover))
     widest = max(names, key=lambda name: windows[name].max() - windows[name].min())
-    low, high = windows[widest].min(), windows[widest].max()
-    title = f"{part.name.capitalize()} network: " + (
-        "no step to fit"
-        if np.isnan(low)
-        else f"{SYMBOLS[widest]} ranges from {percent(low)} to {percent(high)} of the steps"
-    )
-    guide = " ".join(f"{SYMBOLS[name]}: {MEANINGS[name].lower()}." for name in names)
+    low, high, edges = percent(windows[widest].min()), percent(windows[widest].max()), part.words.edge.many
+    course = f"is {low} of the {edges} throughout" if low == high else f"ranges from {low} to {high} of the {edges}"
+    title = f"{capital(called(part))}: {f'{SYMBOLS[widest]} {course}' if windows[widest].count() else 'no step to fit'}"
+    guide = " ".join(f"{SYMBOLS[name]}: a{meanings(part.words)[name][1:]}." for name in names)
     guide += f" Bands are 95% intervals.{_thinning_note(windows)}"
-    y = Axis(f"Share of steps: {listed([SYMBOLS[name] for name in names])}", percent=True, from_zero=True)
+    y = Axis(f"Share of {edges}: {listed([SYMBOLS[name] for name in names])}", percent=True, from_zero=True)
     table = windows[[*_SPAN, *(column for column in windows.columns if column.split("_")[0] in names)]]
     return Chart(f"{'-'.join(names)}-over-time-{part.name}", title, guide, table, [Panel(_time_axis(part), y, marks)])
 
 
 def _change_points(part: NetworkResults, side: Side) -> Rules:
     times = part.network.times_at(np.array(part.change_points[side]))
-    return Rules(times, colour=SIDE_COLOURS[side], grey_name=f"Change in {SYMBOLS[delta_name(side)]}")
+    return Rules(times, colour=SIDE_COLOURS[side], name=f"Change in {SYMBOLS[delta_name(side)]}")
 
 
 def _time_axis(*parts: NetworkResults) -> Axis:
@@ -122,19 +123,19 @@ def _thinning_note(windows: pd.DataFrame) -> str:
     return f" Of {len(windows):,} windows, only the highest and lowest among neighbours are drawn; the CSV has all."
 
 
-def _spans(windows: pd.DataFrame, network: Network) -> list[str]:
+def _window_size(part: NetworkResults) -> str:
+    """The last window takes the remainder, and a window holds whole moments, so sizes may differ."""
+    *others, last = map(int, part.windows["edges"])
+    if len(set(others)) > 1:
+        return f"{min(*others, last):,} to {part.words.edge.count(max(*others, last))}"
+    size = others[0] if others else last
+    return part.words.edge.count(size) + f" (the last, {last:,})" * (last != size)
+
+
+def _spans(windows: pd.DataFrame) -> Spans:
+    return Spans(windows["start"].to_numpy(), windows["end"].to_numpy())
+
+
+def _headings(windows: pd.DataFrame, network: Network) -> list[str]:
     starts, ends = windows["start"].to_numpy(), windows["end"].to_numpy()
-    return [f"{when(a, network.order)} to {when(b, network.order)}" for a, b in zip(starts, ends, strict=True)]
-
-
-def _delta_title(part: NetworkResults) -> str:
-    side = part.sides[0]
-    opening = f"{part.name.capitalize()} network: {SYMBOLS[delta_name(side)]}"
-    if part.windows[delta_name(side)].count() < 3:
-        return f"{opening} has too few windows with an estimate to show a course"
-    if spikes := part.spikes:
-        peak = max(spike.peak for spike in spikes)
-        return f"{opening} spikes beyond any finite value" if np.isinf(peak) else f"{opening} spikes to {number(peak)}"
-    if changes := part.change_points[side]:
-        return f"{opening} has {counted(len(changes), 'change')} and no spike"
-    return f"{opening} has no spike" + (" and no lasting change" if part.can_show_changes else "")
+    return [capital(during(a, b, network.order)) for a, b in zip(starts, ends, strict=True)]

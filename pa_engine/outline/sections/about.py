@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from pa_engine.analysis.results import Results
 from pa_engine.outline import methods as draft
+from pa_engine.outline import references
 from pa_engine.outline.blocks import Block, Code, Heading, Section, Terms, Text, section
-from pa_engine.outline.details import made_with
+from pa_engine.outline.provenance import made_with
 from pa_engine.outline.reproduce import recipe
-from pa_engine.outline.terms import TERMS
+from pa_engine.outline.terms import terms as meanings
 
 
 @section()
@@ -16,17 +17,18 @@ def provenance(results: Results) -> Iterator[Block]:
     yield Text([made_with(results)], "small")
 
 
-@section("test")
+@section("test", "lean")
 def methods(results: Results) -> Iterator[Block]:
     """A methods paragraph, and the works that it cites."""
     paragraph = draft.methods(results)
-    yield Text(["A draft for a paper. Add where the data came from, and check every sentence."], "small")
+    yield Text(["A draft to publish. Add where the data came from, and check every sentence."], "small")
     yield Text([paragraph], "note")
-    yield Heading("Citation", "Please cite the paper whose method this is, and the software.")
-    yield Text([draft.PAPER, draft.SOFTWARE])
-    yield Code(draft.BIBTEX)
-    yield Heading("Also cited in the draft")
-    yield Text(draft.further_references(paragraph))
+    yield Heading("Citation", "Please cite the work whose method this is, and the software.")
+    yield Text([references.PAPER, references.SOFTWARE])
+    yield Code(references.BIBTEX)
+    if further := references.further_references(paragraph):
+        yield Heading("Also cited in the draft")
+        yield Text(further)
 
 
 def making(*, sweep: bool) -> Section:
@@ -45,5 +47,5 @@ def making(*, sweep: bool) -> Section:
 
 
 def terms(*names: str) -> Section:
-    """A line on each of these terms; without names, on every term."""
-    return Section(lambda _: [Terms({name: TERMS[name] for name in names or sorted(TERMS, key=str.lower)})])
+    """A line on each of these terms that applies to the network; without names, on every such term."""
+    return Section(lambda results: [Terms(meanings(results, names))])

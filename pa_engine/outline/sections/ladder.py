@@ -4,11 +4,14 @@ from collections.abc import Iterator
 
 from pa_engine.analysis.configuration import View
 from pa_engine.analysis.results import Results
+from pa_engine.analysis.vocabulary import Vocabulary
 from pa_engine.checks import ModelComparison
 from pa_engine.models.ladder.fitting import Ladder
-from pa_engine.outline import models as words
+from pa_engine.outline import attachment
+from pa_engine.outline import models as said
 from pa_engine.outline.blocks import Block, Control, Heading, Row, Table, Terms, Text, section
 from pa_engine.outline.charts import models as charts
+from pa_engine.outline.scope import called, where
 from pa_engine.outline.sections.answer import without_order
 
 
@@ -17,23 +20,23 @@ def verdict(results: Results) -> Iterator[Block]:
     """Where the miss comes from, and which model to use for what."""
     part = results.charted
     if not part.has_history:
-        yield from without_order("Models can be compared only on a history.")
+        yield from without_order(results, "Models can be compared only on a history.")
     elif results.models is None:
-        yield Text([f"No models for the {part.name} network. {results.no_ladder}"], "note")
+        yield Text([f"No models for {where(part)}. {results.no_ladder}"], "note")
     else:
-        yield from verdict_blocks(results.models, f"the {part.name} network")
+        yield from verdict_blocks(results.models, results.words, f"the {called(part)}")
 
 
 @section("ladder")
 def curves(results: Results) -> Iterator[Block]:
     """What the fits say of degree and of recency. It needs no simulation."""
-    return curve_blocks(results.ladder) if results.ladder is not None else iter(())
+    return curve_blocks(results.ladder, results.words) if results.ladder is not None else iter(())
 
 
 @section("ladder", "models")
 def scores(results: Results) -> Iterator[Block]:
     """Each model's misfit and gain."""
-    return score_blocks(results.models) if results.models is not None else iter(())
+    return score_blocks(results.models, results.words) if results.models is not None else iter(())
 
 
 @section("ladder", "models")
@@ -46,7 +49,7 @@ def close_up(results: Results) -> Iterator[Block]:
         if comparison.runs:
             name = model_on_show(comparison, view)
             yield Control("overlay")
-            yield Row(charts.envelope_charts(comparison, name, view.overlay, limit_law=view.limit_law))
+            yield Row(charts.envelope_charts(comparison, name, results.words, view.overlay, limit_law=view.limit_law))
         yield Control("synthetic")
 
 
@@ -55,27 +58,28 @@ def model_on_show(comparison: ModelComparison, view: View) -> str:
     return view.model if view.model in comparison.scores else comparison.judgement.for_degrees or "paper"
 
 
-def verdict_blocks(comparison: ModelComparison, network: str) -> Iterator[Block]:
+def verdict_blocks(comparison: ModelComparison, words: Vocabulary, network: str) -> Iterator[Block]:
     """The cautions and the verdict. `network` names the network in a sentence."""
-    yield Text(words.cautions(comparison.ladder), "caution")
-    yield Text(words.verdict(comparison, network), "verdict")
-    yield Terms({name: words.MODELS[name] for name in comparison.scores})
+    yield Text(said.cautions(comparison.ladder, words), "caution")
+    yield Text(said.verdict(comparison, words, network), "verdict")
+    yield Terms(said.rungs(comparison, words))
 
 
-def curve_blocks(ladder: Ladder) -> Iterator[Block]:
+def curve_blocks(ladder: Ladder, words: Vocabulary) -> Iterator[Block]:
     """The attachment functions, and the recency curves where there are any."""
-    yield Heading("Is attachment linear here?", words.ASSOCIATION)
-    yield Row(charts.attachment_charts(ladder))
-    yield Text(words.missing_curves(ladder), "note")
-    if recency := charts.recency_charts(ladder):
+    association = f"These curves are associations: they show where {words.edge.many} go, not why."
+    yield Heading("Is attachment linear here?", association)
+    yield Row(charts.attachment_charts(ladder, words))
+    yield Text(attachment.missing_curves(ladder, words), "note")
+    if recency := charts.recency_charts(ladder, words):
         yield Heading("Popular, or just recently active?")
-        yield Text([words.lean(fitted, side) for side, fitted in ladder.sides.items()])
+        yield Text([attachment.lean(fitted, words, side) for side, fitted in ladder.sides.items()])
         yield Row(recency)
 
 
-def score_blocks(comparison: ModelComparison) -> Iterator[Block]:
+def score_blocks(comparison: ModelComparison, words: Vocabulary) -> Iterator[Block]:
     """The scores, as a chart and as a table."""
-    yield Heading("Which model does better?", words.SCORES_NOTE)
-    yield Row([charts.scores_chart(comparison)])
-    yield Table("Models", words.scores_table(comparison))
-    yield Terms(words.TERMS)
+    yield Heading("Which model does better?", said.scores_note(words))
+    yield Row([charts.scores_chart(comparison, words)])
+    yield Table("Models", said.scores_table(comparison, words))
+    yield Terms(said.terms(words))

@@ -4,20 +4,23 @@ from collections.abc import Iterator
 
 from pa_engine.analysis.results import Results
 from pa_engine.analysis.stories import WindowStory
+from pa_engine.analysis.vocabulary import Vocabulary
 from pa_engine.outline import tables
 from pa_engine.outline.blocks import Block, Control, Heading, Row, Table, Text, section
 from pa_engine.outline.charts.timeline import deltas_over_time, shares_over_time
-from pa_engine.outline.details import window_verdict
-from pa_engine.outline.findings import spike_story, stability
-from pa_engine.outline.numbers import when
+from pa_engine.outline.goodness import no_edges
+from pa_engine.outline.history import spike_story, stability, window_verdict
+from pa_engine.outline.numbers import during
+from pa_engine.outline.scope import called
 from pa_engine.outline.sections.answer import without_order
-from pa_engine.outline.verdict import no_edges
 
 
-@section()
+@section("test")
 def at_a_glance(results: Results) -> Iterator[Block]:
-    """The δ that the verdict is about, window by window."""
-    yield Row(deltas_over_time(results, results.full.sides[:1]))
+    """The δ that the verdict is about, and the one with the largest change, window by window."""
+    subject = results.subject
+    shown = dict.fromkeys([subject.sides[0], *(change.side for change in subject.changes[:1])])
+    yield Row(deltas_over_time(results, list(shown)))
 
 
 @section()
@@ -25,7 +28,7 @@ def course(results: Results) -> Iterator[Block]:
     """Every side's δ, window by window."""
     part = results.charted
     if not part.has_history:
-        yield from without_order("Estimates over time need that order.")
+        yield from without_order(results, "Estimates over time need that order.")
         return
     yield Text([stability(part).text, spike_story(results)], "verdict")
     yield Row(deltas_over_time(results))
@@ -36,20 +39,23 @@ def course(results: Results) -> Iterator[Block]:
 @section("story")
 def story(results: Results) -> Iterator[Block]:
     """What happened in one window."""
-    if results.story is None:
+    if (stretch := results.stretch) is None:
         return
-    (number, told), part = results.story, results.charted
-    start, end = (when(part.windows[limit].iloc[number - 1], part.network.order) for limit in ("start", "end"))
+    part = results.reduced if stretch.network == "reduced" and results.reduced is not None else results.full
+    span = during(stretch.start, stretch.end, part.network.order)
+    which = "This stretch" if stretch.window is None else f"Window {stretch.window:,}"
     yield Heading("What happened here?")
     yield Control("window")
-    yield from window_blocks(told, f"Window {number:,} of the {part.name} network runs from {start} to {end}.")
+    yield from window_blocks(
+        stretch.told, results.words, f"{which} of the {called(part)} has the {results.words.edge.many} {span}."
+    )
 
 
-def window_blocks(told: WindowStory, opening: str = "") -> Iterator[Block]:
+def window_blocks(told: WindowStory, words: Vocabulary, opening: str = "") -> Iterator[Block]:
     """A window's verdict, and its busiest nodes."""
-    yield Text([f"{opening} {window_verdict(told)}".strip()], "verdict")
-    no_runs = Text(["No account is known to have sent two messages in a row."], "small")
-    yield Row([Table(cells.columns[0], cells) if len(cells) else no_runs for cells in tables.story_tables(told)])
+    yield Text([f"{opening} {window_verdict(told, words)}".strip()], "verdict")
+    no_runs = Text([f"No {words.node} is known to have a run of two {words.edge.many}."], "small")
+    yield Row([Table(cells.columns[0], cells) if len(cells) else no_runs for cells in tables.story_tables(told, words)])
 
 
 @section()
@@ -57,15 +63,17 @@ def stretches(results: Results) -> Iterator[Block]:
     """Each side's δ between its change points."""
     part = results.charted
     if any(part.change_points.values()):
-        heading = f"δ between the change points of the {part.name} network"
+        heading = f"δ between the change points of the {called(part)}"
         yield Heading(heading, "These do not depend on the window size.")
         by_side = part.stretches.items()
-        yield Row([Table(f"Stretches {side}", tables.stretches_table(rows, side), rows) for side, rows in by_side])
+        yield Row(
+            [Table(f"Stretches {side}", tables.stretches_table(rows, side, part.words), rows) for side, rows in by_side]
+        )
 
 
 @section()
 def shares(results: Results) -> Iterator[Block]:
-    """The scenarios' shares, window by window."""
-    if not (part := results.charted).windows.empty:
+    """The scenarios' shares, window by window. Only a directed network has them."""
+    if "alpha" in (part := results.charted).windows:
         yield Heading("How much of the growth comes from newcomers?")
         yield Row([shares_over_time(part, names) for names in (("beta", "gamma"), ("alpha", "xi", "rho"))])

@@ -14,7 +14,8 @@ def image(chart: Chart, format: Format, style: StyleName = "colour") -> bytes:
 
 
 def caption(chart: Chart) -> str:
-    """A draft caption in plain text: the finding, what the axes show, and how to read the marks."""
+    """A draft caption in plain text: the finding, what the axes show, how to read the marks, and the data."""
     horizontal, vertical = ("; ".join(axis.title for axis in axes) for axes in chart.axes)
-    sentences = filter(None, (chart.title, f"Horizontal: {horizontal}", f"Vertical: {vertical}", chart.guide))
+    axes = f"Horizontal: {horizontal}", f"Vertical: {vertical}"
+    sentences = filter(None, (chart.title, *axes, chart.guide, str(chart.origin or "")))
     return " ".join(sentence if sentence.endswith((".", "?")) else f"{sentence}." for sentence in sentences)

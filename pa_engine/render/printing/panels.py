@@ -32,11 +32,13 @@ def draw_panels(figure: Figure, chart: Chart, style: Style) -> Legend:
             axes.label_outer()
     # A line's dots may be a mark of their own. The legend then shows them on the line.
     dots = {mark.colour: drawn[mark] for mark in drawn if isinstance(mark, Points) and not (mark.name or mark.symbol)}
-    # Entries that only grey print has come last.
     return [
-        (label(name), drawn[mark] + (dots.get(mark.colour, ()) if isinstance(mark, Line) and not mark.size else ()))
-        for mark in sorted(drawn, key=lambda mark: not mark.name)
-        if (name := mark.grey_name if style.grey and mark.grey_name is not None else mark.name)
+        (
+            label(mark.name),
+            drawn[mark] + (dots.get(mark.colour, ()) if isinstance(mark, Line) and not mark.size else ()),
+        )
+        for mark in drawn
+        if mark.name
     ]
 
 

@@ -20,7 +20,7 @@ class Pens:
     """Matplotlib's keywords for the marks of one chart.
 
     Marks of one colour are a series. In grey, a series that names no dash or symbol gets one that no other has,
-    and every second series has hollow markers and hatched areas. Its lines that have a `grey_name` are dash-dotted.
+    and every second series has hollow markers and hatched areas. Its upright rules are dash-dotted.
     """
 
     def __init__(self, marks: Sequence[Mark], style: Style) -> None:
@@ -40,7 +40,7 @@ class Pens:
     def line(self, mark: Line | Bars | Rules) -> dict[str, Any]:
         """For `Axes.plot`."""
         dash = mark.dash or self._dashes.get((mark.colour, mark.name), "solid")
-        if mark.grey_name and mark.colour in self._seconds:
+        if isinstance(mark, Rules) and mark.dash == "dot" and mark.colour in self._seconds:
             dash = "dashdot"
         ink = self._ink(mark.colour, mark.opacity)
         return {"color": ink, "linewidth": mark.width * self._style.pen, "linestyle": _DASHES[dash]}

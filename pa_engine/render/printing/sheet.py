@@ -64,10 +64,10 @@ def _sheet(chart: Chart, style: Style) -> Figure:
         return float(artist.get_window_extent().height / figure.dpi + gap)
 
     top = margin
-    if style.headline and chart.guide:
-        guide = paragraph(chart.guide, style.font * 0.85, color="0.35")
-        guide.set_y(top)
-        top += height(guide)
+    for line in filter(None, [str(chart.origin or "") * style.origin, chart.guide * style.headline]):
+        small_print = paragraph(line, style.font * 0.85, color="0.35")
+        small_print.set_y(top)
+        top += height(small_print)
     bottom = top
     top += style.height * chart.height / HEIGHT
     panels_height = top - bottom

@@ -18,6 +18,7 @@ class Style:
         pen: Points for each pixel of a line's width or a marker's size on screen.
         dpi: The resolution of a PNG.
         headline: Whether the finding stands above the chart, and the guide below.
+        origin: Whether a line under the chart names its data, as a figure must that stands alone.
         grey: Whether dashes and markers take the place of colour.
     """
 
@@ -27,12 +28,13 @@ class Style:
     pen: float
     dpi: int = 200
     headline: bool = False
+    origin: bool = False
     grey: bool = False
 
 
 STYLES: dict[StyleName, Style] = {
-    "colour": Style(7.0, 3.6, 10, 0.8, headline=True),
-    "journal": Style(3.35, 2.3, 7, 0.5, dpi=600, grey=True),  # 85 mm, one column of two
+    "colour": Style(7.0, 3.6, 10, 0.8, headline=True, origin=True),
+    "journal": Style(3.35, 2.3, 7, 0.5, dpi=600, origin=True, grey=True),  # 85 mm, one column of two
     "half-page": Style(3.9, 2.6, 8, 0.6),
     "page": Style(8.1, 2.6, 8, 0.6),
 }

@@ -1,0 +1,31 @@
+"""How fast a node's appeal fades with its age."""
+
+from pa_engine.analysis.vocabulary import Vocabulary
+from pa_engine.models.ageing.curve import Ageing
+from pa_engine.models.fit import Fit
+from pa_engine.outline.blocks import Finding
+from pa_engine.outline.numbers import duration, with_interval
+
+UNITS = {"days": "days", "time": "units of time", "moments": "arrivals"}
+
+
+def fading(fit: Fit, ageing: Ageing, words: Vocabulary) -> Finding:
+    """The half-life, or why there is none, and what δ would be without ageing."""
+    question, node = f"How fast do {words.node.many} age?", words.node
+    delta = ""
+    if fit["delta_in"].known and ageing.without.known:
+        delta = f" With age counted δ_in is {with_interval(fit['delta_in'])}; without, {with_interval(ageing.without)}."
+    if ageing.guessed:
+        return Finding(question, "Too few dates to tell", f"Too many {node.many} have no date of their own.{delta}")
+    if not ageing.half_life.known:
+        text = f"At the ages that the data shows, {node.a}'s appeal does not clearly fall to half of its peak."
+        return Finding(question, "No half-life", text + delta)
+    value, low, high = (age(length, ageing) for length in vars(ageing.half_life).values())
+    limits = f" ({low} to {high})" if low != high and ageing.half_life.low >= 0 else ""
+    text = f"Among {node.many} with as many {words.edge.many}, appeal falls from its peak to half in {value}{limits}."
+    return Finding(question, f"Half-life: {value}", text + delta)
+
+
+def age(length: float, ageing: Ageing) -> str:
+    """An age on the curve's clock, with its unit."""
+    return duration(length, days=ageing.unit == "days", unit=UNITS[ageing.unit])
