@@ -135,7 +135,7 @@ def merge_spellings(coded: Coded, attempt: ReadAttempt, *, saved: bool) -> Coded
     return coded if names is coded.names else _renamed(coded, names)
 
 
-def placeholders(coded: Coded, is_name: Callable[[str], Any]) -> Iterator[tuple[str, Mask]]:
+def placeholders(coded: Coded, is_name: Callable[[str], Any] = bool) -> Iterator[tuple[str, Mask]]:
     """Each name that may stand for nobody, and its rows: a lone word among numbers, or a common NA, -1 or the like."""
     names, lone = coded.names, False
     if names is None:
