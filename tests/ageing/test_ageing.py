@@ -27,9 +27,7 @@ def test_the_means_under_the_curve_match_the_twin(periods):
     network = citations(700, periods)
     ageing, choices, clock = pa.fit(network).ageing, choices_of(network, "in"), Clock.of(network)
 
-    def appeal(node, edge):
-        return ageing.appeal[np.searchsorted(ageing.limits, clock.now[edge] - clock.born[node], side="right")]
-
+    appeal = ageing.appeal[np.searchsorted(ageing.limits, clock.now[:, None] - clock.born, side="right")]
     expected, slots = twins.choices(network, "in", choices.order, appeal), choices.slots(0, network.edges)
     assert len(slots) > 300
     assert choices.means(slots) == pytest.approx([expected[slot][1] for slot in slots], rel=1e-5)

@@ -42,8 +42,11 @@ def floor_of(network, side):
     return max(floor for floor in range(degrees.max() + 1) if (degrees >= floor).mean() >= 0.99)
 
 
-def choices(network, side, order, appeal=lambda node, edge: 1):
-    """By slot, (d, m) counted from the floor, or None. `order` gives the order of the ends within each moment."""
+def choices(network, side, order, appeal=None):
+    """By slot, (d, m) counted from the floor, or None. `order` gives the order of the ends within each moment.
+
+    `appeal` is by edge and node.
+    """
     ends, floor, per_edge = ends_of(network, side), floor_of(network, side), 1 + (side == "all")
     no_repeats = network.kind != "directed" and len(ends) - len(set(ends)) < 0.01 * len(ends)
     no_loops = no_repeats or (side == "all" and all(node != chooser for node, chooser in ends))
@@ -54,7 +57,7 @@ def choices(network, side, order, appeal=lambda node, edge: 1):
 
     for start, stop in pairwise(bounds_of(network)):
         pool = pool_of(network, side, start)
-        weights = {node: appeal(node, start) for node in pool}
+        weights = {node: 1 if appeal is None else appeal[start, node] for node in pool}
         for chooser, group in groupby((ends[i] for i in order[start * per_edge : stop * per_edge]), lambda end: end[1]):
             chosen = [node for node, _ in group]
             taken = [node for node in chosen if node in pool] if no_repeats else []

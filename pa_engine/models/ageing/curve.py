@@ -18,6 +18,7 @@ from pa_engine.stats.block_variance import BLOCKS, bursty_cutoff
 MOST_UNDATED = 0.2
 """Where more of the nodes have only a guessed date, there is no half-life."""
 
+_ROUNDING = 1e-12
 _NONE_SEEN = -math.log(0.025)  # the upper limit of a Poisson mean when the count is 0
 
 
@@ -59,7 +60,7 @@ class Ageing:
         """Describe a fitted curve."""
         start, stop = citations.period
         chosen, offered = maximum.exposure.chosen.sum(axis=0), maximum.offered.sum(axis=0)
-        held, counts = (offered > 0) | (chosen > 0), np.maximum(chosen, 1)
+        held, counts = (offered > _ROUNDING * offered.max()) | (chosen > 0), np.maximum(chosen, 1)
         # The peak is the bin with the highest lower limit, so that a bin of three choices cannot set the scale.
         peak = int(np.argmax(np.log(maximum.appeal) - 3 / np.sqrt(counts)))
         appeal = np.where(chosen > 0, maximum.appeal / maximum.appeal[peak], 0)

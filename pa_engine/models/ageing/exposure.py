@@ -4,16 +4,18 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pa_engine.models.ageing.clock import Clock
 from pa_engine.models.history import history_of
 from pa_engine.network import Network, Period
-from pa_engine.runtime.kernels import Floats, Ints, Mask, summing_kernel
+from pa_engine.runtime.kernels import Floats, Ints, Longs, Mask, kernel
 from pa_engine.stats.block_variance import BLOCKS
 
 BINS_PER_OCTAVE = 4
 CHUNKS = 4 * BLOCKS
 _SAMPLE = 50_000
+_TICK = 1 / 64  # of the first bin, which is how late a node may change bins
 _YOUNG_SHARE, _FEWEST_YOUNG = 0.02, 20  # of the choices, in each young bin
 
 
@@ -107,7 +109,7 @@ def _limits(chosen_ages: Floats, oldest: float) -> Floats:
     return np.array(kept, np.float64)
 
 
-@summing_kernel
+@kernel
 def _expose(
     cited: Ints,
     begins: Mask,
@@ -124,33 +126,39 @@ def _expose(
     per_node: float,
     exposure: Exposure,
 ) -> None:
-    bins = len(appeal)
+    """A choice costs constant time, because the bins are brought up to date only when the clock has ticked.
+
+    `pending` is the sum of 1 / total weight since the tables last got the bins. What a bin gains in between is debited
+    with the part of that sum which came before it.
+    """
+    bins, tick = len(appeal), _TICK * limits[0] if len(limits) else np.inf
     above, bin_of = np.full(len(born), -floor, np.int32), np.zeros(len(born), np.int16)
     bin_nodes, bin_degrees, older = np.zeros(bins), np.zeros(bins), np.zeros(bins, np.int64)
-    size = last = 0
-    while last < stop:
+    nodes, degree_sums, chosen, ages, means = exposure
+    size = last = chunk = chunk_stop = 0
+    pending = pool_nodes = pool_degrees = ticked = 0.0
+    while True:
         first, last = last, last + 1
         while last < stop and not begins[last]:
             last += 1
-        joined = size
-        while size < len(born) and entries[size] <= first:
-            bin_nodes[0] += 1
-            bin_degrees[0] += max(above[size], 0)
-            size += 1
-        if size > joined or first == 0 or now[first] != now[first - 1]:
-            younger = size
-            for b in range(bins - 1):  # `older[b]` nodes have left bin b
-                node, latest, moved = older[b], now[first] - limits[b], 0
-                while node < younger and born[node] <= latest:
-                    moved += max(above[node], 0)
-                    bin_of[node] = b + 1
-                    node += 1
-                if node > older[b]:
-                    bin_nodes[b] -= node - older[b]
-                    bin_nodes[b + 1] += node - older[b]
-                    bin_degrees[b] -= moved
-                    bin_degrees[b + 1] += moved
-                younger = older[b] = node
+        while first < stop and size < len(born) and entries[size] <= first:
+            degree = max(above[size], 0)
+            bin_nodes[0], bin_degrees[0] = bin_nodes[0] + 1, bin_degrees[0] + degree
+            nodes[chunk, 0], degree_sums[chunk, 0] = nodes[chunk, 0] - pending, degree_sums[chunk, 0] - pending * degree
+            pool_nodes, pool_degrees, size = pool_nodes + appeal[0], pool_degrees + appeal[0] * degree, size + 1
+        if first >= min(chunk_stop, stop) or now[first] > ticked + tick:
+            for b in range(bins):
+                nodes[chunk, b] += pending * bin_nodes[b]
+                degree_sums[chunk, b] += pending * bin_degrees[b]
+            if first >= stop:
+                return
+            _grow_older(now[first], limits, born[:size], above, older, bin_of, bin_nodes, bin_degrees)
+            pending = pool_nodes = pool_degrees = 0.0
+            for b in range(bins):
+                pool_nodes += appeal[b] * bin_nodes[b]
+                pool_degrees += appeal[b] * bin_degrees[b]
+            ticked, chunk = now[first], max(first - start, 0) * CHUNKS // (stop - start)
+            chunk_stop = start + ((chunk + 1) * (stop - start) + CHUNKS - 1) // CHUNKS
 
         taken, taken_nodes, taken_degrees = 0, 0.0, 0.0
         for slot in range(max(first, start), last):
@@ -158,33 +166,51 @@ def _expose(
                 taken += 1
                 taken_nodes += appeal[bin_of[cited[slot]]]
                 taken_degrees += appeal[bin_of[cited[slot]]] * degrees[slot]
-        if taken > 0:
-            pool_nodes = pool_degrees = 0.0
-            for b in range(bins):
-                pool_nodes += appeal[b] * bin_nodes[b]
-                pool_degrees += appeal[b] * bin_degrees[b]
-            gone = inverses = gone_inverses = 0.0
-            for slot in range(max(first, start), last):
-                if degrees[slot] >= 0:  # Efron's rule
-                    left_nodes, left_degrees = pool_nodes - gone * taken_nodes, pool_degrees - gone * taken_degrees
-                    exposure.means[slot] = max(left_degrees / left_nodes, 1e-12)
-                    inverse = 1 / (per_degree * left_degrees + per_node * left_nodes)
-                    inverses, gone_inverses, gone = inverses + inverse, gone_inverses + gone * inverse, gone + 1 / taken
-            chunk = max(first - start, 0) * CHUNKS // (stop - start)
-            chunk_nodes, chunk_degrees = exposure.nodes[chunk], exposure.degrees[chunk]
-            for b in range(bins):
-                chunk_nodes[b] += inverses * bin_nodes[b]
-                chunk_degrees[b] += inverses * bin_degrees[b]
-            for slot in range(max(first, start), last):
-                if degrees[slot] >= 0:
-                    b = bin_of[cited[slot]]
-                    chunk_nodes[b] -= gone_inverses
-                    chunk_degrees[b] -= gone_inverses * degrees[slot]
-                    exposure.chosen[chunk, b] += 1
-                    exposure.ages[b] += now[slot] - born[cited[slot]]
-
+        gone = gone_inverses = 0.0
+        for slot in range(max(first, start), last):
+            if degrees[slot] >= 0:  # Efron's rule
+                left_nodes, left_degrees = pool_nodes - gone * taken_nodes, pool_degrees - gone * taken_degrees
+                means[slot] = max(left_degrees / left_nodes, 1e-12)
+                inverse = 1 / (per_degree * left_degrees + per_node * left_nodes)
+                pending, gone_inverses, gone = pending + inverse, gone_inverses + gone * inverse, gone + 1 / taken
         for slot in range(first, last):
             node = cited[slot]
+            b = bin_of[node]
+            if slot >= start and degrees[slot] >= 0:
+                nodes[chunk, b] -= gone_inverses
+                degree_sums[chunk, b] -= gone_inverses * degrees[slot]
+                chosen[chunk, b] += 1
+                ages[b] += now[slot] - born[node]
             if node < size and above[node] >= 0:
-                bin_degrees[bin_of[node]] += 1
+                bin_degrees[b] += 1
+                degree_sums[chunk, b] -= pending
+                pool_degrees += appeal[b]
             above[node] += 1
+
+
+@kernel
+def _grow_older(
+    now: float,
+    limits: Floats,
+    born: Floats,
+    above: Ints,
+    older: Longs,
+    bin_of: NDArray[np.int16],
+    bin_nodes: Floats,
+    bin_degrees: Floats,
+) -> None:
+    """Move the pool's nodes into the bins of their present ages. The `older[b]` oldest have left bin `b`."""
+    younger = len(born)
+    for b in range(len(limits)):
+        first = last = older[b]
+        while last + 16 <= younger and born[last + 15] <= now - limits[b]:
+            last += 16
+        while last < younger and born[last] <= now - limits[b]:
+            last += 1
+        moved = 0
+        for node in range(np.uint32(first), np.uint32(last)):
+            moved += max(above[node], 0)
+            bin_of[node] = b + 1
+        bin_nodes[b], bin_nodes[b + 1] = bin_nodes[b] - (last - first), bin_nodes[b + 1] + (last - first)
+        bin_degrees[b], bin_degrees[b + 1] = bin_degrees[b] - moved, bin_degrees[b + 1] + moved
+        younger = older[b] = last
