@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable
 from concurrent.futures import Executor
 from contextlib import closing
+from dataclasses import replace
 from functools import partial, wraps
 from typing import IO, Any, TypeVar
 
@@ -134,12 +135,14 @@ def analyze(
     *,
     executor: Executor | None = None,
     progress: TaskProgress | None = None,
+    words: str | None = None,
     **settings: Any,
 ) -> Analysis:
     """Find the broadcasters; then fit, test and follow over time the network with and without them.
 
     Other keywords are those of `Settings`. `progress` takes the place of the progress bar: it is called with a task,
-    its work done and its work in all. A seed gives the same numbers whatever the `executor`.
+    its work done and its work in all. A seed gives the same numbers whatever the `executor`. `words` says what to call
+    nodes and edges where the analysis is shown, as in "messages" or "ruling,citation".
 
     Raises:
         InputError: If a setting is out of range, or names a node or period that the network lacks.
@@ -148,6 +151,7 @@ def analyze(
         raise InputError(f'analyze has no setting "{unknown[0]}". Options on how to read a file go to read.')
     chosen = Settings(threshold=threshold, window=window, runs=runs, seed=seed, **settings)
     analysis = Analysis.of(read(network), chosen, Workspace(executor, progress or ProgressBar()))
+    analysis = replace(analysis, words=DEFAULTS.changed(words=words).view.words) if words is not None else analysis
     analysis.complete()
     return analysis
 
@@ -281,7 +285,8 @@ def write_report(
         title: By default, the name of the file that was read.
         sweep: Add the table of the fits at other thresholds.
         **view: `network` ("full" or "reduced") for the charts; `overlay` ("binned", "raw" or "tail"); `limit_law`;
-            `story`, a window to explain, counted from 1; `checks`, for a referee's questions; `model`, to see close up.
+            `story`, a window to explain, counted from 1; `checks`, for a referee's questions; `model`, to see close up;
+            `words`, as in `analyze`.
 
     Raises:
         InputError: If an option is not one of these, or the file cannot be written.

@@ -179,3 +179,13 @@ def test_a_frame_has_a_title_and_broadcasts_display_themselves():
     assert str(analysis).startswith("Directed network\n")
     assert analysis.broadcasts.verdict.startswith("4 ")
     assert "NewsletterBot" in analysis.broadcasts._repr_html_()
+
+
+def test_the_librarys_choice_of_words_reaches_the_verdict():
+    network = pa.simulate(pa.UndirectedParameters(), 900, seed=0)
+    assert (
+        "friendships lean strongly toward people"
+        in pa.analyze(network, runs=0, words="person/people,friendship").verdict
+    )
+    with pytest.raises(pa.InputError, match="words must be"):
+        pa.analyze(network, words="friends")
