@@ -96,9 +96,14 @@ class Regrow:
 
 @dataclass(frozen=True)
 class Remove:
-    """Take a network off the shelf, or give up on the unread file."""
+    """Take a network off the shelf."""
 
     key: str
+
+
+@dataclass(frozen=True)
+class Discard:
+    """Give up on the unread file, or on reading a file in another way."""
 
 
 @dataclass(frozen=True)
@@ -123,7 +128,9 @@ class Failed:
     error: InputError
 
 
-Event = Open | Bring | ReadAgain | Choose | Hide | LoadSettings | Follow | Regrow | Remove | Dismiss | Loaded | Failed
+Step = Open | Bring | ReadAgain | Choose | Hide | LoadSettings | Follow | Regrow | Remove | Discard | Dismiss
+"""What a visitor does."""
+Event = Step | Loaded | Failed
 
 
 def after(visit: Visit, event: Event) -> Visit:
@@ -155,6 +162,8 @@ def after(visit: Visit, event: Event) -> Visit:
             return _regrow(visit, key)
         case Remove(key):
             return _remove(visit, key)
+        case Discard():
+            return replace(visit, unread=None)
         case Dismiss():
             return visit if visit.request is None or visit.request.files else replace(visit, request=None)
 
@@ -242,7 +251,7 @@ def _regrow(visit: Visit, key: str) -> Visit:
 
 def _remove(visit: Visit, key: str) -> Visit:
     if visit.unread is not None and visit.unread.request.key == key:
-        return replace(visit, unread=None)
+        visit = replace(visit, unread=None)
     visit = replace(visit, shelf=tuple(opened for opened in visit.shelf if opened.key != key))
     if key != visit.shown:
         return visit

@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from pa_engine.dashboard.elements import announcement, literal, show
-from pa_engine.dashboard.events import Dismiss, Event, ReadAgain, Remove
+from pa_engine.dashboard.events import Discard, Dismiss, Event, ReadAgain
 from pa_engine.dashboard.rerun import current, current_session
 from pa_engine.dashboard.visit import UPLOAD, VIEW, Files, Unread, Visit
 from pa_engine.io.messages import NeedsChoice, ReadError, reword
@@ -66,7 +66,7 @@ def show_unread(control: str) -> None:
         if question and control != READING:
             text += f" Until then the pages show {visit.dataset_of(visit.opened).title}." if visit.opened else ""
         html = announcement(text, tone="caution" if question else "problem")
-        _dismissable("unread", html, Remove(key), "Undo" if visit.find(key) else "Discard this file")
+        _dismissable("unread", html, Discard(), "Undo" if visit.find(key) else "Discard this file")
         if question and control == VIEW and not visit.hidden:
             show_rows(question.reading, 3)
         with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):

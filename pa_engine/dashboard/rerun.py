@@ -57,6 +57,7 @@ class Rerun:
 
     visit: Visit
     session: Session
+    _is_arrival: bool
     _bar: _ProgressBar
     _later: list[Callable[[], object]] = field(default_factory=list)
     _gathered: dict[tuple[Extra, ...], Results] = field(default_factory=dict)
@@ -113,9 +114,8 @@ class Rerun:
         link = self.session.link()
         link |= {name: [text] for name, text in current_learner().link().items() if lessons}
         # The address of an arrival already stands for its view, and a new one would be a step for Back to undo.
-        if link != _query() and (st.session_state.get("arrived") or self.visit.messages):
+        if link != _query() and (not self._is_arrival or self.visit.messages):
             st.query_params.from_dict(link)
-        st.session_state["arrived"] = True
 
     def finish(self) -> None:
         """With the page drawn and its controls live, firm up what is provisional and draw it again."""
@@ -129,7 +129,7 @@ class Rerun:
 def begin_rerun() -> Rerun:
     """Carry out what the visitor asked for, and set up this run."""
     bar, query = _ProgressBar(), _query()
-    if "session" not in st.session_state:
+    if is_arrival := "session" not in st.session_state:
         st.session_state.update(session=Session(query), learner=Learner.from_link(query))
     elif came_by_history():
         current_session().follow(query)
@@ -137,7 +137,7 @@ def begin_rerun() -> Rerun:
             current_learner().follow(query)
     session = current_session()
     session.settle(bar)
-    rerun = _running.rerun = Rerun(session.visit, session, bar)
+    rerun = _running.rerun = Rerun(session.visit, session, is_arrival, bar)
     return rerun
 
 

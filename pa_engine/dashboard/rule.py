@@ -45,7 +45,7 @@ def _by_hand(rerun: Rerun, name: str, label: str, invitation: str, suggestions: 
     typed, listed = st.columns([3, 2], gap="xsmall")
     with typed:
         options = {"accept_new_options": True, "select_all": False, "placeholder": "Type a name, and press Enter"}
-        choice(st.multiselect, name, label, {node: node for node in picked}, **options)
+        choice(st.multiselect, name, label, picked, **options)
     with listed:
         offered = [node for node in suggestions[:_SUGGESTIONS] if node not in picked]
         add = chooser(name, lambda node: [*picked, node])

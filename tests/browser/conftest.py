@@ -9,7 +9,7 @@ def browser():
     if (path := find_chromium()) is None:
         pytest.skip("No Chromium was found. Install it, or set PA_ENGINE_CHROMIUM to its path.")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        yield playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])  # emulating one is slow
 
 
 @pytest.fixture(scope="session")
@@ -35,6 +35,7 @@ def visit(browser):
         visitors.append(Visitor(browser, server.url, **options))
         return visitors[-1]
 
+    arrive.all = visitors
     yield arrive
     for visitor in visitors:
         visitor.context.close()

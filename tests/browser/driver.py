@@ -128,7 +128,7 @@ class Visitor:
         box = self.page.locator(f".st-key-{into} [data-testid=stFileUploaderDropzone]")
         used = box.element_handle()
         with self.page.expect_file_chooser() as choosing:
-            box.get_by_role("button").click()
+            box.locator("button").click()
         choosing.value.set_files(file)
         self.page.wait_for_function("box => !box.isConnected", arg=used)  # an empty one takes its place
         return self.settle()
@@ -147,6 +147,7 @@ class Visitor:
             field.press("ControlOrMeta+a")
             page.keyboard.type(str(text))
             page.keyboard.press("Enter")
+        page.evaluate("document.activeElement.blur()")  # a list of names stays open for the next one
         return self
 
     def reload(self):

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import pa_engine as pa
-from pa_engine.lessons.codes import PRACTICE_CLASS_CODE, PRACTICE_TEACHER_CODE
+from pa_engine.lessons.codes import PRACTICE_CLASS_CODE, PRACTICE_TEACHER_CODE, class_code_of, new_teacher_code
 from pa_engine.lessons.course import LESSONS
 from pa_engine.lessons.mystery import Truth, broadcaster_of
 from pa_engine.lessons.networks import small_network
@@ -39,6 +39,8 @@ def test_grow_a_network(visit, hosted):
     visitor = visit(hosted).open("learn")
     page, network = visitor.page, small_network(1, 1)[1].network
     assert "Now find out" in press(visitor, "It gets a few messages").text
+    first, second = (page.locator(".nodes circle").nth(node).bounding_box() for node in (0, 1))
+    assert first["x"] + first["width"] < second["x"]
     places = "dots => dots.map(dot => dot.getAttribute('transform'))"
     before, last_run = page.locator(".nodes > g").evaluate_all(places), page.evaluate("window.lastBusy")
     for _ in range(13):
@@ -67,20 +69,22 @@ def test_grow_a_network(visit, hosted):
     assert pa.read(io.BytesIO(visitor.download("Lesson network, CSV"))).edges == 300
     assert "The full network has 300 edges" in press(visitor, OPEN).text
     assert "l_grow_delta=inf" in visitor.go("Learn").page.url
+    assert page.locator(".player .count").inner_text() == "300 of 300"
 
 
 def test_from_a_rule_to_a_power_law(visit, hosted):
     visitor = press(visit(hosted).open("learn").click("2 · Power law"), "It gets fewer messages")
     assert "Received: tail exponent 2.88" in visitor.text
     assert "Received: tail exponent 3.50" in visitor.slide("Head start δ of each recipient", "ArrowRight").text
-    assert "You called it" in visitor.text
+    assert "You called it" not in visitor.slide("Head start δ of each recipient", "ArrowRight").text
+    assert "You called it" in visitor.slide("Head start δ of each recipient", "ArrowRight").text
     visitor.slide("β: no newcomer", "End")
     shares = [visitor.page.get_by_role("slider", name=f"{symbol}:").input_value() for symbol in "αβγ"]
     assert shares == ["1", "98", "1"]
     assert visit(hosted).open(visitor.page.url.removeprefix(f"{hosted.url}/")).charts == visitor.charts
     assert visitor.page.locator(".katex").count() == 0
     visitor.click("The formula").page.locator(".katex-display").wait_for()
-    assert "α = 0.01, β = 0.98, γ = 0.01, δin = 2" in press(visitor, OPEN).text
+    assert "α = 0.01, β = 0.98, γ = 0.01, δin = 10" in press(visitor, OPEN).text
 
 
 def test_find_delta(visit, hosted):
@@ -93,7 +97,8 @@ def test_find_delta(visit, hosted):
     errors.append(re.search(r"Typical error: ([\d.]+)", visitor.slide("Messages seen", "ArrowRight").text)[1])
     assert float(errors[0]) / float(errors[1]) == pytest.approx(2, abs=0.3)
     assert "You called it" in visitor.text
-    assert "The full network has 4,000 edges" in press(visitor, OPEN).text
+    assert "4,000" in press(visitor, OPEN).text
+    assert "δin = 2" not in visitor.text
 
 
 def test_spot_the_broadcast(visit, hosted):
@@ -105,8 +110,9 @@ def test_spot_the_broadcast(visit, hosted):
         assert phrase in visitor.text
     assert "wrongly flagged" in visitor.slide("Flag a run of at least", "Home").text
     assert "Reduced network: δin spikes" in visitor.slide("Flag a run of at least", "End").text
-    assert "1 account is flagged" in press(visitor, OPEN).text
+    assert press(visitor, OPEN).page.get_by_role("slider", name="Broadcast threshold").input_value() == "5000"
     assert "Each dot is 1,000 messages" in visitor.go("Over time").text
+    assert "Barabási" in press(visitor.go("Learn").click("2 · Power law"), "Barabási–Albert").network
 
 
 def test_a_class_solves_a_mystery_and_the_teacher_pools_it_on_another_server(visit, hosted, local):
@@ -139,6 +145,7 @@ def test_a_class_solves_a_mystery_and_the_teacher_pools_it_on_another_server(vis
         uploads = [{"name": name, "mimeType": "text/csv", "buffer": content} for name, content in files.items()]
         page.locator(".st-key-l_slips input[type=file]").set_input_files(uploads)
         page.get_by_text(expected).wait_for()
+        teacher.settle()
 
     page = enter(teacher, "Class code", code).page
     hand_in({"a.csv": slip, "<i>c.csv": b"?"}, "“<i>c.csv” is left out")
@@ -149,6 +156,41 @@ def test_a_class_solves_a_mystery_and_the_teacher_pools_it_on_another_server(vis
     assert HOSTILE in teacher.text
     marks = pd.read_csv(io.BytesIO(teacher.download(page.locator(".st-key-csv-marks button"))))
     assert marks.set_index("student")["found_broadcaster"].to_dict() == {f"'{HOSTILE}": True, "Bo": False}
+
+
+def test_the_slip_has_the_step_on_screen_and_the_network_follows_the_name(visit, hosted):
+    link = f"learn?runs=0&l_lesson=mystery&l_class={PRACTICE_CLASS_CODE}&l_student=Ann"
+    student = press(visit(hosted, has_touch=True).open(link), OPEN).go("Learn").type("Your name", "Bo")
+    assert (broadcaster := broadcaster_of(PRACTICE_CLASS_CODE, "Bo")) in student.go("Broadcasts").reload().text
+    page = student.go("Learn").type("The broadcaster", broadcaster).page
+    for step in (9000, 9500):
+        page.get_by_label("Step of the change").tap()
+        page.keyboard.press("ControlOrMeta+a")
+        page.keyboard.type(str(step))
+        with page.expect_download() as saving:
+            page.get_by_role("button", name="Download the slip").tap()
+        slip = Slip.from_csv(saving.value.path().read_bytes())
+        assert (slip.student, slip.change_step) == ("Bo", step)
+        student.settle()
+
+
+def test_the_later_slip_counts_and_any_can_be_removed(visit, hosted):
+    def slip(student, delta):
+        return Slip(PRACTICE_CLASS_CODE, student, "user1", 5, delta, 0.1, 9.0).to_csv()
+
+    def estimates():
+        return [
+            value for chart in teacher.charts for trace in chart if "markers" in trace["mode"] for value in trace["y"]
+        ]
+
+    teacher = visit(hosted).open(f"learn?runs=0&l_lesson=mystery&l_role=teacher&l_class={PRACTICE_CLASS_CODE}")
+    teacher.upload("slip.csv", slip("Ann", 7.0), into="l_slips").go("Data").go("Learn")
+    teacher.upload("slip.csv", slip("Ann", 1.0), into="l_slips").upload("bo.csv", slip("Bo", 2.0), into="l_slips")
+    assert estimates() == [1.0, 2.0]
+    teacher.press("Remove Ann")
+    assert estimates() == [2.0]
+    teacher.type("Class code", class_code_of(new_teacher_code()))
+    assert estimates() == []
 
 
 def test_every_lesson_fits_a_phone(visit, hosted):

@@ -35,10 +35,7 @@ def test_too_little_data_gets_a_reason(visit, local):
     visitor = visit(local).open("models")
     rows = pa.example("textbook").to_frame()[["source", "target"]].head(3000).to_csv(index=False).encode()
     for content, reason in ((TINY, "at least 200 edges, but this network has 5"), (rows, "only on a history")):
-        # These runs can end before the page shows that they began, so wait for their text.
-        file = {"name": "edges.csv", "mimeType": "text/plain", "buffer": content}
-        visitor.page.locator(".st-key-upload input[type=file]").set_input_files(file)
-        visitor.page.get_by_text(reason).wait_for()
+        assert reason in visitor.upload("edges.csv", content).text
         assert visitor.settle().charts == []
     assert "Use the paper's model" in visitor.click("The rows are in time order").text
 

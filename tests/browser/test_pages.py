@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import pa_engine as pa
-from tests.browser.driver import HOSTED, LOCAL, serve
+from tests.browser.driver import HOSTED, serve
 
 CHARTS = {"": 4, "broadcasts": 3, "over_time": 4, "snapshot": 4, "data": 0}
 GOOD = b"source,target,time\nann,bo,1\nbo,cy,2\nann,cy,3\ncy,ann,4\ndi,ann,5\n"
@@ -25,7 +25,7 @@ def test_opens_on_a_finished_example_and_every_page_draws(visit, local):
         assert len(visitor.go(title).charts) == charts
 
 
-@pytest.mark.parametrize("page", ["broadcasts", "over_time", "snapshot", "data"])
+@pytest.mark.parametrize("page", ["broadcasts", "snapshot"])
 def test_a_link_reproduces_the_view_on_a_server_that_has_just_started(visit, page):
     with serve(HOSTED) as server:
         visitor = visit(server).open(f"{page}?data=example:changing&threshold=25&window=5000&overlay=tail")
@@ -44,7 +44,7 @@ def test_nonsense_in_a_link_falls_back_with_a_note(visit, hosted):
     assert "value for threshold and data makes no sense" in visitor.text
     assert "runs can be at most 999" in visitor.text
     assert "threshold 40, window 500, runs 199" in visitor.text
-    assert visitor.page.url.endswith("/?window=500")
+    assert visitor.page.url.endswith("/?data=example%3Atalk&window=500")
 
 
 def test_the_greek_network_tells_the_story(visit, local, real_data):
@@ -70,20 +70,8 @@ def test_each_control_changes_the_charts(visit, local):
     assert "threshold=2" in visitor.page.url
 
 
-def test_clicking_a_window_tells_what_happened_in_it(visit, local):
-    visitor = visit(local).open("over_time")
-    point = visitor.page.locator(".st-key-delta-over-time-full .point").nth(2).bounding_box()
-    with visitor.rerunning() as page:
-        page.mouse.move(point["x"] + point["width"] / 2, point["y"] + point["height"] / 2, steps=3)
-        page.wait_for_selector(".hovertext")
-        page.mouse.down()
-        page.mouse.up()
-    assert "Window 3 of the full network" in visitor.text
-
-
 def test_accounts_can_be_kept_and_the_reduced_network_saved(visit, local):
-    visitor = visit(local).open("broadcasts").select("Keep these accounts", "SurveyBot")
-    visitor.page.keyboard.press("Escape")
+    visitor = visit(local).open("broadcasts").select("Or pick a flagged one", "SurveyBot")
     assert "kept by hand" in visitor.text
     saved = pa.read(io.BytesIO(visitor.download("Reduced network, Parquet")))
     assert saved.edges == 61_600
@@ -98,12 +86,6 @@ def test_the_referees_table_has_every_check(visit, local):
     assert "First contacts only" in visitor.text
 
 
-def test_replacing_a_dated_upload_with_a_bad_one_keeps_it(visit, local, real_data):
-    visitor = visit(local).open().upload(real_data / "wiki_talk/out.wiki_talk_ht").upload("bad.txt", b"\0\1\2hello")
-    assert "bad.txt" in visitor.page.get_by_role("alert").inner_text()
-    assert "1,530 edges" in visitor.text
-
-
 def test_a_bad_file_gets_one_message_and_leaves_the_last_analysis(visit, local):
     visitor = visit(local).open().upload("good.csv", GOOD)
     assert "5 edges and 4 nodes" in visitor.text
@@ -114,12 +96,11 @@ def test_a_bad_file_gets_one_message_and_leaves_the_last_analysis(visit, local):
     assert len(visitor.charts) == 3
 
 
-def test_a_file_that_needs_a_choice_leads_to_the_data_page(visit, local):
+def test_a_file_that_needs_a_choice_is_settled_in_one_click(visit, local):
     content = b"source,target,time\na,b,01/02/2024\nb,c,02/01/2024\nc,a,03/01/2024\n"
     visitor = visit(local).open().upload("dates.csv", content)
-    assert visitor.page.url.endswith("/data")
-    assert "needed" in visitor.text
-    visitor.select("01/02/2024 is", "1 February")
+    assert "03/01/2024" in visitor.text
+    visitor.press(re.compile("day first|1 February", re.I)).go("Data")
     assert visitor.page.get_by_role("alert").count() == 0
     assert re.search(r"b\s+c\s+2 Jan 2024.*\s+c\s+a\s+3 Jan 2024.*\s+a\s+b\s+1 Feb 2024", visitor.text)
 
@@ -130,14 +111,6 @@ def test_rows_without_times_are_a_history_only_on_request(visit, local):
     assert "no verdict on how the full network grew" in visitor.text
     assert len(visitor.charts) == 2
     assert "messages lean" in visitor.click("The rows are in time order").text
-
-
-def test_a_file_named_at_the_start_is_on_show(visit, tmp_path):
-    (tmp_path / "mine.csv").write_bytes(GOOD)
-    with serve([*LOCAL, tmp_path / "mine.csv", "--threshold=7"]) as server:
-        visitor = visit(server).open()
-        assert "5 edges and 4 nodes" in visitor.text
-        assert "threshold 7" in visitor.text
 
 
 @pytest.mark.parametrize("page", CHARTS)

@@ -43,15 +43,24 @@ class Walker:
         return self.page.get_by_test_id("stTopNavLink").filter(has_text=title).count() and self.visitor.go(title)
 
     def slide(self):
-        label, keys = self.random.choice([("Broadcast threshold", ("PageDown", "PageUp")), ("Window size", ("Home", "End"))])
+        label, keys = self.random.choice(
+            [("Broadcast threshold", ("PageDown", "PageUp")), ("Window size", ("Home", "End"))]
+        )
         if not self.has("slider", label):
             return False
         slider = self.page.get_by_role("slider", name=label)
-        movable = [key for key, end in zip(keys, ("min", "max"), strict=True) if slider.input_value() != slider.get_attribute(end)]
+        movable = [
+            key
+            for key, end in zip(keys, ("min", "max"), strict=True)
+            if slider.input_value() != slider.get_attribute(end)
+        ]
         return self.visitor.slide(label, self.random.choice(movable))
 
     def pick_an_account(self):
-        label, name = self.random.choice(["Keep these", "Drop these"]), self.random.choice(["bot", "imp", "1", "2", "nobody"])
+        label, name = (
+            self.random.choice(["Keep these", "Drop these"]),
+            self.random.choice(["bot", "imp", "1", "2", "nobody"]),
+        )
         is_new = name not in self.page.locator("[data-tag]").all_inner_texts()
         return self.has("combobox", label) and is_new and self.visitor.type(label, name)
 
@@ -79,7 +88,14 @@ class Walker:
 
 WEIGHTS = {
     **{"upload": 0.5, "upload_a_picture": 0.5, "dismiss": 3, "switch_network": 2, "change_page": 4, "slide": 4},
-    **{"pick_an_account": 8, "pick_a_window": 8, "swap_columns": 8, "hide_and_show_names": 0.5, "reload": 0.3, "back": 2},
+    **{
+        "pick_an_account": 8,
+        "pick_a_window": 8,
+        "swap_columns": 8,
+        "hide_and_show_names": 0.5,
+        "reload": 0.3,
+        "back": 2,
+    },
 }
 
 

@@ -10,37 +10,9 @@ from tests.report.samples import NAMES, named_rows
 FILE = "<img src=zq0.png> ![a](zq0.png) it's $x$.csv"
 
 
-def open_panel(visitor):
-    visitor.page.locator(".st-key-share button").click()
-    (panel := visitor.page.get_by_role("dialog")).locator("code").nth(1).wait_for()
-    visitor.settle()
-    return panel
-
-
-def upload(visitor, name, content):
-    visitor.page.locator(".st-key-upload input[type=file]").set_input_files(as_file(name, content))
-    visitor.page.get_by_text(f"Network: {name}.").wait_for()
-    return visitor.settle()
-
-
-def keep(visitor, account):
-    (box := visitor.page.get_by_role("combobox", name="Keep these accounts")).scroll_into_view_if_needed()
-    box.evaluate("() => new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
-    box.click()  # only now, as a scroll would close the list
-    visitor.page.get_by_role("option", name=account, exact=True).click()
-    visitor.page.get_by_text("kept by hand").wait_for()
-    visitor.settle().page.keyboard.press("Escape")
-
-
 def load_settings(visitor, name, content):
-    (panel := open_panel(visitor)).locator("input[type=file]").set_input_files(as_file(name, content))
-    visitor.page.locator(".pa-note").filter(has_text=name).wait_for()
-    panel.wait_for(state="detached")
-    visitor.settle()
-
-
-def as_file(name, content):
-    return {"name": name, "mimeType": "text/plain", "buffer": content}
+    visitor.share()
+    return visitor.upload(name, content, into="settings-file")
 
 
 def watch(page):
@@ -54,8 +26,8 @@ def test_the_panels_lines_make_the_dashboards_report_and_names_stay_text(visit, 
     (tmp_path / FILE).write_bytes(content := named_rows(NAMES))
     visitor = visit(local).open("broadcasts?runs=39&seed=5&threshold=30&overlay=tail")
     asked = watch(visitor.page)
-    keep(upload(visitor, FILE, content), NAMES[4])
-    command, python = open_panel(visitor).locator("code").all_text_contents()
+    visitor.upload(FILE, content).select("Or pick a flagged one", NAMES[4])
+    command, python = visitor.share().locator("code").all_text_contents()
     report = visitor.download("Report")
     assert str(ROOT).encode() not in report
     variables = os.environ | {"PYTHONPATH": str(ROOT), "PYTHON": sys.executable}
@@ -82,14 +54,13 @@ def test_the_panels_lines_make_the_dashboards_report_and_names_stay_text(visit, 
 
 
 def test_with_names_hidden_no_download_has_one(visit, hosted):
-    visitor = upload(visit(hosted).open("broadcasts?runs=0"), "log.csv", named_rows(NAMES))
-    keep(visitor, NAMES[0])
+    visitor = visit(hosted).open("broadcasts?runs=0").upload("zq.csv", named_rows(NAMES)).type("Keep these", NAMES[0])
     visitor.click("Hide names").page.locator(".st-key-image-broadcast-timeline button").click()
     saved = {name: visitor.download(name) for name in ("Colour SVG", "Journal SVG", "Journal PNG")}
     assert saved.pop("Journal PNG").startswith(b"\x89PNG")
     assert all(b"<svg" in content and b"runs flagged" in content for content in saved.values())
     assert "Horizontal: Date (UTC)" in visitor.text
-    panel = open_panel(visitor)
+    panel = visitor.share()
     saved |= {
         name: visitor.download(panel.get_by_role("button", name=name)) for name in ("Report", "LaTeX", "Settings")
     }
@@ -102,7 +73,7 @@ def test_with_names_hidden_no_download_has_one(visit, hosted):
 
 def test_settings_are_saved_and_loaded_and_a_bad_file_changes_nothing(visit, local):
     first = visit(local).open("?threshold=25&window=5000&keep=SurveyBot&overlay=raw&runs=0")
-    saved = first.download(open_panel(first).get_by_role("button", name="Settings"))
+    saved = first.download(first.share().get_by_role("button", name="Settings"))
     first.page.get_by_role("dialog").get_by_role("button", name="Close").click()
     charts = first.charts
     assert first.go("Snapshot").page.get_by_role("dialog").count() == 0
@@ -116,5 +87,5 @@ def test_settings_are_saved_and_loaded_and_a_bad_file_changes_nothing(visit, loc
 
 
 def test_on_the_models_page_the_lines_compare_models(visit, local):
-    visitor = upload(visit(local).open("data?runs=2"), "log.csv", named_rows(NAMES)).go("Models")
-    assert open_panel(visitor).locator("code").first.text_content().startswith("pa-engine compare log.csv")
+    visitor = visit(local).open("data?runs=2").upload("log.csv", named_rows(NAMES)).go("Models")
+    assert visitor.share().locator("code").first.text_content().startswith("pa-engine compare log.csv")

@@ -43,12 +43,14 @@ def dot(visitor, network, place):
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
-def test_a_second_file_is_read_afresh_and_a_picture_displaces_nothing(visit, hosted):
-    visitor = with_file(visit(hosted), "data").select("Source column", "recipient")
+def test_a_second_file_is_read_afresh_and_a_picture_displaces_nothing(visit, local):
+    visitor = with_file(visit(local), "data").select("Source column", "recipient")
     visitor.select("Order of the edges", "As in the file").upload("b.csv", log(2))
     saved = pa.read(io.BytesIO(visitor.download("Full network, CSV")))
     assert saved.to_frame().equals(pa.read(io.BytesIO(log(2))).to_frame())
-    assert saved_settings(visitor.select("Network", "a.csv")).items() >= {"source": "recipient", "order": "file"}.items()
+    assert (
+        saved_settings(visitor.select("Network", "a.csv")).items() >= {"source": "recipient", "order": "file"}.items()
+    )
 
     visitor.go("Broadcasts").upload("photo.png", PICTURE)
     assert "photo.png" in refusal_beside(visitor, visitor.page.locator(".st-key-upload"))
@@ -139,11 +141,11 @@ def test_on_a_phone_a_tap_tells_its_own_story_the_drawer_closes_and_tables_fit(v
         assert set(page.locator(".pa-table").evaluate_all("all => all.map(t => t.scrollWidth - t.clientWidth)")) == {0}
 
 
-def test_a_dropped_account_stays_dropped_and_hidden_names_stay_hidden(visit, hosted):
+def test_a_dropped_account_stays_dropped_and_hidden_names_stay_hidden(visit, local):
     with zipfile.ZipFile(archive := io.BytesIO(), "w") as zipped:
         zipped.writestr("zq-first.csv", re.sub(rb"(?m)^(\d+),(\d+)", rb"zq\1,zq\2", log(1)))
         zipped.writestr("zq-second.csv", log(2))
-    visitor = with_file(visit(hosted), "broadcasts", "zq.zip", archive.getvalue()).press("zq-first.csv")
+    visitor = with_file(visit(local), "broadcasts", "zq.zip", archive.getvalue()).press("zq-first.csv")
     visitor.type("Drop these", "zq0").click("Hide names")
     assert picked(visitor, "drop") == ["node-1"]
     visitor.go("Data").select("Source column", "Column 2").select("Header row", "No")
@@ -158,9 +160,9 @@ def test_a_dropped_account_stays_dropped_and_hidden_names_stay_hidden(visit, hos
     assert saved_settings(visitor.escape().click("Hide names"))["drop"] == ["zq0"]
 
 
-def test_settings_that_come_before_the_file_apply_to_it(visit, hosted):
+def test_settings_that_come_before_the_file_apply_to_it(visit, local):
     wanted = {"window": 200, "since": "300", "keep": ["bot"], "drop": ["imp"]}
-    visitor = load_settings(visit(hosted).open(SMALL), b"[1, 2")
+    visitor = load_settings(visit(local).open(SMALL), b"[1, 2")
     refusal_beside(visitor, visitor.page.locator(".st-key-settings-file"))
     visitor.upload("settings.json", settings(**wanted), into="settings-file").upload("a.csv", log(1))
     assert saved_settings(visitor).items() >= wanted.items()
@@ -215,7 +217,9 @@ def test_the_kind_is_asked_in_one_click_and_decides_the_pages(visit, local):
     assert "Broadcast" not in visitor.page.get_by_test_id("stSidebar").inner_text()
     assert visitor.page.get_by_test_id("stTopNavLink").filter(has_text="Broadcasts").count() == 0
 
-    years = pd.DataFrame({"paper": (papers := range(edges["source"].max() + 1)), "year": [1900 + n // 5 for n in papers]})
+    years = pd.DataFrame(
+        {"paper": (papers := range(edges["source"].max() + 1)), "year": [1900 + n // 5 for n in papers]}
+    )
     pairs = edges[["source", "target"]].set_axis(["citing", "cited"], axis=1).sample(frac=1, random_state=0)
     visitor.upload("cites.csv", pairs.to_csv(index=False).encode()).go("Data")
     visitor.upload("years.csv", years.to_csv(index=False).encode(), into="nodes-file")

@@ -10,7 +10,7 @@ import pa_engine as pa
 from pa_engine.analysis.configuration import DEFAULTS
 from pa_engine.analysis.stretch import story_of
 from pa_engine.dashboard import hosting
-from pa_engine.dashboard.events import MOST_FILES, Dismiss, Hide, LoadSettings, Open, ReadAgain, Regrow, Remove
+from pa_engine.dashboard.events import MOST_FILES, Discard, Dismiss, Hide, LoadSettings, Open, ReadAgain, Regrow, Remove
 from pa_engine.dashboard.visit import Upload
 from pa_engine.lessons.codes import PRACTICE_CLASS_CODE
 from tests.dashboard.visits import PICTURE, SAMPLE, arrive, bring, choose, send, settled
@@ -104,8 +104,8 @@ def test_a_new_file_is_read_afresh_and_the_old_one_keeps_its_choices():
 def test_a_bad_file_and_a_bad_choice_change_only_the_message():
     session = with_upload()
     before = choose(session, window=50)
-    assert replace(refused := bring(session, PICTURE), unread=None) == before
-    assert send(session, Remove(refused.unread.request.key)) == before
+    assert replace(bring(session, PICTURE), unread=None) == before
+    assert send(session, Discard()) == before
     for values in ({"since": "soon"}, {"drop": ["nobody"]}, {"runs": 5000}, {"story": "x"}):
         refused = choose(session, **values)
         assert [message.control for message in refused.messages] == list(values)

@@ -14,7 +14,7 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, 
 import pa_engine as pa
 from pa_engine.analysis.configuration import DEFAULTS
 from pa_engine.analysis.results import Results
-from pa_engine.dashboard.events import Choose, Dismiss, Hide, LoadSettings, Open, ReadAgain, Remove
+from pa_engine.dashboard.events import Choose, Discard, Dismiss, Hide, LoadSettings, Open, ReadAgain, Remove
 from pa_engine.dashboard.share import settings_file
 from pa_engine.dashboard.visit import Upload
 from pa_engine.outline.reproduce import recipe
@@ -158,7 +158,7 @@ class Visitor(RuleBasedStateMachine):
     @precondition(lambda self: self.session.visit.unread)
     @rule()
     def discard(self):
-        _, after = self.step(lambda: send(self.session, Remove(self.session.visit.unread.request.key)))
+        _, after = self.step(lambda: send(self.session, Discard()))
         assert after.unread is None
 
     @rule()

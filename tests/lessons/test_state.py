@@ -1,12 +1,14 @@
 import math
+import re
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from pa_engine.lessons import dials
-from pa_engine.lessons.codes import PRACTICE_CLASS_CODE, PRACTICE_TEACHER_CODE
+from pa_engine.lessons.codes import PRACTICE_CLASS_CODE, PRACTICE_TEACHER_CODE, class_code_of, new_teacher_code
 from pa_engine.lessons.course import LESSON, LESSONS
+from pa_engine.lessons.recipes import grow
 from pa_engine.lessons.state import Learner
 
 
@@ -82,3 +84,31 @@ def test_the_teachers_code_stays_out_of_links_even_in_the_wrong_field():
     assert learner.link() == {"l_lesson": "mystery", "l_class": PRACTICE_CLASS_CODE}
     learner.typed["l_class"] = PRACTICE_TEACHER_CODE
     assert learner.link() == {"l_lesson": "mystery"}
+
+
+@pytest.mark.parametrize(
+    ("lesson", "dial", "notch", "goal"),
+    [("grow", dials.GROW_DELTA, 0.5, 0), ("law", dials.DELTA_IN, 2, 10), ("spot", dials.BROADCAST, 30, 2_000)],
+)
+def test_a_task_is_done_at_its_goal_and_stays_done(lesson, dial, notch, goal):
+    learner = arriving(l_lesson=lesson)
+    for value, done in ((notch, set()), (goal, {lesson}), (notch, {lesson})):
+        learner.move(dial, value)
+        assert learner.done == done
+
+
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_a_lessons_network_has_a_name_that_brings_back_the_network_and_the_lesson(lesson):
+    learner = arriving(
+        l_lesson=lesson, l_class=PRACTICE_CLASS_CODE, l_student="Ann: A", l_grow_delta="inf", l_size="30"
+    )
+    key = learner.network_key()
+    assert arriving(data=key).network_key() == key
+    assert grow(key).network.sha256 == grow(key).network.sha256
+    assert ("δ_in = " in grow(key).description) == (lesson not in ("find", "mystery"))
+
+
+def test_new_codes_cannot_spell_a_word():
+    teachers = {new_teacher_code() for _ in range(20)}
+    assert len(teachers) == 20
+    assert not any(re.search("[AEIOUY01]|[A-Z]{3}", f"{code} {class_code_of(code)}") for code in teachers)
