@@ -33,7 +33,7 @@ else:
     if source.network.reading is not None:
         reading.show_record(source.network.reading, files)
     show(Heading("The network that is analysed", f"{source.description} {sizes(rerun.results())}".strip()))
-    show(Table("First edges", first_edges(analysis.full.network), numeric=False))
+    show(Table("First edges", first_edges(analysis.full.network, rerun.words), numeric=False))
     for part in analysis.parts if analysis.removes_edges else [analysis.full]:
         # The fit takes the edges of a moment in an order of its own, but a download keeps the file's.
         is_whole = part.network is analysis.network.in_moment_order

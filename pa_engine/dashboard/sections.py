@@ -17,11 +17,11 @@ from pa_engine.dashboard.rerun import current
 from pa_engine.dashboard.rule import show_rule
 from pa_engine.outline.blocks import Control, Heading, Section
 from pa_engine.outline.findings import sizes
-from pa_engine.outline.models import SYNTHETIC
+from pa_engine.outline.models import SYNTHETIC, rung_name
 from pa_engine.outline.sections.ladder import model_on_show
 
 
-def show_sections(*sections: Section, pick_windows: bool = False) -> None:
+def show_sections(*sections: Section) -> None:
     """Draw each section as soon as its own results are in."""
     for section in sections:
         results = current().results(section.extras)
@@ -87,7 +87,10 @@ def _rule(results: Results) -> None:
 
 def _model(results: Results) -> None:
     if results.models is not None:
-        names, shown = list(results.models.scores), model_on_show(results.models, results.view)
+        names, shown = (
+            {name: rung_name(name) for name in results.models.scores},
+            model_on_show(results.models, results.view),
+        )
         choice(st.radio, "model", "Model", names, value=shown, horizontal=True, label_visibility="collapsed")
 
 

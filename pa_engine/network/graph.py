@@ -245,7 +245,7 @@ class Network(Displayed):
         if self.order == "unknown":
             raise InputError(
                 f"{purpose} needs the order of the edges, and these have no times. If the rows are in the "
-                'order in which the edges arrived, read them with order="file" (--order file).'
+                'order in which the edges arrived, read them with `order="file"`.'
             )
 
     def select(self, keep: Mask) -> "Network":

@@ -22,9 +22,10 @@ SMALL = "?data=lesson:grow:1:1&runs=0"
 
 @cache
 def log(seed, edges=2000):
-    """A log in which "bot" makes a run of 150 and "imp" one of 30. The other names are numbers."""
+    """A log in which "bot" makes a run of 150 and "imp" one of 30. The others are u0, u1 and so on."""
     network = plant_broadcast(pa.simulate(TEXTBOOK, edges, seed=seed), "bot", edges // 2, 150, generator(seed))
     frame = plant_broadcast(network, "imp", edges // 4, 30, generator(seed + 1)).to_frame()
+    frame[["source", "target"]] = frame[["source", "target"]].replace(r"^(\d)", r"u\1", regex=True)
     return frame.set_axis(["sender", "recipient", "time"], axis=1).to_csv(index=False).encode()
 
 

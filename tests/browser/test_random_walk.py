@@ -59,7 +59,7 @@ class Walker:
     def pick_an_account(self):
         label, name = (
             self.random.choice(["Keep these", "Drop these"]),
-            self.random.choice(["bot", "imp", "1", "2", "nobody"]),
+            self.random.choice(["bot", "imp", "u1", "u2", "nobody"]),
         )
         is_new = name not in self.page.locator("[data-tag]").all_inner_texts()
         return self.has("combobox", label) and is_new and self.visitor.type(label, name)

@@ -143,7 +143,7 @@ def test_on_a_phone_a_tap_tells_its_own_story_the_drawer_closes_and_tables_fit(v
 
 def test_a_dropped_account_stays_dropped_and_hidden_names_stay_hidden(visit, local):
     with zipfile.ZipFile(archive := io.BytesIO(), "w") as zipped:
-        zipped.writestr("zq-first.csv", re.sub(rb"(?m)^(\d+),(\d+)", rb"zq\1,zq\2", log(1)))
+        zipped.writestr("zq-first.csv", re.sub(rb"u(\d)", rb"zq\1", log(1)))
         zipped.writestr("zq-second.csv", log(2))
     visitor = with_file(visit(local), "broadcasts", "zq.zip", archive.getvalue()).press("zq-first.csv")
     visitor.type("Drop these", "zq0").click("Hide names")
