@@ -15,6 +15,7 @@ from pa_engine.cli.options import with_option_groups
 from pa_engine.cli.report import report
 from pa_engine.cli.simulate import simulate
 from pa_engine.errors import InputError
+from pa_engine.io.messages import as_flags
 from pa_engine.runtime.version import __version__
 
 commands = typer.Typer(
@@ -51,5 +52,6 @@ def main() -> None:
         with closing(checked_output()) as output, redirect_stdout(output):
             commands(prog_name="pa-engine")
     except (InputError, MemoryError) as error:
-        note(str(error) if isinstance(error, InputError) else "There is not enough memory for a network of this size.")
+        said = as_flags(str(error), error.reading.name if hasattr(error, "reading") else "")
+        note(said if isinstance(error, InputError) else "There is not enough memory for a network of this size.")
         sys.exit(2)

@@ -17,6 +17,7 @@ from pa_engine.cli.given import choices_from, cluster
 from pa_engine.errors import InputError
 from pa_engine.io.catalogue import entries, is_kept
 from pa_engine.io.files import read
+from pa_engine.io.messages import as_flags
 from pa_engine.render.progress import ProgressBar
 from pa_engine.runtime.workers import TaskProgress
 
@@ -56,6 +57,6 @@ def analysing(
         source = open_source(file, choices, report, options.get("nodes"))
         reading = source.network.reading
         for remark in reading.notes if reading is not None and not choices.settings.hide_names else ():
-            note(remark)
+            note(as_flags(remark))
         report("Fitting", 0, 0)
         yield source, choices, Analysis.of(source.network, choices.settings, Workspace(executor, report))

@@ -33,8 +33,6 @@ class ReadError(InputError):
     """A read failed. `reading` has what was known by then: the first rows, the columns, the members or sheets."""
 
     reading: "Reading"
-    preview = property(lambda self: self.reading.preview)
-    columns = property(lambda self: self.reading.columns)
 
 
 class NeedsChoice(ReadError):

@@ -68,7 +68,7 @@ def _rows(cells: list[list[Any]], first: int) -> Iterator[Row]:
 def _check_extent(archive: zipfile.ZipFile, attempt: ReadAttempt) -> None:
     """Refuse a workbook that is small even unpacked, but would take all memory once loaded.
 
-    A sheet is loaded as a full rectangle up to the farthest cell that holds something, and each cell gets a copy of its text.
+    A sheet is loaded as a full rectangle up to its farthest filled cell, and each cell gets a copy of its text.
     """
     texts = b"".join(archive.read(name) for name in archive.namelist() if "sharedstrings" in name.lower())
     lengths = [len(text) for text in re.split(rb"<(?:\w+:)?si\b", texts)[1:]]

@@ -2,6 +2,9 @@ import gzip
 import io
 import os
 import pickle
+import shlex
+import subprocess
+import sys
 
 import pytest
 
@@ -17,6 +20,15 @@ def test_options_become_flags():
     options = {"source": 'say "hi", `x`', "target": 2, "header": False, "day_first": False, "skip_bad_rows": True}
     flags = """--source 'say "hi", `x`' --target 2 --no-header --month-first --skip-bad-rows"""
     assert as_flags(f"Use {keywords(options)} or `date_format`.") == f"Use {flags} or --date-format."
+
+
+def test_the_flags_that_a_command_suggests_work(tmp_path):
+    (tmp_path / "talk.csv").write_text(CLEAN.replace("source,target", "the mentor,a pupil"), encoding="utf-8")
+    command = [sys.executable, "-m", "pa_engine", "fit", tmp_path / "talk.csv", "--runs", "0"]
+    advice = subprocess.run(command, capture_output=True, text=True, check=False).stderr.splitlines()[1]
+    flags = shlex.split(advice.partition(": ")[2])
+    assert flags == ["--source", "the mentor", "--target", "a pupil", "--time", "time"]
+    assert subprocess.run([*command, *flags], capture_output=True, check=False).returncode == 0
 
 
 def test_the_files_text_can_be_masked_whatever_it_holds():
