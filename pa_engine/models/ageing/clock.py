@@ -52,7 +52,7 @@ class Clock:
 
 def _since(times: NDArray[Any], origin: NDArray[Any]) -> Floats:
     if times.dtype.kind != "M":
-        return (times - origin).astype(np.float64)
+        return np.asarray(times - origin, np.float64)
     # In nanoseconds, a span of three centuries would overflow.
     spans = times.astype("datetime64[us]", copy=False) - origin.astype("datetime64[us]")
     return np.asarray(spans / np.timedelta64(1, "D"))

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.optimize import brentq
 
 from pa_engine.models.ageing.exposure import Citations, Exposure
-from pa_engine.runtime.kernels import Floats, Mask
+from pa_engine.runtime.kernels import Floats, Longs, Mask
 
 NO_APPEAL = 1e-9
 """The appeal of an age at which nothing was chosen. It is not 0, so that a pool always has some weight."""
@@ -71,8 +71,8 @@ def maximise(citations: Citations) -> Maximum:
 class _Tables:
     """The likelihood by chunk and bin. A node weighs `appeal · ((1 − share) · degree + share · scale)`."""
 
-    def __init__(self, exposure: Exposure, degrees: Floats, counts: Floats, scale: float, appeal: Floats) -> None:
-        self.used: Mask = exposure.chosen.any(axis=0)
+    def __init__(self, exposure: Exposure, degrees: Longs, counts: Longs, scale: float, appeal: Floats) -> None:
+        self.used: Mask = exposure.chosen.sum(axis=0) > 0
         cells = np.ix_(exposure.chosen.any(axis=1), self.used)
         self.by_degree, self.by_node = exposure.degrees[cells].clip(0), scale * exposure.nodes[cells].clip(0)
         self.choices, self.observed = exposure.chosen[cells].sum(axis=1), exposure.chosen[cells].sum(axis=0)
@@ -121,4 +121,4 @@ class _Tables:
         return (self.scale - self.degrees) / ((1 - share) * self.degrees + share * self.scale)
 
     def _curve_information(self, chances: Floats) -> Floats:
-        return np.diag(self.choices @ chances) - (chances.T * self.choices) @ chances
+        return np.asarray(np.diag(self.choices @ chances) - (chances.T * self.choices) @ chances)

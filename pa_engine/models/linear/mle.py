@@ -46,7 +46,7 @@ def fit(network: Network, period: Period | None = None) -> Fit:
         uniform_shares={
             side: _uniform_share(network, side, period, fitted[delta_name(side)]) for side in network.sides
         },
-        ageing=aged and aged.ageing,
+        ageing=None if aged is None else aged.ageing,
     )
 
 

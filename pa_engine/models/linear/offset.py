@@ -218,7 +218,7 @@ def _sketch_means(degrees: Ints, means: Floats, points: Floats, weights: Floats,
     counts, sums = np.zeros(_POOL_POINTS), np.zeros(_POOL_POINTS)
     for i in range(len(degrees)):
         if degrees[i] >= 0:
-            key = max((np.float32(means[i]).view(np.int32) >> 19) - ((127 - 32) << 4), 0)
+            key = max(int(np.float32(means[i]).view(np.int32) >> 19) - ((127 - 32) << 4), 0)
             counts[key] += 1
             sums[key] += means[i]
     for key in range(_POOL_POINTS):
