@@ -8,8 +8,9 @@ import pandas as pd
 
 from pa_engine.errors import InputError
 from pa_engine.models.history import Tables, degree_tables, history_of
+from pa_engine.models.ladder.baseline import Ground
 from pa_engine.models.ladder.binned import BinnedModel
-from pa_engine.models.ladder.climb import Climb, Ground
+from pa_engine.models.ladder.climb import Climb
 from pa_engine.models.ladder.curves import DegreeSlope, attachment_curve, degree_slope, recency_curve
 from pa_engine.models.ladder.exponent import Exponent
 from pa_engine.models.ladder.rungs import RUNGS, Rung
@@ -30,7 +31,7 @@ SMALL_GAIN = 0.02
 LADDER_BYTES_PER_EDGE = 320
 """The most memory that fitting or simulating the ladder takes, with the network and its history."""
 
-_ONE_SIDE_AT_A_TIME = 10_000_000  # edges; a side's transitions take about 50 bytes an edge
+_ONE_SIDE_AT_A_TIME = 10_000_000  # edges; a side's transitions take about 30 bytes an edge
 
 TooFew = Literal["few-choices", "few-nodes"]
 
@@ -202,14 +203,14 @@ def _side_fit(climb: Climb, rungs: list[Rung], others: dict[str, Model], too_few
         delta,
         gains,
         # Where δ may be infinite, degree may play no part, and then every θ fits alike.
-        climb.exponent() if math.isfinite(delta.high) else Exponent(),
+        climb.baseline.exponent() if math.isfinite(delta.high) else Exponent(),
         _lean(climb),
         attachment_curve(climb.fits["free"], period),
         attachment_curve(recency, period),
         recency_curve(recency, "own", period),
         recency_curve(recency, "other", period) if network.kind == "directed" else pd.DataFrame(),
         age_matters,
-        climb.exponent_with_age() if age_matters else Exponent(),
+        climb.baseline.exponent_with_age() if age_matters else Exponent(),
         climb.scored,
     )
 

@@ -33,7 +33,16 @@ from pa_engine.models.ladder.timeline import (
     cell_of,
     open_moment,
 )
-from pa_engine.models.ladder.transitions import PIECE_BLOCKS, CellTransitions, Piece, Shorts, piece_bounds
+from pa_engine.models.ladder.transitions import (
+    MOST_CHOICES,
+    PIECE_BLOCKS,
+    CellTransitions,
+    Chunk,
+    Piece,
+    Shorts,
+    packed,
+    piece_bounds,
+)
 from pa_engine.models.linear.simulate_edges import uniform
 from pa_engine.network import SIDES, Network, Period, Side
 from pa_engine.runtime.kernels import Bytes, Ints, Longs, kernel
@@ -49,10 +58,7 @@ _SAMPLE_KEY = np.uint64(0x5EED)
 Census = tuple[Shorts, Shorts, Ints, Ints]
 """Each node's place, each cell's place, the cell at each place, and its number of nodes."""
 
-Stretch = tuple[Ints, Shorts, Bytes]
-"""The arrays `chosen`, `transitions` and `choices` of a `Piece` that is being filled."""
-
-_Recorder = Callable[[int, int, int, Ints], tuple[Shorts, Bytes, int]]
+_Recorder = Callable[[int, int, int, Ints], tuple[tuple[Chunk, ...], int]]
 
 
 def follow(
@@ -69,10 +75,11 @@ def follow(
     history = (network.targets, network.sources, history_of(network).nodes)
     states = new_states(network.nodes, network.edges)
 
-    def record(start: int, stop: int, known: int, chosen: Ints) -> tuple[Shorts, Bytes, int]:
-        transitions, choices = _room(1 + MOST_CHANGES * (stop - start))
-        size, known = _record(history, start, stop, view, states, census, known, (chosen, transitions, choices))
-        return transitions[:size], choices[:size], known
+    rows = _room(1 + MOST_CHANGES * _longest_piece(period))
+
+    def record(start: int, stop: int, known: int, chosen: Ints) -> tuple[tuple[Chunk, ...], int]:
+        size, known = _record(history, start, stop, view, states, census, known, chosen, rows)
+        return packed(rows[:size]), known
 
     return _in_pieces(record, census, period)
 
@@ -87,18 +94,18 @@ def follow_moments(
     view = (index, -1 if fine else cell_mask(traits), limit, timeline.nodes + 4 * most_partners + 16)
     history, progress = (timeline.targets, timeline.sources, timeline.chosen), np.zeros(1, np.int64)
 
-    def record(start: int, stop: int, known: int, chosen: Ints) -> tuple[Shorts, Bytes, int]:
-        parts = []
-        while not parts or start < stop:
-            transitions, choices = _room(view[3] + 8 * (stop - start) + (1 << 16))
-            stretch, edges = (chosen, transitions, choices), (start, stop)
+    rows = _room(view[3] + MOST_CHANGES * _longest_piece(period))
+
+    def record(start: int, stop: int, known: int, chosen: Ints) -> tuple[tuple[Chunk, ...], int]:
+        chunks: tuple[Chunk, ...] = ()
+        while start < stop:
             start, size, known = _record_moments(
-                history, timeline.arrivals, edges, view, state, partners, progress, census, known, stretch
+                history, timeline.arrivals, (start, stop), view, state, partners, progress, census, known, chosen, rows
             )
-            parts.append((transitions[:size], choices[:size]))
+            chunks += packed(rows[:size])
         if known == _PLACES:
             raise InputError("The nodes of this network differ in too many ways for the models to tell apart.")
-        return np.concatenate([part[0] for part in parts]), np.concatenate([part[1] for part in parts]), known
+        return chunks, known
 
     return _in_pieces(record, census, period)
 
@@ -107,9 +114,13 @@ def _new_census(nodes: int, cells: int) -> Census:
     return np.zeros(nodes, np.uint16), np.zeros(cells, np.uint16), *np.zeros((2, _PLACES), np.int32)
 
 
-def _room(transitions: int) -> tuple[Shorts, Bytes]:
-    """Only the pages that get written take memory."""
-    return np.empty((transitions, 2), np.uint16), np.empty(transitions, np.uint8)
+def _longest_piece(period: Period) -> int:
+    return max(min(period.start, _EARLIER_PIECE), int(np.diff(piece_bounds(period)).max()))
+
+
+def _room(transitions: int) -> Shorts:
+    """Rows for `packed`. Only the pages that get written take memory."""
+    return np.zeros((transitions, 4), np.uint16)
 
 
 def _in_pieces(record: _Recorder, census: Census, period: Period) -> CellTransitions:
@@ -117,12 +128,13 @@ def _in_pieces(record: _Recorder, census: Census, period: Period) -> CellTransit
     (_, _, seen, held), known, pieces = census, 1, []
     earlier = range(0, period.start, _EARLIER_PIECE)
     blocks, bounds = [-1] * len(earlier) + PIECE_BLOCKS, [*earlier, *piece_bounds(period)]
+    after = held[:known].copy()
     for block, (start, stop) in zip(blocks, pairwise(bounds), strict=True):
-        before, chosen = held[:known].copy(), np.zeros(_PLACES, np.int32)
-        transitions, choices, known = record(start, stop, known, chosen)
+        chosen = np.zeros(_PLACES, np.int32)
+        chunks, known = record(start, stop, known, chosen)
+        before, after = after, held[:known].copy()
         if block >= 0:
-            counts = before, held[:known].copy(), chosen[:known].copy()
-            pieces.append(Piece(block, Period(start, stop), transitions.copy(), choices.copy(), *counts))
+            pieces.append(Piece(block, Period(start, stop), chunks, before, after, chosen[:known].copy()))
     return CellTransitions(seen[:known].copy(), tuple(pieces))
 
 
@@ -150,14 +162,15 @@ def _record(
     states: States,
     census: Census,
     known: int,
-    piece: Stretch,
+    chosen: Ints,
+    rows: Shorts,
 ) -> tuple[int, int]:
-    """Fill the arrays of one `Piece`. Returns its number of transitions, and the number of cells `known` by then."""
-    (targets, sources, nodes), (cells, tallies, marks), (chosen, transitions, choices) = history, states, piece
+    """Fill `chosen` and `rows` for one `Piece`. Returns its number of transitions, and of cells `known` by then."""
+    (targets, sources, nodes), (cells, tallies, marks) = history, states
     node_places, cell_places, seen, held = census
     side, mask, watch = np.uint32(view[0]), view[1], view[2]
     ends, changed = sources if side else targets, np.empty(MOST_CHANGES, np.int32)
-    transitions[0, 0] = transitions[0, 1] = choices[0] = 0
+    rows[0, 0] = rows[0, 1] = rows[0, 2] = 0
     size = 1
     soon = np.empty(AHEAD * MOST_CHANGES, np.int32)
     for edge in range(start, stop):
@@ -165,10 +178,10 @@ def _record(
             look_ahead(edge, targets, sources, cells, marks, watch, soon)
         if ends[edge] < nodes[edge]:
             chosen[node_places[np.uint32(ends[edge])]] += 1
-            if choices[size - 1] == 255:  # a transition from place 0 to place 0 starts a new count
-                transitions[size, 0] = transitions[size, 1] = choices[size] = 0
+            if rows[size - 1, 2] == MOST_CHOICES:
+                rows[size, 0] = rows[size, 1] = rows[size, 2] = 0
                 size += 1
-            choices[size - 1] += 1
+            rows[size - 1, 2] += 1
         for i in range(advance(edge, nodes[edge], targets, sources, cells, tallies, marks, watch, changed)):
             node = np.uint32(changed[i])
             cell = np.uint32(cells[node, side] & mask)
@@ -179,7 +192,7 @@ def _record(
             node_places[node] = entered
             held[left] -= 1
             held[entered] += 1
-            transitions[size, 0], transitions[size, 1], choices[size] = left, entered, 0
+            rows[size, 0], rows[size, 1], rows[size, 2] = left, entered, 0
             size += left != entered
     return size, known
 
@@ -195,20 +208,21 @@ def _record_moments(
     progress: Longs,
     census: Census,
     known: int,
-    piece: Stretch,
+    chosen: Ints,
+    rows: Shorts,
 ) -> tuple[int, int, int]:
     """As `_record`, while there is room. Returns the next edge first. `progress` holds the next moment.
 
     A choice by a node with n partners, above the limit, is scored with probability limit / n. That depends on the
     chooser alone, so the likelihood of those that are scored stays exact.
     """
-    (targets, sources, are_choices), (side, mask, limit, margin), (chosen, transitions, choices) = history, view, piece
+    (targets, sources, are_choices), (side, mask, limit, margin) = history, view
     (node_places, cell_places, seen, held), (ranges, listed) = census, partners
     moments, end_sides, nodes, marks = arrivals.moments, arrivals.end_sides, state.nodes, state.marks
     changed, degree_bins, moment = state.changed, state.degree_bins, progress[0]
-    transitions[0, 0] = transitions[0, 1] = choices[0] = 0
+    rows[0, 0] = rows[0, 1] = rows[0, 2] = 0
     size, edge, count = 1, edges[0], 0
-    while edge < edges[1] and size + margin <= len(choices):
+    while edge < edges[1] and size + margin <= len(rows):
         target, source = targets[edge], sources[edge]
         opening = edge == moments[moment]  # a turn of this loop either opens a moment or adds an edge
         if opening:
@@ -225,19 +239,19 @@ def _record_moments(
             for place in range(first, last + 1):
                 partner = listed[place] if place < last else chooser
                 if node_places[partner]:
-                    transitions[size, 0], transitions[size, 1], choices[size] = node_places[partner], 0, 0
+                    rows[size, 0], rows[size, 1], rows[size, 2] = node_places[partner], 0, 0
                     changed[size - gone], node_places[partner] = partner, 0
                     size += 1
             back = size
             if node_places[node]:
                 chosen[node_places[node]] += 1
-                if choices[size - 1] == 255:
-                    transitions[size, 0] = transitions[size, 1] = choices[size] = 0
+                if rows[size - 1, 2] == MOST_CHOICES:
+                    rows[size, 0] = rows[size, 1] = rows[size, 2] = 0
                     size += 1
-                choices[size - 1] += 1
+                rows[size - 1, 2] += 1
             for place in range(gone, back):
-                node_places[changed[place - gone]] = transitions[place, 0]
-                transitions[size, 0], transitions[size, 1], choices[size] = 0, transitions[place, 0], 0
+                node_places[changed[place - gone]] = rows[place, 0]
+                rows[size, 0], rows[size, 1], rows[size, 2] = 0, rows[place, 0], 0
                 size += 1
         if not opening:
             add_edge(edge, target, source, end_sides, nodes, marks)
@@ -262,7 +276,7 @@ def _record_moments(
                 node_places[node] = entered
                 held[left] -= 1
                 held[entered] += 1
-                transitions[size, 0], transitions[size, 1], choices[size] = left, entered, 0
+                rows[size, 0], rows[size, 1], rows[size, 2] = left, entered, 0
                 size += left != entered
     progress[0] = moment
     return edge, size, known

@@ -7,6 +7,7 @@ only at a transition. So one pass over the transitions gives the exact likelihoo
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -14,7 +15,7 @@ from numpy.typing import NDArray
 
 from pa_engine.models.ladder.cells import Trait, cell_mask
 from pa_engine.network import Period
-from pa_engine.runtime.kernels import Bytes, Floats, Ints, kernel
+from pa_engine.runtime.kernels import Floats, Ints, kernel
 from pa_engine.stats import BLOCKS
 
 Shorts = NDArray[np.uint16]
@@ -26,6 +27,9 @@ TRAINING_BLOCKS = round(BLOCKS * TRAINING_SHARE)
 # The held-out blocks are cut finer, so that the gain's interval has `BLOCKS` sums too.
 _FINER = BLOCKS // (BLOCKS - TRAINING_BLOCKS)
 _STARTS = np.append(np.arange(TRAINING_BLOCKS) * _FINER, np.arange(BLOCKS + 1) + TRAINING_BLOCKS * _FINER)
+_CODES = (1 << 16) - 1
+MOST_CHOICES = (1 << 16) - 1
+"""After this many choices, a transition from place 0 to place 0 starts a new count."""
 PIECE_BLOCKS: list[int] = (_STARTS[:-1] // _FINER).tolist()
 
 
@@ -34,21 +38,44 @@ def piece_bounds(period: Period) -> list[int]:
     return [period.start + (period.stop - period.start) * int(start) // (BLOCKS * _FINER) for start in _STARTS]
 
 
+class Chunk(NamedTuple):
+    """Consecutive transitions, two bytes each, as most of them recur.
+
+    Attributes:
+        codes: For each transition, its row in `table`.
+        table: The cell left, the cell entered, and how many choices follow before the next transition.
+    """
+
+    codes: Shorts
+    table: Shorts
+
+
+def packed(transitions: Shorts) -> tuple[Chunk, ...]:
+    """The chunks of transitions that are written out as rows of a `Chunk.table`, whose fourth column is 0."""
+    chunks, rows = [], transitions.view(np.uint64).ravel()
+    while len(rows):
+        codes, table = np.empty(len(rows), np.uint16), np.empty(min(len(rows), _CODES), np.uint64)
+        done, used = _pack(rows, codes, table)
+        codes = codes if done == len(rows) else codes[:done].copy()
+        chunks.append(Chunk(codes, table[:used].copy().view(np.uint16).reshape(used, 4)))
+        rows = rows[done:]
+    return tuple(chunks)
+
+
 @dataclass(frozen=True, eq=False)
 class Piece:
     """The transitions of a stretch of edges. Cells go by their place in `CellTransitions.cells`.
 
+    Place 0 is outside the pool.
+
     Attributes:
-        transitions: A row for each transition: the cell left and the cell entered. Place 0 is outside the pool.
-        choices: How many choices follow each transition, before the next.
         before: With `after`, how many nodes each cell holds at the two ends of the stretch.
         chosen: How many choices fell on each cell.
     """
 
     block: int
     edges: Period
-    transitions: Shorts
-    choices: Bytes
+    chunks: tuple[Chunk, ...]
     before: Ints
     after: Ints
     chosen: Ints
@@ -66,11 +93,10 @@ class CellTransitions:
         places, cells = pd.factorize(np.append(-1, self.cells[1:] & cell_mask(traits)))
         places, pieces = places.astype(np.uint16), []
         for piece in self.pieces:
-            transitions, choices = np.empty_like(piece.transitions), np.empty_like(piece.choices)
-            size = _narrow(piece.transitions, piece.choices, places, transitions, choices)
+            chunks = [each for chunk in piece.chunks for each in packed(_narrow(*chunk, places))]
             counts = (piece.before, piece.after, piece.chosen)
             merged = (np.bincount(places[: len(each)], each).astype(np.int32) for each in counts)
-            pieces.append(Piece(piece.block, piece.edges, transitions[:size].copy(), choices[:size].copy(), *merged))
+            pieces.append(Piece(piece.block, piece.edges, tuple(chunks), *merged))
         return CellTransitions(np.maximum(cells, 0).astype(np.int32), tuple(pieces))
 
     def chosen(self, blocks: int) -> Floats:
@@ -89,20 +115,24 @@ class CellTransitions:
         weights, sums = _with_place_0_empty(weights), np.zeros((blocks, len(self.cells)))
         for piece in self.pieces:
             if piece.block < blocks:
-                _expose(piece.transitions, piece.choices, piece.before, piece.after, weights, sums[piece.block])
+                total, clock = _total(piece.before, weights), 0.0
+                for chunk in piece.chunks:
+                    total, clock = _expose(*chunk, weights, total, clock, sums[piece.block])
+                sums[piece.block, : len(piece.after)] += piece.after * clock
         sums[:, 0] = 0
         return np.maximum(sums, 0, out=sums)
 
     def log_likelihoods(self, weights: Floats, first_piece: int = 0) -> Floats:
         """The log-likelihood of each piece from this one on."""
         logs, weights = np.log(weights), _with_place_0_empty(weights)
-        return np.array(
-            [
-                (piece.chosen * logs[: len(piece.chosen)]).sum()
-                - _log_totals(piece.transitions, piece.choices, piece.before, weights)
-                for piece in self.pieces[first_piece:]
-            ]
-        )
+        scores = []
+        for piece in self.pieces[first_piece:]:
+            total, score = _total(piece.before, weights), (piece.chosen * logs[: len(piece.chosen)]).sum()
+            for chunk in piece.chunks:
+                total, log_totals = _log_totals(*chunk, weights, total)
+                score -= log_totals
+            scores.append(score)
+        return np.array(scores)
 
 
 def _with_place_0_empty(weights: Floats) -> Floats:
@@ -110,17 +140,38 @@ def _with_place_0_empty(weights: Floats) -> Floats:
 
 
 @kernel
-def _narrow(transitions: Shorts, choices: Bytes, places: Shorts, kept: Shorts, kept_choices: Bytes) -> int:
+def _pack(rows: NDArray[np.uint64], codes: Shorts, table: NDArray[np.uint64]) -> tuple[int, int]:
+    """Code rows until the table is full, through a hash table of its places. Returns how many, and its length."""
+    bits = min(int(math.log2(len(table))) + 2, 17)
+    slots, used = np.full(1 << bits, _CODES, np.uint16), 0
+    for place, row in enumerate(rows):
+        slot = (row * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(64 - bits)
+        while slots[slot] != _CODES and table[slots[slot]] != row:
+            slot = (slot + np.uint64(1)) & np.uint64(len(slots) - 1)
+        if slots[slot] == _CODES:
+            if used == len(table):
+                return place, used
+            slots[slot], table[used] = used, row
+            used += 1
+        codes[place] = slots[slot]
+    return len(rows), used
+
+
+@kernel
+def _narrow(codes: Shorts, table: Shorts, places: Shorts) -> Shorts:
     """Drop the transitions that now stay in one place, and hand their choices to the one before."""
-    last, count = -1, 256
-    for transition in range(len(choices)):
-        left, entered = places[transitions[transition, 0]], places[transitions[transition, 1]]
-        keep = (left != entered) | (count + choices[transition] > 255)
+    rows = np.empty((len(table), 3), np.uint16)
+    for row in range(len(table)):
+        rows[row, 0], rows[row, 1], rows[row, 2] = places[table[row, 0]], places[table[row, 1]], table[row, 2]
+    kept, last, count = np.empty((len(codes) + 1, 4), np.uint16), -1, MOST_CHOICES + 1
+    for code in codes:
+        left, entered, choices = rows[code, 0], rows[code, 1], rows[code, 2]
+        keep = (left != entered) | (count + choices > MOST_CHOICES)
         spare = np.uint32(last + 1)  # written to in any case, which is quicker than a branch
-        kept[spare, 0], kept[spare, 1] = left, entered
-        last, count = last + keep, count * (not keep) + choices[transition]
-        kept_choices[np.uint32(last)] = count
-    return last + 1
+        kept[spare, 0], kept[spare, 1], kept[spare, 3] = left, entered, 0
+        last, count = last + keep, count * (not keep) + choices
+        kept[np.uint32(last), 2] = count
+    return kept[: last + 1]
 
 
 @kernel
@@ -132,24 +183,35 @@ def _total(held: Ints, weights: Floats) -> float:
 
 
 @kernel
-def _expose(transitions: Shorts, choices: Bytes, before: Ints, after: Ints, weights: Floats, sums: Floats) -> None:
+def _expose(
+    codes: Shorts, table: Shorts, weights: Floats, total: float, clock: float, sums: Floats
+) -> tuple[float, float]:
     """`clock` sums 1/Z over the choices so far. A node adds to a cell its reading on leaving, less that on entering."""
-    total, clock = _total(before, weights), 0.0
-    for transition in range(len(choices)):
-        left, entered = transitions[transition, 0], transitions[transition, 1]
-        total += weights[entered] - weights[left]
-        sums[left] += clock
-        sums[entered] -= clock
-        clock += choices[transition] / total
-    for cell in range(len(after)):
-        sums[cell] += after[cell] * clock
+    rows = _changes(table, weights)
+    for code in codes:
+        total += rows[code, 0]
+        rows[code, 2] += clock
+        clock += rows[code, 1] / total
+    for row in range(len(table)):
+        sums[table[row, 0]] += rows[row, 2]
+        sums[table[row, 1]] -= rows[row, 2]
+    return total, clock
 
 
 @kernel
-def _log_totals(transitions: Shorts, choices: Bytes, before: Ints, weights: Floats) -> float:
-    total, logs = _total(before, weights), 0.0
-    for transition in range(len(choices)):
-        total += weights[transitions[transition, 1]] - weights[transitions[transition, 0]]
-        if choices[transition]:
-            logs += choices[transition] * math.log(total)
-    return logs
+def _log_totals(codes: Shorts, table: Shorts, weights: Floats, total: float) -> tuple[float, float]:
+    rows, logs = _changes(table, weights), 0.0
+    for code in codes:
+        total += rows[code, 0]
+        if rows[code, 1]:
+            logs += rows[code, 1] * math.log(total)
+    return total, logs
+
+
+@kernel
+def _changes(table: Shorts, weights: Floats) -> Floats:
+    """For each row: the change in Z, the choices that follow, and a 0."""
+    rows = np.empty((len(table), 3))
+    for row in range(len(table)):
+        rows[row, 0], rows[row, 1], rows[row, 2] = weights[table[row, 1]] - weights[table[row, 0]], table[row, 2], 0
+    return rows

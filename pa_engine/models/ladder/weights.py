@@ -7,7 +7,7 @@ from typing import Any, get_args
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import block_diag, csr_array, eye_array
+from scipy.sparse import csr_array, diags_array
 
 from pa_engine.models.ladder.cells import CELLS, DEGREE_FIRSTS, Trait, bins_of
 from pa_engine.models.ladder.rungs import Factor
@@ -106,17 +106,14 @@ class Weights:
 
     def prior(self) -> csr_array:
         """The precision matrix of the Gaussian prior on `logs`."""
-        parts = []
-        for factor in self.factors:
-            if len(factor) > 1:
-                parts.append(csr_array(_TABLE_ENTRY * eye_array(math.prod(self._shape(factor)))))
-                continue
-            identity = np.eye(len(self.bins[factor[0]]))
-            steps, lower = np.diff(identity, axis=0), self.bins[factor[0]][:-1]
-            by_degree = np.where(lower == 0, _STEP_FROM_ZERO, _DEGREE_STEP)
-            firmness = by_degree if factor == ("degree",) else _CLOCK_STEP
-            parts.append(csr_array((steps.T * firmness) @ steps + _LEVEL * identity))
-        return csr_array(block_diag(parts))
+        diagonal, beside = np.full(len(self.logs), _TABLE_ENTRY), np.zeros(len(self.logs))
+        for factor, part in self.slices.items():
+            if len(factor) == 1:
+                by_degree = np.where(self.bins[factor[0]][:-1] == 0, _STEP_FROM_ZERO, _DEGREE_STEP)
+                firmness = by_degree if factor == ("degree",) else np.full(len(by_degree), _CLOCK_STEP)
+                diagonal[part] = _LEVEL + np.append(firmness, 0) + np.append(0, firmness)
+                beside[part] = -np.append(firmness, 0)
+        return csr_array(diags_array([beside[:-1], diagonal, beside[:-1]], offsets=[-1, 0, 1]))
 
     def _shape(self, factor: Factor) -> tuple[int, ...]:
         return tuple(len(self.bins[trait]) for trait in factor)
