@@ -17,6 +17,7 @@ from benchmarks.timing import DUTCH_EDGES, Row, print_ratios, print_table, side_
 from pa_engine.models.ladder.fitting import LADDER_BYTES_PER_EDGE, fit_ladder
 
 MOST_BYTES = 150
+CITATIONS = pa.CitationParameters(delta_in=3, varied=True)
 RATINGS = pa.TwoModeParameters(alpha=0.05, beta=0.9, gamma=0.05, delta_in=1, delta_out=3, repeats=False)
 
 
@@ -28,7 +29,7 @@ def in_periods(edges):
 MAKERS = {
     **{f"directed, β = {beta}": partial(talk_like, beta=beta, sizes=[40]) for beta in (0.5, 0.855, 0.9)},
     "directed, 30 periods": in_periods,
-    "citation": lambda edges: pa.simulate(pa.CitationParameters(3, varied=True, half_life=edges / 100), edges, 1),
+    "citation": lambda edges: pa.simulate(replace(CITATIONS, half_life=edges / 100), edges, 1),
     "undirected": lambda edges: pa.simulate(pa.UndirectedParameters(), edges, 1),
     "two-mode": lambda edges: pa.simulate(RATINGS, edges, 1),
 }
