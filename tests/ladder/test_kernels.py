@@ -15,7 +15,7 @@ from pa_engine.models.ladder.following import follow
 from pa_engine.models.ladder.growth import grow
 from pa_engine.models.ladder.likelihood import fit_weights
 from pa_engine.models.ladder.rungs import RUNGS
-from pa_engine.models.ladder.transitions import TRAINING_BLOCKS, piece_bounds
+from pa_engine.models.ladder.transitions import TRAINING_BLOCKS, packed, piece_bounds
 from pa_engine.models.linear.parameters import Parameters
 from pa_engine.models.linear.simulate_edges import generator, simulate
 from pa_engine.network import Network
@@ -73,9 +73,17 @@ def test_cells_are_right_after_long_lags():
 
 
 def test_a_long_stretch_without_a_move_loses_no_choice():
-    network = Network(np.zeros(40_000, np.int32), np.zeros(40_000, np.int32))
-    moves = follow(network, "in", ["degree"], whole(network))
-    assert moves.exposures(np.ones(len(moves.cells)), BLOCKS).sum() == pytest.approx(39_999)
+    network = Network(np.zeros(3_000_000, np.int32), np.zeros(3_000_000, np.int32))
+    listed = follow(network, "in", ["degree"], whole(network))
+    for moves in (listed, listed.narrowed([])):
+        assert moves.exposures(np.ones(len(moves.cells)), BLOCKS).sum() == pytest.approx(2_999_999, abs=1e-3)
+
+
+def test_transitions_of_more_sorts_than_two_bytes_can_number_are_packed_whole():
+    rows = np.random.default_rng(1).integers(0, [300, 300, 3, 1], (200_000, 4)).astype(np.uint16)
+    chunks = packed(rows)
+    assert len(chunks) > 1
+    assert np.array_equal(np.concatenate([chunk.table[chunk.codes] for chunk in chunks]), rows)
 
 
 def test_the_cells_that_can_occur_fit_in_sixteen_bits():

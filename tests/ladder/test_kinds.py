@@ -60,6 +60,17 @@ def test_a_simulation_keeps_the_kind_the_moments_and_the_lack_of_repeats(name):
         assert made.sha256 != ladder.simulate(model, seed=2).sha256
 
 
+@pytest.mark.parametrize("name", ["10 periods", "citation", "undirected"])
+def test_a_history_whose_choices_all_come_last_has_curves_but_no_gains(name):
+    network = LINEAR[name](3_000)
+    late = replace(network, times=(np.arange(network.edges) >= 0.85 * network.edges).astype(np.int64))
+    comparison = pa.compare_models(late, runs=2)
+    assert comparison.summary["gain"].isna().all()
+    assert comparison.summary["misfit"].notna().all()
+    with pytest.raises(pa.InputError, match="already there"):
+        fit_ladder(replace(network, times=np.zeros(network.edges, np.int64)))
+
+
 def test_the_order_within_a_moment_changes_nothing():
     frame = LINEAR["10 periods"](5_000).to_frame()
     first, second = (
@@ -89,6 +100,13 @@ def test_ageing_hides_a_linear_attachment_until_age_is_counted():
     assert fitted.gains["age"].low > 0.3
     assert comparison.judgement.for_prediction == "age"
     assert comparison.scores["age"]["in"].misfit.value < 0.05 < comparison.scores["paper"]["in"].misfit.value
+
+
+@pytest.mark.parametrize("periods", [10, 30])
+def test_coarse_dates_do_not_make_ageing_read_as_slower_than_linear(periods):
+    frame = pa.simulate(pa.CitationParameters(delta_in=1, varied=True, half_life=200), 30_000, 1).to_frame()
+    frame["time"] = frame["time"] * periods // (frame["time"].max() + 1)
+    assert 1 in fit_ladder(pa.read(frame, kind="citation"))["in"].exponent_with_age.theta
 
 
 def test_counting_age_turns_hep_th_from_slower_than_linear_to_faster(real_data):

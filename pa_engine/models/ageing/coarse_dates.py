@@ -48,7 +48,7 @@ def bias_of_coarse_dates(
     knots = chosen >= _FEWEST_CHOICES
     if network.moments is None or knots.sum() < 2 or ageing.curve["high"].min() > _CLEAR_FALL:
         return None
-    if (own := _odds_of_own_date(network, clock, period)) < math.log(COARSE_SHARE):
+    if (own := odds_of_own_date(network, clock, period)) < math.log(COARSE_SHARE):
         return None
     estimate = replace(choices, floor=0).estimate(*period)
     # Toward δ = ∞ the bias has no scale, so it is measured no higher than twice the lower limit.
@@ -76,7 +76,7 @@ def bias_of_coarse_dates(
     return Interval.around(bias, math.hypot(chance, _UNSEEN * bias)), exact
 
 
-def _odds_of_own_date(network: Network, clock: Clock, period: Period) -> float:
+def odds_of_own_date(network: Network, clock: Clock, period: Period) -> float:
     """The log odds that a citation goes to a paper of its own date. The first date has no other to go to."""
     edges = slice(max(period.start, int(np.searchsorted(clock.now, 0, side="right"))), period.stop)
     cited = network.targets[edges]
@@ -115,7 +115,7 @@ def _steps(ages: Floats, logs: Floats, papers: Papers) -> AgeSteps:
 def _refit(
     papers: Papers, rule: Attachment, limits: Floats, target: float, random: np.random.Generator
 ) -> tuple[float, Floats, float] | None:
-    """Of one simulation with coarse dates: D / (D + target) for D = δ + floor, the curve, and `_odds_of_own_date`."""
+    """Of one simulation with coarse dates: D / (D + target) for D = δ + floor, the curve, and `odds_of_own_date`."""
     count = len(papers.dates)
     references, given, cited = papers.cite(rule, random)
     # A loop stands for the first citation of a paper with a guessed date.
@@ -134,4 +134,4 @@ def _refit(
     maximum = maximise(replace(Citations.of(network, clock, period), limits=limits))
     above_floor = maximum.share * maximum.scale
     share = above_floor / (above_floor + (1 - maximum.share) * target)
-    return share, maximum.appeal, _odds_of_own_date(network, clock, period)
+    return share, maximum.appeal, odds_of_own_date(network, clock, period)

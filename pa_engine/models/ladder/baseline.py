@@ -1,11 +1,14 @@
 """The linear model that one side's rungs start from, and that their gains are measured against."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 
+from pa_engine.models.ageing.clock import Clock
+from pa_engine.models.ageing.coarse_dates import odds_of_own_date
 from pa_engine.models.history import history_of
 from pa_engine.models.ladder.binned import positive_offset, without_ageing
 from pa_engine.models.ladder.exponent import Exponent, fit_exponent
@@ -16,7 +19,12 @@ from pa_engine.models.ladder.transitions import TRAINING_BLOCKS, CellTransitions
 from pa_engine.models.linear.model import LinearModel, log_likelihoods
 from pa_engine.network import Network, Period, Side
 from pa_engine.runtime.kernels import Floats
-from pa_engine.stats import BLOCKS
+from pa_engine.stats import BLOCKS, Interval
+
+# Of the nodes in one bin of age, or of one coarse date, the older have more edges and less appeal. That lowers θ: in
+# simulations of Price's model by about 0.01 for the bins, and by up to 0.7 times the odds that a paper cites one of
+# its own date. The interval includes both.
+_AGE_BINS, _OWN_DATE, _COARSEST = 0.015, 0.75, 0.5
 
 
 class Ground:
@@ -88,6 +96,12 @@ class Baseline:
         return fit_power(self.by_degree, self.floor).exponent
 
     def exponent_with_age(self) -> Exponent:
-        """θ among nodes of one age."""
-        transitions = follow_moments(self.ground.timeline, self.side, ["degree", "age"], self.ground.period, fine=True)
-        return fit_power(transitions, self.floor).exponent
+        """θ among nodes of one age. There is none where the dates are too coarse to tell ages apart."""
+        network, period = self.ground.network, self.ground.period
+        odds = math.exp(odds_of_own_date(network, Clock.of(network), period)) if network.kind == "citation" else 0.0
+        if odds > _COARSEST:
+            return Exponent()
+        transitions = follow_moments(self.ground.timeline, self.side, ["degree", "age"], period, fine=True)
+        fitted = fit_power(transitions, self.floor).exponent
+        theta, width = fitted.theta.value, math.hypot(fitted.theta.high - fitted.theta.value, _AGE_BINS)
+        return replace(fitted, theta=Interval(theta, theta - width, theta + width + _OWN_DATE * odds))
