@@ -51,9 +51,10 @@ def explain_window(network: Network, first_edge: int, edges: int) -> WindowStory
     ends = network.ends("all" if (undirected := network.kind == "undirected") else "out")
     ends = ends.reshape(network.edges, 1 + undirected)
     others = (ends != np.bincount(ends[period.start : period.stop].ravel(), minlength=1).argmax()).all(axis=1)
-    others[period.stop :] = False
+    if not KINDS[network.kind].ages:  # later edges bear only on an ageing curve
+        others[period.stop :] = False
     remaining = network.select(others)
-    without = _fit(remaining, Period(int(np.count_nonzero(others[: period.start])), remaining.edges))
+    without = _fit(remaining, Period(*(int(np.count_nonzero(others[:edge])) for edge in period)))
     senders, recipients = (_busiest(network, "all" if undirected else side, period) for side in reversed(SIDES))
     return WindowStory(period, senders, recipients, pd.DataFrame(longest), fitted, without)
 

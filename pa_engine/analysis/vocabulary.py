@@ -5,7 +5,7 @@ A noun may be a user's own text. The command line's help uses this module, so it
 
 import re
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from pa_engine.errors import InputError
@@ -93,6 +93,7 @@ class Vocabulary:
     Attributes:
         node: Any node, of either mode.
         joins: What an edge's first end does to its second, as in "writes to".
+        time_units: What times that are not dates are counted in.
     """
 
     kind: KindName
@@ -100,6 +101,7 @@ class Vocabulary:
     edge: Noun
     joins: str
     sides: "Mapping[Side, SideWords]"
+    time_units: str = "units of time"
 
     def __getitem__(self, side: "Side") -> SideWords:
         return self.sides[side]
@@ -123,7 +125,13 @@ class Vocabulary:
                 signs += [reading.name, dict(reading.choices).get("Format", "")]
             choice = "messages" if _OF_MESSAGES.search(" ".join(_words_in(" ".join(signs)))) else None
         source, target = (_noun_in(heading) if quoting else None for heading in network.headings)
-        return cls.usual(network.kind, choice, (source, target) if source and target and source != target else None)
+        words = cls.usual(network.kind, choice, (source, target) if source and target and source != target else None)
+        times = network.times if network.order == "time" and not network.dated and network.edges else None
+        return (
+            replace(words, time_units="years")
+            if times is not None and is_year(times[0]) and is_year(times[-1])
+            else words
+        )
 
     @classmethod
     def of_sides(cls, sides: "Collection[Side]") -> "Vocabulary":
@@ -155,6 +163,11 @@ class Vocabulary:
             ),
         }
         return cls(kind, node, edge, joins, sides)
+
+
+def is_year(time: float) -> bool:
+    """Whether a time that is not a date is taken for a year."""
+    return bool(int(time) == time and 1500 <= time <= 2100)
 
 
 def nouns_in(choice: str) -> list[Noun]:

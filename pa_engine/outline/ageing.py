@@ -6,8 +6,6 @@ from pa_engine.models.fit import Fit
 from pa_engine.outline.blocks import Finding
 from pa_engine.outline.numbers import duration, with_interval
 
-UNITS = {"days": "days", "time": "units of time", "moments": "arrivals"}
-
 
 def fading(fit: Fit, ageing: Ageing, words: Vocabulary) -> Finding:
     """The half-life, or why there is none, and what δ would be without ageing."""
@@ -20,12 +18,21 @@ def fading(fit: Fit, ageing: Ageing, words: Vocabulary) -> Finding:
     if not ageing.half_life.known:
         text = f"At the ages that the data shows, {node.a}'s appeal does not clearly fall to half of its peak."
         return Finding(question, "No half-life", text + delta)
-    value, low, high = (age(length, ageing) for length in vars(ageing.half_life).values())
-    limits = f" ({low} to {high})" if low != high and ageing.half_life.low >= 0 else ""
+    value, low, high = (age(length, ageing, words) for length in vars(ageing.half_life).values())
+    limits = (
+        f" ({low.removesuffix(' ' + high.partition(' ')[2])} to {high})"
+        if low != high and ageing.half_life.low >= 0
+        else ""
+    )
     text = f"Among {node.many} with as many {words.edge.many}, appeal falls from its peak to half in {value}{limits}."
     return Finding(question, f"Half-life: {value}", text + delta)
 
 
-def age(length: float, ageing: Ageing) -> str:
+def units(ageing: Ageing, words: Vocabulary) -> str:
+    """What the curve's clock counts."""
+    return {"days": "days", "time": words.time_units, "moments": "arrivals"}[ageing.unit]
+
+
+def age(length: float, ageing: Ageing, words: Vocabulary) -> str:
     """An age on the curve's clock, with its unit."""
-    return duration(length, days=ageing.unit == "days", unit=UNITS[ageing.unit])
+    return duration(length, days=ageing.unit == "days", unit=units(ageing, words))

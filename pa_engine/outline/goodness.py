@@ -58,18 +58,19 @@ def what_is_drawn(tested: Envelope, words: Vocabulary) -> str:
 
 def envelope_verdict(tested: Envelope, words: Vocabulary, whose: str = "the") -> str:
     """The same, of a finished test. `whose` stands before "degrees"."""
+    model = "linear model" + " with ageing" * (tested.fit.ageing is not None)
     evidence = "; ".join(
         f"{words[side].degree.many}: " * (len(tested.sides) > 1) + _evidence(tested[side]) for side in tested.sides
     )
     if missed := [side for side in tested.sides if tested[side].verdict == "misses"]:
         worst = max(missed, key=lambda side: _worst_bin(tested[side])[1])
         what = listed([words[side].degree.many for side in missed])
-        return f"The linear model misses {whose} {what}: {_largest_miss(tested[worst], words, worst)} ({evidence})."
+        return f"The {model} misses {whose} {what}: {_largest_miss(tested[worst], words, worst)} ({evidence})."
     if tested.runs < RUNS_TO_TEST:
         return f"The fit was not tested: that takes {RUNS_TO_TEST} simulations, not {tested.runs}."
     if tested.rejected:
         return (
-            f"The test of fit tells {whose} degrees from the linear model's, but the difference is too small to "
+            f"The test of fit tells {whose} degrees from those of the {model}, but the difference is too small to "
             f"matter ({evidence})."
         )
     if blunt := [side for side in tested.sides if _is_blunt(tested[side])]:
@@ -79,7 +80,7 @@ def envelope_verdict(tested: Envelope, words: Vocabulary, whose: str = "the") ->
             "says little for the model."
         )
     return (
-        f"{capital(whose)} degrees stay inside the linear model's envelope ({evidence}). That rules out a large miss "
+        f"{capital(whose)} degrees stay inside the envelope of the {model} ({evidence}). That rules out a large miss "
         "in the degrees; it does not prove the model."
     )
 

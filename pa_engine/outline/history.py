@@ -65,7 +65,7 @@ def spike_story(results: Results) -> str:
     names = listed([named(name) for name in spike.senders])
     did = "took part in" if words.kind == "undirected" else words["out"].did
     who = (
-        f"{names} {did} {percent(min(sum(spike.shares), 1))} of them"
+        f"{names} {did} {percent(min(sum(spike.shares), 1))} of its {words.edge.many}"
         if names
         else f"no single {words.node} is behind it"
     )
@@ -103,9 +103,9 @@ def course_title(part: NetworkResults) -> str:
     elif part.can_show_changes:
         course = "has no lasting change"
     else:
-        course = "cannot be followed for lasting changes"
+        course = "has too little history to date a change"
     if leap:
-        return f"{opening} {course}; single windows leap {leap}, too briefly for a spike"
+        return f"{opening} {course}; single windows leap {leap}, too brief or unsure for a spike"
     return f"{opening} {course}{' and' if course.startswith('has') else ', and has'} no spike"
 
 

@@ -5,6 +5,7 @@ import math
 import pandas as pd
 
 from pa_engine.analysis.vocabulary import Vocabulary
+from pa_engine.checks import Envelope
 from pa_engine.checks.judgement import Miss
 from pa_engine.checks.model_comparison import ModelComparison
 from pa_engine.models.ladder.fitting import FEWEST_CHOICES, FEWEST_NODES, Ladder
@@ -32,13 +33,13 @@ def rungs(comparison: ModelComparison, words: Vocabulary) -> dict[str, str]:
     """A line on each rung that was fitted."""
     node, ageless = words.node, "with no ageing, " * (words.kind == "citation")
     arriving = "at a steady rate" if "arrivals" in comparison.scores else "when they really did"
-    last = f"{words['out'].did}, and last received" if words.kind == "directed" else "was chosen"
+    last = f"last {words['out'].did}, and last received" if words.kind == "directed" else "was last chosen"
     lines = {
         "paper": f"Weight is degree + δ, {ageless}and newcomers arrive {arriving}. Options and JSON call it “paper”.",
         "arrivals": "Newcomers arrive when they really did, in this model and all that follow.",
         "free": "Weight is any function of degree.",
         "age": f"Weight also depends on {node.a}'s age.",
-        "recency": f"Weight depends on degree, and on the time since {node.a} last {last}.",
+        "recency": f"Weight depends on degree, and on the time since {node.a} {last}.",
         "lifecycle": "Weight depends on degree, recency and age, and the last two count differently at each degree.",
     }
     return {rung_name(name): lines[name] for name in comparison.scores}
@@ -91,15 +92,32 @@ def verdict(comparison: ModelComparison, words: Vocabulary, network: str) -> lis
     said = [_miss(miss, model, f"{network}'s {words[side].degree.many}") for side, miss in misses.items()]
     judged = [side for side in comparison.ladder.sides if not math.isnan(linear[side].chance)]
     findings = {
-        "close": "is too small to matter. So there is no miss to explain.",
-        "unclear": "cannot be told from what chance gives. So there is no clear miss to explain.",
+        "close": "is too small to matter.",
+        "unclear": f"cannot be told from chance in {counted(comparison.runs, 'run')}.",
     }
     for result, finding in findings.items():
         if degrees := [words[side].degree.many for side in judged if linear[side].verdict == result]:
             said.append(f"On {network}'s {listed(degrees)}, the misfit of the {model} {finding}")
+    if words.kind == "citation" and judged:
+        said.append("The estimates and their test of fit count age, so their model is nearest to “age”.")
     if not judged:
         said.append(f"Judging {network}'s degrees takes at least {counted(RUNS_TO_JUDGE, 'run')}.")
     return [*said, *filter(None, [_advice(comparison, words)])]
+
+
+def sharper_test(comparison: ModelComparison, tested: Envelope | None, words: Vocabulary) -> str:
+    """Where the test of fit, which has more runs, finds a miss that the comparison's few cannot tell from chance."""
+    if tested is None or tested.fit.ageing is not None:  # with ageing it tests another model
+        return ""
+    linear = comparison.scores["paper"]
+    missed = [
+        words[side].degree.many
+        for side in linear
+        if (linear[side].verdict, tested[side].verdict) == ("unclear", "misses")
+    ]
+    return f"The test of fit, with {counted(tested.runs, 'run')}, does find a miss in the {listed(missed)}." * bool(
+        missed
+    )
 
 
 def scores_title(comparison: ModelComparison, words: Vocabulary) -> str:

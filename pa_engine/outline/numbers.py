@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pa_engine.analysis.vocabulary import is_year
 from pa_engine.stats import Interval
 
 MISSING = "–"
@@ -119,7 +120,7 @@ def moment(time: Any, *, clock: bool = False) -> str:
 def when(time: Any, order: str) -> str:
     """As in "17 Mar 2015", "time 4,523" or "step 30,012"."""
     dated = isinstance(time, np.datetime64 | pd.Timestamp)
-    year = not dated and order == "time" and int(time) == time and 1500 <= time <= 2100
+    year = not dated and order == "time" and is_year(time)
     return moment(time) if dated or year else f"{'time' if order == 'time' else 'step'} {moment(time)}"
 
 

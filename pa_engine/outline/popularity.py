@@ -5,11 +5,12 @@ import math
 from pa_engine.analysis.results import NetworkResults
 from pa_engine.analysis.vocabulary import SideWords
 from pa_engine.models.ladder.curves import DegreeSlope
+from pa_engine.models.linear.parameters import uniform_share
 from pa_engine.network import Side, delta_name
 from pa_engine.outline.glossary import SYMBOLS, capital, what_delta_is
 from pa_engine.outline.numbers import percent, share_with_interval, with_interval
 from pa_engine.outline.scope import no_order, where
-from pa_engine.stats import Interval
+from pa_engine.stats import DegreeTable, Interval
 from pa_engine.words import listed
 
 FEWEST_NODES = 10
@@ -79,7 +80,7 @@ def _lean(part: NetworkResults, side: Side) -> str:
             f"{opening} popularity plays no clear part among the {words.node.many} that were chosen before. "
             f"{capital(edges)} only seem to follow it, because other {words.node.many} are seldom or never chosen."
         )
-    following, among = _following(part.fit().uniform_shares[side]), _among_chosen(part, side)
+    following, among = _overall(part, side), _among_chosen(part, side)
     if following.high - following.low > _VAGUE:
         return f"{opening} {edges} lean {toward}, but how strongly is unclear."
     if delta.value < 0 or (delta.low < 0 and following.value > 1 - _CLEARLY):
@@ -103,7 +104,7 @@ def _holds(among: Interval | None, words: SideWords, *, weaker: bool) -> str:
     those = f"the {words.node.many} that were chosen before"
     if among is None or (not weaker and (among.low <= 0 or among.high - among.low > _VAGUE)):
         return f"The data cannot tell if that holds among {those}."
-    if among.value == 1:
+    if among.low > 1 - _CLEARLY and among.value == 1:
         return f"That also holds among {those}."
     share = f"{share_with_interval(among)} of the choices follow it"
     return f"Among {those}, only {share}." if weaker else f"That holds among {those}, where {share}."
@@ -113,19 +114,25 @@ def _leans(part: NetworkResults, side: Side) -> bool:
     """Whether there is a lean, and it is more than the gap between nodes that get chosen and nodes that never do."""
     if math.isinf(part.fit()[delta_name(side)].high):
         return False
-    among, overall = _among_chosen(part, side), _following(part.fit().uniform_shares[side])
+    among, overall = _among_chosen(part, side), _overall(part, side)
     return among is None or not (among.low <= 0 and among.high < min(_VAGUE, overall.low - _CLEARLY))
 
 
 def _among_chosen(part: NetworkResults, side: Side) -> Interval | None:
     among = part.among_chosen[side]
-    return _following(among.share) if among is not None and among.delta.known else None
+    return _following(among.share, among.delta, part.degrees[side]) if among is not None and among.delta.known else None
 
 
-def _following(ignoring: Interval) -> Interval:
-    """The share of the choices that follows popularity. Where δ is below 0, none ignores it."""
-    value, low, high = (1 - share if share > 0 else 1.0 for share in (ignoring.value, ignoring.low, ignoring.high))
-    return Interval(value, high, low)
+def _overall(part: NetworkResults, side: Side) -> Interval:
+    fit = part.fit()
+    return _following(fit.uniform_shares[side], fit[delta_name(side)], part.degrees[side])
+
+
+def _following(ignoring: Interval, delta: Interval, degrees: DegreeTable) -> Interval:
+    """The share of the choices that follows popularity. Where δ̂ is below 0 all do, though its upper limit may not be."""
+    if not ignoring.known:
+        return Interval(1.0, 1 - uniform_share(max(delta.high, 0.0), degrees.edges, degrees.nodes), 1.0)
+    return Interval(1 - ignoring.value, 1 - ignoring.high, 1 - ignoring.low)
 
 
 def _offsets(part: NetworkResults) -> str:

@@ -19,11 +19,12 @@ def tail_verdict(part: NetworkResults, side: Side) -> str:
             f"Fewer than {FEWEST_NODES} {words.node.many} form a tail of {words.degree.many}, too few for an exponent."
         )
     found = (
-        f"The {words.node.count(law.nodes)} of {words.degree} {law.start:,} or more give an exponent of "
+        f"The {words.node.count(law.nodes)} of {words.degree.one.removeprefix(f'{words.node} ')} "
+        f"{law.start:,} or more give an exponent of "
         f"{law.exponent:.2f} ± {law.margin:.2f}."
     )
     if model is None or math.isnan(implied := model.tail_exponent(side)):
-        return found
+        return found + " A model with ageing implies none." * (part.fit().ageing is not None)
     fit = "The fit to the history" if part.has_history else "The snapshot fit"
     if math.isinf(implied):
         heavy = "yet the degrees have a heavy tail" if law.exponent + law.margin < _STEEP else "and nor do the degrees"

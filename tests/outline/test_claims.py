@@ -142,8 +142,8 @@ def check_concentration(part, card):
 def check_misses(part, said):
     tested = part.envelope()
     missed = tested is not None and any(compared.verdict == "misses" for compared in tested.sides.values())
-    assert bool(re.search(r"The linear model misses [^:.]*:", said.partition("Estimates")[0])) == missed
-    if "stay inside the linear model's envelope" in said:
+    assert bool(re.search(r"The linear model (with ageing )?misses [^:.]*:", said.partition("Estimates")[0])) == missed
+    if "stay inside the envelope of the linear model" in said:
         assert not tested.rejected
 
 
@@ -189,7 +189,7 @@ def check_spikes(analysis, card, charts):
             assert not re.search("spikes|has a spike", chart.title)
         if part.name == "reduced" and "a spike remains" in said:
             assert part.spikes
-    if blamed := re.search(rf"; (“.*”) [a-z ]+ {SHARE} of them", said):
+    if blamed := re.search(rf"; (“.*”) [a-z ]+ {SHARE} of its", said):
         spike, network = analysis.full.spikes[0], analysis.full.network
         senders = network.names(network.sources[spike.first_edge : spike.first_edge + spike.edges])
         if network.kind != "undirected":

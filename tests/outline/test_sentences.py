@@ -18,6 +18,7 @@ from pa_engine.outline.documents import ANSWER, page_applies
 from pa_engine.outline.findings import findings
 from pa_engine.outline.history import course_title
 from pa_engine.outline.methods import methods
+from pa_engine.outline.popularity import answer
 from pa_engine.outline.sections import ladder
 from pa_engine.render.gathering import written
 from tests.charts import marks
@@ -35,9 +36,9 @@ def analysis_of(network, **settings):
 
 
 def test_the_answer_comes_first_and_explains_delta_before_it_uses_it(greek):
-    kind, answer, *_ = (block for block in written(greek, ANSWER) if isinstance(block, Text) and any(block.paragraphs))
+    kind, said, *_ = (block for block in written(greek, ANSWER) if isinstance(block, Text) and any(block.paragraphs))
     assert "directed network" in kind.paragraphs[0]
-    plain, in_delta = answer.paragraphs
+    plain, in_delta = said.paragraphs
     assert plain.startswith("In the reduced network, messages lean strongly")
     assert "accounts that were chosen before" in plain
     assert 15 <= int(re.search(r"Once recency is counted, (\d+)%", plain)[1]) <= 28
@@ -189,3 +190,16 @@ def test_the_librarys_choice_of_words_reaches_the_verdict():
     )
     with pytest.raises(pa.InputError, match="words must be"):
         pa.analyze(network, words="friends")
+
+
+def test_a_negative_delta_with_a_wide_interval_claims_no_strength():
+    part = Results.of(analysis_of(pa.simulate(pa.UndirectedParameters(delta=-2), 900, seed=0))).full
+    unsure = replace(part.mle, estimates={"delta": pa.Estimate(-0.5, -2.9, 80)})
+    assert "how strongly is unclear" in answer(replace(part, mle=unsure))[0]
+
+
+def test_a_half_life_is_in_years_where_the_times_are():
+    edges = pa.simulate(pa.CitationParameters(half_life=100), 6000, seed=0).to_frame()
+    edges["time"] = 1900 + edges["time"] // 5
+    card = findings(Results.of(analysis_of(pa.read(edges, kind="citation"))))[1]
+    assert re.search(r"half in [\d.]+ years \([\d.]+ to [\d.]+ years\)", card.text)

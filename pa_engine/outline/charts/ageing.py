@@ -4,7 +4,7 @@ import numpy as np
 
 from pa_engine.analysis.vocabulary import Vocabulary
 from pa_engine.models.ageing.curve import Ageing
-from pa_engine.outline.ageing import UNITS, age
+from pa_engine.outline.ageing import age, units
 from pa_engine.outline.charts.palette import IN, SIMULATION
 from pa_engine.outline.charts.spec import Axis, Chart, Line, Mark, Panel, band
 from pa_engine.outline.numbers import percent, percent_range
@@ -15,10 +15,11 @@ _YEAR = 365.25
 def ageing_chart(ageing: Ageing, words: Vocabulary) -> Chart:
     """A node's appeal against its age, beside half of the peak."""
     curve, half_life = ageing.curve, ageing.half_life
-    in_years = ageing.unit == "days" and curve["age"].max() > 2 * _YEAR
-    ages, unit = curve["age"] / (_YEAR if in_years else 1), "years" if in_years else UNITS[ageing.unit]
+    in_years = ageing.unit == "days" and curve["age"].max() > 3 * _YEAR
+    ages, unit = curve["age"] / (_YEAR if in_years else 1), "years" if in_years else units(ageing, words)
     hover = [
-        f"Age {age(row['age'], ageing)}\nAppeal {percent(row['appeal'])} ({percent_range(row['low'], row['high'])})\n"
+        f"Age {age(row['age'], ageing, words)}\nAppeal {percent(row['appeal'])} "
+        f"({percent_range(row['low'], row['high'])})\n"
         f"{words.edge.count(int(row['choices']))}"
         for row in curve.to_dict("records")
     ]
@@ -31,7 +32,7 @@ def ageing_chart(ageing: Ageing, words: Vocabulary) -> Chart:
     if ageing.guessed:
         title = f"Appeal by the time since {words.node.a} was first seen, which may not be its age"
     elif half_life.known:
-        title = f"The appeal of {words.node.a} halves in {age(half_life.value, ageing)}"
+        title = f"The appeal of {words.node.a} halves in {age(half_life.value, ageing, words)}"
     else:
         title = f"The appeal of {words.node.a} does not clearly halve with age"
     guide = f"It compares {words.node.many} with as many {words.edge.many}, with 95% intervals. Flat means no ageing."

@@ -90,7 +90,7 @@ def degree_chart(
     hover = [_hover(row, compared.data.nodes, style, words[side].node) for row in dots.itertuples()]
     x, size = place_counts(dots["degree"]), 5 if style == "raw" else 7
     marks.append(Points(x, dots["data"], size=size, colour=SIDE_COLOURS[side], name="Data", hover=hover))
-    if zero := style != "tail" and (side != "all" or bool((data["first"] == 0).any())):
+    if zero := style != "tail" and (words.kind in ("directed", "citation") or bool((data["first"] == 0).any())):
         marks.append(ZERO_DIVIDER)
     y_axis = log_axis(_Y_TITLES[style].format(words[side].node.many), floor, 1)
     panel = Panel(degree_axis(words, side, largest, zero=zero), y_axis, marks)

@@ -127,7 +127,7 @@ def _recency(fitted: SideFit, words: Vocabulary, side: Side, clock: str) -> Char
         marks.append(band(steps, curve["low"], curve["high"], colour))
         marks.append(Line(steps, curve["weight"], symbol=symbol, size=6, colour=colour, name=name, hover=hover))
     x = log_axis(f"{unit} in the network since then", 1, max(reach, 5))
-    y = log_axis("Weight (long idle = 1)", min(table["low"].min(), 0.5), max(table["high"].max(), 2))
+    y = log_axis("Weight (usual wait = 1)", min(table["low"].min(), 0.5), max(table["high"].max(), 2))
     guide = (
         f"{capital(words[side].node.many)} of one degree are compared, with 95% intervals. Flat lines "
         "at 1 mean that recency does not matter."

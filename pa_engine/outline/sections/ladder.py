@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pa_engine.analysis.configuration import View
 from pa_engine.analysis.results import Results
 from pa_engine.analysis.vocabulary import Vocabulary
-from pa_engine.checks import ModelComparison
+from pa_engine.checks import Envelope, ModelComparison
 from pa_engine.models.ladder.fitting import Ladder
 from pa_engine.outline import attachment
 from pa_engine.outline import models as said
@@ -15,7 +15,7 @@ from pa_engine.outline.scope import called, where
 from pa_engine.outline.sections.answer import without_order
 
 
-@section("ladder", "models")
+@section("ladder", "models", "test")
 def verdict(results: Results) -> Iterator[Block]:
     """Where the miss comes from, and which model to use for what."""
     part = results.charted
@@ -24,7 +24,7 @@ def verdict(results: Results) -> Iterator[Block]:
     elif results.models is None:
         yield Text([f"No models for {where(part)}. {results.no_ladder}"], "note")
     else:
-        yield from verdict_blocks(results.models, results.words, f"the {called(part)}")
+        yield from verdict_blocks(results.models, results.words, f"the {called(part)}", part.envelope())
 
 
 @section("ladder")
@@ -58,10 +58,12 @@ def model_on_show(comparison: ModelComparison, view: View) -> str:
     return view.model if view.model in comparison.scores else comparison.judgement.for_degrees or "paper"
 
 
-def verdict_blocks(comparison: ModelComparison, words: Vocabulary, network: str) -> Iterator[Block]:
-    """The cautions and the verdict. `network` names the network in a sentence."""
+def verdict_blocks(
+    comparison: ModelComparison, words: Vocabulary, network: str, tested: Envelope | None = None
+) -> Iterator[Block]:
+    """The cautions and the verdict. `network` names the network in a sentence, and `tested` is its test of fit."""
     yield Text(said.cautions(comparison.ladder, words), "caution")
-    yield Text(said.verdict(comparison, words, network), "verdict")
+    yield Text([*said.verdict(comparison, words, network), said.sharper_test(comparison, tested, words)], "verdict")
     yield Terms(said.rungs(comparison, words))
 
 
