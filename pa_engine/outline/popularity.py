@@ -129,7 +129,7 @@ def _overall(part: NetworkResults, side: Side) -> Interval:
 
 
 def _following(ignoring: Interval, delta: Interval, degrees: DegreeTable) -> Interval:
-    """The share of the choices that follows popularity. Where δ̂ is below 0 all do, though its upper limit may not be."""
+    """The share of the choices that follows popularity. Where δ̂ is below 0 all do, but fewer at its upper limit."""
     if not ignoring.known:
         return Interval(1.0, 1 - uniform_share(max(delta.high, 0.0), degrees.edges, degrees.nodes), 1.0)
     return Interval(1 - ignoring.value, 1 - ignoring.high, 1 - ignoring.low)
