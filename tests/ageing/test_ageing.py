@@ -88,6 +88,7 @@ def test_the_bias_of_coarse_dates_is_removed(periods):
     fitted = pa.fit(citations(30_000, periods))
     assert fitted.ageing.uncorrected.value > 1.08 * fitted["delta_in"].value
     assert fitted["delta_in"].value == pytest.approx(5, rel=0.15)
+    assert periods / 10 in fitted.ageing.half_life
     assert 5 in fitted["delta_in"]
 
 

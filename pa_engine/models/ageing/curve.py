@@ -11,6 +11,7 @@ from pa_engine.models.ageing.clock import Clock, Unit
 from pa_engine.models.ageing.exact_dates import ExactDates
 from pa_engine.models.ageing.exposure import Citations
 from pa_engine.models.ageing.likelihood import NO_APPEAL, Maximum
+from pa_engine.models.linear.simulate_choices import AgeSteps
 from pa_engine.runtime.kernels import Floats
 from pa_engine.stats import UNKNOWN, Estimate, Interval
 from pa_engine.stats.block_variance import BLOCKS, bursty_cutoff
@@ -89,6 +90,16 @@ class Ageing:
         half_life = Interval(value, low, high) if math.isfinite(high) and undated <= MOST_UNDATED else UNKNOWN
         filled = np.exp(np.interp(ages, ages[held], np.log(np.maximum(appeal[held], NO_APPEAL))))
         return cls(clock.unit, citations.limits, filled, curve, half_life, undated, without)
+
+    def half_life_spanning(self, exact: AgeSteps) -> Interval:
+        """The half-life, with an interval that also holds for the curve at exact dates, from the same peak on."""
+        peak, limits = float(self.curve["age"][self.curve["appeal"] == 1].iloc[0]), exact.limits[:-1]
+        middles = limits - np.diff(limits, prepend=0) / 2
+        ages = np.append(peak, middles[middles > peak])
+        appeal = np.interp(ages, middles, exact.weights[:-1])
+        value, low, high = vars(self.half_life).values()
+        shift = _time_to_halve(ages, appeal / appeal[0], np.ones(len(ages))) / value
+        return Interval(value, low * min(shift, 1), high * max(shift, 1)) if math.isfinite(shift) else self.half_life
 
     def to_dict(self) -> dict[str, object]:
         """What stands in the JSON."""

@@ -45,6 +45,7 @@ def aged_of(network: Network, period: Period) -> Aged | None:
     choices = replace(ageless, pools=maximum.exposure.means, inflation=maximum.inflation)
     if (coarse := bias_of_coarse_dates(network, clock, citations, maximum, ageing, choices)) is not None:
         bias, exact = coarse
+        ageing = replace(ageing, half_life=ageing.half_life_spanning(exact.steps))
         ageing = replace(ageing, uncorrected=choices.estimate(*period), exact=None if period.start else exact)
         choices = replace(choices, bias=bias.value, doubt=bias.high - bias.value)
     aged = Aged(ageing, choices)
