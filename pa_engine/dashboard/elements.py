@@ -40,7 +40,7 @@ def show_text(*paragraphs: str, tone: Tone = "text") -> None:
 def announcement(*paragraphs: str, tone: Tone) -> str:
     """Paragraphs that a screen reader reads out as they appear, as HTML. Empty if they are."""
     html = markup.block_html(Text(paragraphs, tone))
-    return html and f'<div role="{"alert" if tone == "problem" else "status"}">{html}</div>'
+    return html and f'<div role="{"alert" if tone in ("problem", "caution") else "status"}">{html}</div>'
 
 
 def show_or_hold_place(html: str) -> None:

@@ -75,7 +75,7 @@ def _window(results: Results) -> None:
             stretch = str(pinned(rerun.analysis, View(story=f"{part}:{place}"))).rpartition(":")[2]
             turn, names = chooser("story", lambda name: f"{name}:{stretch}"), {"full": "Full", "reduced": "Reduced"}
             mirror(st.segmented_control, "story-of", part, turn, "Told of the network", names, of=key, required=True)
-        show_text("Or click a dot in a δ chart above.", tone="small")
+        show_text("Or click a window in a δ chart above.", tone="small")
     show_messages("story")
 
 

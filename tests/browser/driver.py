@@ -184,7 +184,7 @@ class Visitor:
         return self
 
     def select(self, label, option):
-        box = self.page.get_by_role("combobox", name=label)
+        box = self.page.get_by_role("combobox", name=label, exact=True)
         # Scrolling closes an open list.
         box.evaluate("box => box.scrollIntoView({block: 'center'})")
         box.evaluate("() => new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")

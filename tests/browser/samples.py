@@ -45,7 +45,8 @@ def refusal_beside(visitor, control):
     expect(alert).to_be_in_viewport(ratio=0.9)
     here, there = alert.bounding_box(), control.bounding_box()
     assert max(here["y"] - there["y"] - there["height"], there["y"] - here["y"] - here["height"]) < 120
-    assert "--" not in (text := alert.inner_text())
+    text = alert.inner_text()
+    assert "--" not in text
     assert "`" not in text
     return text
 

@@ -34,7 +34,7 @@ def test_two_visitors_with_files_alike_each_see_their_own(visit, hosted):
     for visitor, own, other in ((first, "777777", "888888"), (second, "888888", "777777")):
         assert own in visitor.slide("Broadcast threshold", "ArrowRight").text
         assert other not in visitor.text
-    assert "Talk pages with bots" in visit(hosted).open(first.page.url.split("/", 3)[3]).text
+    assert "Your file is gone" in visit(hosted).open(first.page.url.split("/", 3)[3]).text
 
 
 def test_markup_in_names_stays_text_and_asks_for_nothing(visit, hosted):
@@ -44,8 +44,7 @@ def test_markup_in_names_stays_text_and_asks_for_nothing(visit, hosted):
     for title in PAGES:
         assert "<img src=leak> ![x](leak) **b**.csv" in visitor.go(title).page.get_by_test_id("stMain").inner_text()
         assert visitor.page.get_by_test_id("stMain").locator("img, b, i, .katex-html:has-text('secret')").count() == 0
-    assert BOT in visitor.go("Broadcasts").select("Keep these accounts", BOT).text
-    visitor.page.keyboard.press("Escape")
+    assert BOT in visitor.go("Broadcasts").select("Or pick a flagged one", BOT).text
     visitor.page.locator(".st-key-broadcast-timeline .point").last.hover(force=True)
     assert "<img src='/leak'> ![x](/leak) <b>secret</b>" in visitor.page.locator(".hovertext").text_content()
     assert "secret" not in visitor.page.url
@@ -55,8 +54,8 @@ def test_markup_in_names_stays_text_and_asks_for_nothing(visit, hosted):
 
 
 def test_with_names_hidden_no_page_chart_or_download_has_one(visit, hosted):
-    visitor = visit(hosted).open("broadcasts").upload("edges.csv", marked_up_file())
-    visitor.select("Drop these accounts too", BOT).page.keyboard.press("Escape")
+    visitor = visit(hosted).open("broadcasts").upload("secret.csv", marked_up_file())
+    visitor.type("Drop these", BOT)
     assert "secret" in visitor.text
     assert "dropped by hand" in visitor.click("Hide names").text
     downloads = 0

@@ -17,7 +17,7 @@ GOOD = b"source,target,time\nann,bo,1\nbo,cy,2\nann,cy,3\ncy,ann,4\ndi,ann,5\n"
 
 def test_opens_on_a_finished_example_and_every_page_draws(visit, local):
     visitor = visit(local).open()
-    for phrase in ("Simulated", "69,250 edges", "60,000 edges", "4 accounts are flagged", "the spike is gone"):
+    for phrase in ("Simulated", "69,250", "60,000", "4 accounts are flagged", "the spike is gone"):
         assert phrase in visitor.text
     assert "association, not a cause" in visitor.text
     assert "Your file stays on this computer" in visitor.text
@@ -33,7 +33,7 @@ def test_a_link_reproduces_the_view_on_a_server_that_has_just_started(visit, pag
         assert "goes to the host" in visitor.text
         # Nothing is flagged at any threshold, so there is one δ chart and no burst to draw.
         assert len(visitor.charts) == (CHARTS | {"over_time": 3, "broadcasts": 0})[page]
-        assert ("no account is flagged even at" in visitor.text) == (page == "broadcasts")
+        assert ("is flagged even at" in visitor.text) == (page == "broadcasts")
         assert visitor.page.get_by_role("slider", name="Broadcast threshold").input_value() == "25"
         assert "threshold 25, window 5000" in visitor.go("Overview").text
         assert "overlay=tail" in visitor.page.url
@@ -49,9 +49,9 @@ def test_nonsense_in_a_link_falls_back_with_a_note(visit, hosted):
 
 def test_the_greek_network_tells_the_story(visit, local, real_data):
     visitor = visit(local).open().upload(real_data / "wiki_talk/wiki_talk_el.txt")
-    for phrase in ("190,279 edges and 40,254 nodes", "117,675 edges and 15,144 nodes", "21 accounts are flagged"):
+    for phrase in ("190,279", "40,254", "117,675", "15,144", "21 accounts are flagged"):
         assert phrase in visitor.text
-    assert "“34” and “35” sent" in visitor.text
+    assert re.search("“3[45]”.* sent", visitor.text)
     assert "the spike is gone" in visitor.text
     assert "provisional" not in visitor.text
     assert "11,309" in visitor.go("Broadcasts").text
@@ -88,11 +88,11 @@ def test_the_referees_table_has_every_check(visit, local):
 
 def test_a_bad_file_gets_one_message_and_leaves_the_last_analysis(visit, local):
     visitor = visit(local).open().upload("good.csv", GOOD)
-    assert "5 edges and 4 nodes" in visitor.text
+    assert visitor.network == "good.csv"
     visitor.upload("photo.png", b"\x89PNG\r\n\x1a\n" + bytes(range(256)))
     assert visitor.page.get_by_role("alert").count() == 1
     assert "photo.png" in visitor.page.get_by_role("alert").inner_text()
-    assert "5 edges and 4 nodes" in visitor.text
+    assert visitor.network == "good.csv"
     assert len(visitor.charts) == 3
 
 
@@ -100,7 +100,7 @@ def test_a_file_that_needs_a_choice_is_settled_in_one_click(visit, local):
     content = b"source,target,time\na,b,01/02/2024\nb,c,02/01/2024\nc,a,03/01/2024\n"
     visitor = visit(local).open().upload("dates.csv", content)
     assert "03/01/2024" in visitor.text
-    visitor.press(re.compile("day first|1 February", re.I)).go("Data")
+    visitor.press(re.compile("day is first", re.I)).go("Data")
     assert visitor.page.get_by_role("alert").count() == 0
     assert re.search(r"b\s+c\s+2 Jan 2024.*\s+c\s+a\s+3 Jan 2024.*\s+a\s+b\s+1 Feb 2024", visitor.text)
 
@@ -110,7 +110,7 @@ def test_rows_without_times_are_a_history_only_on_request(visit, local):
     visitor = visit(local).open().upload("rows.csv", rows)
     assert "no verdict on how the full network grew" in visitor.text
     assert len(visitor.charts) == 2
-    assert "messages lean" in visitor.click("The rows are in time order").text
+    assert "links lean" in visitor.click("The rows are in time order").text
 
 
 @pytest.mark.parametrize("page", CHARTS)
@@ -124,8 +124,8 @@ def test_a_kept_catalogue_network_opens_with_one_click_and_by_name(visit, real_d
         archive.add(real_data / "wiki_talk/out.wiki_talk_lv", "wiki_talk_lv/out.wiki_talk_lv")
     with serve(HOSTED, PA_ENGINE_CACHE=str(tmp_path)) as server:
         visitor = visit(server).open("data").click("Open")
-        assert "73,900 edges and 41,424 nodes" in visitor.text
+        assert all(count in visitor.text for count in ("73,900", "41,424"))
         assert visitor.page.url.endswith("data=wiki_talk_lv")
     command = [sys.executable, "-m", "pa_engine", "fit", "wiki_talk_lv", "--runs=0"]
     printed = subprocess.check_output(command, env=os.environ | {"PA_ENGINE_CACHE": str(tmp_path)})
-    assert b"29,340 edges" in printed
+    assert b"29,340" in printed

@@ -112,9 +112,8 @@ def test_shares_command_gives_the_pages_numbers_all_along_a_random_walk(visit, l
             if visitor.network not in walker.files:
                 walker.switch_network()
             report = report_of_shares_command(visitor, tmp_path)
-            if walker.page.get_by_label("Window, of").is_visible() and "Window" in report:
-                told = squeezed(story(visitor))
-                assert told in report or "picks" not in visitor.query or "Whathappenedhere" not in report, done
+            if walker.page.get_by_label("Window, of").is_visible() and "--story" in report:
+                assert squeezed(story(visitor)) in report, done
             if walker.page.locator("h1").inner_text() in PAGES:
                 visitor.go("Overview")
             estimates = walker.page.get_by_role("region", name="Estimates").text_content()

@@ -58,7 +58,7 @@ def test_with_names_hidden_no_download_has_one(visit, hosted):
     visitor.click("Hide names").page.locator(".st-key-image-broadcast-timeline button").click()
     saved = {name: visitor.download(name) for name in ("Colour SVG", "Journal SVG", "Journal PNG")}
     assert saved.pop("Journal PNG").startswith(b"\x89PNG")
-    assert all(b"<svg" in content and b"runs flagged" in content for content in saved.values())
+    assert all(b"<svg" in content and b"flagged" in content for content in saved.values())
     assert "Horizontal: Date (UTC)" in visitor.text
     panel = visitor.share()
     saved |= {

@@ -172,8 +172,8 @@ def test_back_undoes_each_step_and_then_leaves(visit, local):
     visitor = visit(local).open(SMALL).go("Broadcasts").slide("Broadcast threshold", "ArrowRight")
     visitor.upload("a.csv", log(1)).slide("Window size", "ArrowRight")
     window = visitor.page.get_by_role("button", name="Automatic size")
-    assert (window.count(), visitor.press("Automatic size") and window.count()) == (1, 0)
-    assert visitor.back() and window.count() == 1
+    assert (visitor.press("Automatic size").network, window.count()) == ("a.csv", 0)
+    assert (visitor.back().network, window.count()) == ("a.csv", 1)
     assert (visitor.back().network, window.count()) == ("a.csv", 0)
     threshold = visitor.page.get_by_role("slider", name="Broadcast threshold")
     assert (visitor.back().network, threshold.input_value()) == ("A small network", "41")

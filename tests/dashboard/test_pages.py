@@ -44,3 +44,14 @@ def test_a_session_keeps_no_finished_run_alive(page):
     assert len(app.get("html")) > 1
     gc.collect()
     assert [run for run in gc.get_objects() if type(run) is Rerun and run.session is session] == []
+
+
+@pytest.mark.parametrize("example", ["citations", "barabasi-albert", "ratings"])
+def test_another_kind_has_no_control_of_broadcasts(example):
+    app = drawn(arrive(data=f"example:{example}", runs=0), "over_time")
+    assert (len(app.slider), [slider.label for slider in app.select_slider]) == (0, ["Window size", "Simulations"])
+
+
+def test_a_users_nouns_stay_text_in_labels():
+    labels = [box.label for box in drawn(arrive(runs=0, words="![a](b),x"), "broadcasts").multiselect]
+    assert labels[0] == r"Keep these \!\[a\]\(b\)s"

@@ -90,7 +90,7 @@ def test_scoring_a_period_keeps_the_earlier_degrees():
 
 
 def test_an_unknown_order_is_refused():
-    with pytest.raises(pa.InputError, match="--order file"):
+    with pytest.raises(pa.InputError, match='order="file"'):
         pa.fit(network_of([(1, 2), (2, 3)], order="unknown"))
 
 
