@@ -127,7 +127,7 @@ def test_the_lean_alone_is_the_ladders(name):
 
 def test_a_fifth_of_the_greek_lean_is_left_once_recency_is_counted(real_data):
     analysis = pa.analyze(real_data / "wiki_talk/wiki_talk_el.txt", runs=0)
-    assert fit_lean(analysis.subject.network).left.value == pytest.approx(0.2, abs=0.05)
+    assert analysis.subject.lean.left.value == pytest.approx(0.2, abs=0.05)
 
 
 def test_a_model_that_is_not_binned_can_join(monkeypatch):
