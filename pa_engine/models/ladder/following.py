@@ -111,7 +111,8 @@ def follow_moments(
 
 
 def _new_census(nodes: int, cells: int) -> Census:
-    return np.zeros(nodes, np.uint16), np.zeros(cells, np.uint16), *np.zeros((2, _PLACES), np.int32)
+    seen, held = np.zeros((2, _PLACES), np.int32)
+    return np.zeros(nodes, np.uint16), np.zeros(cells, np.uint16), seen, held
 
 
 def _longest_piece(period: Period) -> int:

@@ -32,7 +32,7 @@ def tree_levels(leaves: int) -> Longs:
     sizes = [leaves]
     while sizes[-1] > 1 or len(sizes) == 1:
         sizes.append(-(-sizes[-1] // BRANCHES))
-    return np.cumsum([0, *sizes[1:], 1]) * BRANCHES
+    return np.cumsum([BRANCHES * size for size in (0, *sizes[1:], 1)])
 
 
 def grow(scenarios: Bytes, weights: Mapping[Side, Weights], random: np.random.Generator, earlier: Ends) -> Ends:

@@ -153,7 +153,7 @@ def _arrivals(joins: dict[Side, Ints], moments: Longs | None, now: Floats, born:
     pools = sum((each != simulate_choices.NEVER) << index for index, each in enumerate(joins.values()))
 
     def ticks(times: Floats) -> Ints:
-        return np.floor(np.clip((times - now[0]) / tick, -(2**30), 2**30)).astype(np.int32)
+        return np.asarray(np.floor(np.clip((times - now[0]) / tick, -(2**30), 2**30)), np.int32)
 
     def sorted_rows(keys: Ints, *more: Longs) -> Ints:
         order = np.argsort(keys, kind="stable")

@@ -90,8 +90,8 @@ class CellTransitions:
 
     def narrowed(self, traits: Iterable[Trait]) -> "CellTransitions":
         """The shorter list that knows only these traits."""
-        places, cells = pd.factorize(np.append(-1, self.cells[1:] & cell_mask(traits)))
-        places, pieces = places.astype(np.uint16), []
+        groups, cells = pd.factorize(np.append(-1, self.cells[1:] & cell_mask(traits)))
+        places, pieces = groups.astype(np.uint16), []
         for piece in self.pieces:
             chunks = [each for chunk in piece.chunks for each in packed(_narrow(*chunk, places))]
             counts = (piece.before, piece.after, piece.chosen)

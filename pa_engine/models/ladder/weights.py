@@ -113,7 +113,8 @@ class Weights:
                 firmness = by_degree if factor == ("degree",) else np.full(len(by_degree), _CLOCK_STEP)
                 diagonal[part] = _LEVEL + np.append(firmness, 0) + np.append(0, firmness)
                 beside[part] = -np.append(firmness, 0)
-        return csr_array(diags_array([beside[:-1], diagonal, beside[:-1]], offsets=[-1, 0, 1]))
+        bands: Any = [beside[:-1], diagonal, beside[:-1]]
+        return csr_array(diags_array(bands, offsets=[-1, 0, 1]))
 
     def _shape(self, factor: Factor) -> tuple[int, ...]:
         return tuple(len(self.bins[trait]) for trait in factor)
