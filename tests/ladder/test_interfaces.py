@@ -28,8 +28,11 @@ BASIC = Parameters(alpha=0.3, beta=0.5, gamma=0.2, delta_in=2, delta_out=1)
 
 
 def judged(misfits, gains=(0, 0, 0, 0), chance=0.03, width=0.01):
+    def verdict(misfit):
+        return "close" if misfit <= 0.02 else "misses" if misfit > 1.5 * chance else "unclear"
+
     scores = (
-        Score(Interval.around(gain, width), Interval(misfit), chance)
+        Score(Interval.around(gain, width), Interval(misfit), chance, verdict(misfit))
         for misfit, gain in zip(misfits, gains, strict=True)
     )
     return judge(
@@ -97,7 +100,7 @@ def test_the_verdict_on_college_messages(college):
     assert "470 times as likely to send a message just after it sent one" in curves.recency(
         college.ladder["out"], MESSAGES, "out"
     )
-    assert words.scores_table(college, MESSAGES)["Gain, recipients"][3] == "2.10\n1.89 to 2.30"
+    assert words.scores_table(college, MESSAGES)["Gain, recipients"][4] == "2.10\n1.89 to 2.30"
 
 
 def test_charts_are_valid_and_draw_the_results(college):

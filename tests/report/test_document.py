@@ -81,11 +81,11 @@ def shuffled(network):
     ("make", "options", "charts", "said", "unsaid"),
     [
         (lambda n: replace(n, order="unknown"), {}, 4, "snapshot estimator of Wan", "maximum likelihood over"),
-        (shuffled, {}, 12, "formed one moment", "We flagged"),
+        (shuffled, {}, 14, "formed one moment", "We flagged"),
         (lambda n: n.select(np.arange(2000) < 10), {}, 5, "10 links among", "We sought change points"),
         (lambda _: network_of("a", "b", order="file"), {"story": 1}, 5, "The fit was not tested", "Myllymäki"),
         (
-            lambda _: network_of("a" * 50 + "b" * 50, map(str, range(100)), order="file"),
+            lambda _: network_of([200] * 50 + [201] * 50, range(100), order="file", kind="directed"),
             {"network": "reduced", "story": 3, "checks": True, "sweep": True},
             4,
             "The reduced network has no link to chart",
@@ -120,6 +120,7 @@ def test_with_names_hidden_no_output_has_one(tmp_path):
     outputs = {"--output": "r.html", "--latex": "t.tex", "--save-reduced": "reduced.csv"}
     saving = [f"{option}={tmp_path / name}" for option, name in outputs.items()]
     picked = ["--keep", NAMES[0], "--drop", "zq-user5", "--header", "--source=zq-user1", "--target=zq-user2"]
+    picked.append("--kind=directed")
     result = run(file, "--hide-names", "--runs=0", "--story=8", "--checks", "--sweep", "--json", *picked, *saving)
     for content in (result.stdout, *((tmp_path / name).read_text(encoding="utf-8") for name in outputs.values())):
         assert "node-" in content
