@@ -92,6 +92,12 @@ def test_the_bias_of_coarse_dates_is_removed(periods):
     assert 5 in fitted["delta_in"]
 
 
+def test_appeal_that_falls_to_a_quarter_in_one_period_is_not_overcorrected():
+    fitted = pa.fit(citations(20_000, 10, appeal=lambda age: halving(2 * age)))
+    assert fitted.ageing.uncorrected.value > 10
+    assert fitted["delta_in"].value == pytest.approx(5, rel=0.15)
+
+
 def test_neither_the_seed_nor_the_order_of_the_rows_moves_the_correction():
     frame = citations(4_000, 10).to_frame()
     one = pa.analyze(pa.read(frame, kind="citation"), runs=0, seed=1).full.mle

@@ -32,7 +32,7 @@ COARSE_SHARE = 0.01
 _ROUNDS = (1, 2, 4)  # simulations in each
 _SEED, _STREAM = 0, 9  # fixed, so that no setting moves an estimate
 _UNSEEN = 0.25  # the share of the bias that is in doubt, since the curve within a period cannot be seen
-_CLEAR_FALL, _FEWEST_CHOICES, _LARGEST_SHARE = 0.9, 5, 0.995
+_CLEAR_FALL, _FEWEST_CHOICES, _LARGEST_STEP = 0.9, 5, 3
 # Citations within a period are a third of it old on average, so they follow the curve's start only in part.
 _START_GAIN = 1.5
 
@@ -62,12 +62,14 @@ def bias_of_coarse_dates(
     for simulations in _ROUNDS:
         steps = _steps(np.append(0, ages), np.append(start, logs), papers)
         rule = Attachment(delta - choices.floor, choices.floor, steps)
-        refits = [_refit(papers, rule, citations.limits, target, random) for _ in range(simulations)]
+        refits = [_refit(papers, rule, citations.limits, maximum.scale, random) for _ in range(simulations)]
         if not (refits := [each for each in refits if each is not None]):
             return None
         shares, curves, odds = (np.array(each) for each in zip(*refits, strict=True))
-        share = float(np.clip(shares.mean(), 1 - _LARGEST_SHARE, _LARGEST_SHARE))
-        delta *= (1 - share) / share
+        # The bias adds about the same to every share. On δ's own scale it grows so fast that the steps would overshoot.
+        share = delta / (delta + maximum.scale) + target / (target + maximum.scale) - float(shares.mean())
+        wanted = maximum.scale * share / (1 - share) if share < 1 else math.inf
+        delta = min(max(wanted, delta / _LARGEST_STEP), delta * _LARGEST_STEP)
         gaps = observed - np.log(curves[:, knots].mean(axis=0))
         gaps = (gaps - np.average(gaps, weights=chosen[knots])).clip(-1, 1)
         logs, start = logs + gaps, start + _START_GAIN * float(np.clip(own - odds.mean(), -1, 1))
@@ -113,9 +115,9 @@ def _steps(ages: Floats, logs: Floats, papers: Papers) -> AgeSteps:
 
 
 def _refit(
-    papers: Papers, rule: Attachment, limits: Floats, target: float, random: np.random.Generator
+    papers: Papers, rule: Attachment, limits: Floats, scale: float, random: np.random.Generator
 ) -> tuple[float, Floats, float] | None:
-    """Of one simulation with coarse dates: D / (D + target) for D = δ + floor, the curve, and `odds_of_own_date`."""
+    """Of one simulation with coarse dates: D / (D + scale) for D = δ + floor, the curve, and `odds_of_own_date`."""
     count = len(papers.dates)
     references, given, cited = papers.cite(rule, random)
     # A loop stands for the first citation of a paper with a guessed date.
@@ -133,5 +135,5 @@ def _refit(
     clock = replace(Clock.of(network), guessed=given[old] > 0)
     maximum = maximise(replace(Citations.of(network, clock, period), limits=limits))
     above_floor = maximum.share * maximum.scale
-    share = above_floor / (above_floor + (1 - maximum.share) * target)
+    share = above_floor / (above_floor + (1 - maximum.share) * scale)
     return share, maximum.appeal, odds_of_own_date(network, clock, period)

@@ -12,7 +12,7 @@ from pa_engine.network import Network, Period
 from pa_engine.runtime.kernels import Floats, Ints, Longs, Mask, kernel
 from pa_engine.stats.block_variance import BLOCKS
 
-BINS_PER_OCTAVE = 4
+BINS_PER_OCTAVE = 8  # wider bins leave δ too high where appeal falls fast
 CHUNKS = 4 * BLOCKS
 _SAMPLE = 50_000
 _TICK = 1 / 64  # of the first bin, which is how late a node may change bins
@@ -90,7 +90,7 @@ class Citations:
 
 
 def _limits(chosen_ages: Floats, oldest: float) -> Floats:
-    """Four bins an octave, joined at the young end until each has enough choices to be estimated.
+    """Eight bins an octave, joined at the young end until each has enough choices to be estimated.
 
     The limits lie half a bin from the octaves of an age that was chosen, so that years of 365 and of 366 days
     stay together.
