@@ -116,7 +116,7 @@ def _likelihood(part: NetworkResults) -> list[str]:
             said.append("The intervals of the five scenarios' probabilities span the orders that the moments allow.")
     if (ageing := fit.ageing) is not None:
         said.append(
-            "The factor for age was constant within bins of age, four to an octave, and "
+            "The factor for age was constant within bins of age, eight to an octave, and "
             "estimated jointly with δ_in, whose "
             "interval allows for it. The half-life is the time from its peak until the "
             "nearest falling curve reaches half."
