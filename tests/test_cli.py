@@ -42,11 +42,11 @@ def test_the_table_is_readable(run, tmp_path):
     assert status == 0
     for phrase in (
         "(simulated)",
-        "69,250 edges",
+        "69,250 messages",
         "NewsletterBot",
         "A referee's questions",
         "Busiest senders",
-        "Edges removed",
+        "Messages removed",
     ):
         assert phrase in out
     assert pa.read(tmp_path / "r.csv").edges == 60_000
@@ -57,7 +57,7 @@ def test_awkward_networks_print(run, tmp_path, name):
     pa.save(network := awkward_networks()[name], tmp_path / "n.csv")
     status, out, _ = run("fit", tmp_path / "n.csv", "--runs=39", "--checks")
     assert status == 0
-    assert f"{network.edges:,} edge" in out
+    assert f"{network.edges:,} link" in out
 
 
 def test_a_simulation_reads_back_as_a_history(run, tmp_path):

@@ -94,11 +94,10 @@ def estimates(*, brief: bool = False) -> Section:
             if history
             else premises.snapshot_caveat(results.words)
         )
-        yield Heading("Estimates", note)
+        yield Heading("Estimates", f"{note} {no_cause(results.words)}")
         origins = [Origin.of(results, part) for part in results.parts]
         cells = tables.estimates_table(fits, results.words, model_intervals=history and not brief)
         yield Table("Estimates", cells, tables.estimates_frame(fits, origins), origin=origins[0])
-        yield Text([no_cause(results.words)], "small")
         if published := results.about.published:
             yield Heading("Beside the published figures", tables.PUBLISHED_NOTE.format(**published))
             yield Table("Published figures", tables.published_table(results, published))
