@@ -101,7 +101,7 @@ def _figures(case, fits, changed, rejected):
         return Rate(min(hits, key=np.mean), case.coverage) if hits else "–"
 
     return {
-        "median δ": " and ".join(f"{np.median([fit[name].value for fit in fits]):.2f}" for name in offsets),
+        "median δ": " and ".join(f"{np.median([fit[name].value for fit in fits]):z.2f}" for name in offsets),
         "δ covered": least_covered(offsets),
         "shares covered": least_covered([name for name in case.truth if name not in offsets]),
         "rejected": Rate(np.array(rejected), high=0.08) if rejected else "–",
