@@ -2,6 +2,7 @@
 
 import os
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numba
@@ -100,6 +101,8 @@ def without_fitness(edges=20_000):
         "Price": pa.CitationParameters(delta_in=1),
         "Barabási–Albert": pa.UndirectedParameters(),
         "two-mode": two_mode,
+        "two-mode, no repeats": replace(two_mode, repeats=False),
+        "undirected, hubs": pa.UndirectedParameters(delta=-2, edges_per_node=3, between_old=0.5),
     }
     return {name: (lambda seed, p=p: pa.simulate(p, edges, seed), 0.05) for name, p in models.items()} | {
         "δ in bursts": (lambda seed: grow(edges, seed, drifting=True)[0], 0.1),

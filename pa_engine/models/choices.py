@@ -27,6 +27,7 @@ class Choices:
         inflation: The factor by which δ's variance grows because m itself rests on estimates.
         bias: How far too high log(δ + floor) comes out because the dates are coarse. `fit` removes it.
         doubt: The half-width of the interval of `bias`.
+        no_loops: Whether m leaves out the chooser itself.
     """
 
     degrees: Ints
@@ -38,6 +39,7 @@ class Choices:
     inflation: float = 1.0
     bias: float = 0.0
     doubt: float = 0.0
+    no_loops: bool = False
 
     def slots(self, start: int, stop: int) -> Longs:
         """The scored slots of the edges `start:stop`."""

@@ -28,7 +28,7 @@ _STALE = 1 + 1 / 16  # the growth after which the degrees of a node's partners a
 _GOLDEN = (math.sqrt(5) - 1) / 2
 
 
-class _Lists(NamedTuple):
+class Lists(NamedTuple):
     """The ends that each node chose, in order: those of node `i` are at `firsts[i]:firsts[i + 1]`."""
 
     firsts: Longs
@@ -78,7 +78,7 @@ def choosers_of(network: Network, side: Side) -> Ints:
 
 def choices_by_moments(network: Network, side: Side, entries: Ints, members: Ints) -> Choices:
     """One side's choices. The directed kind keeps the estimator of its model, which has no floor and allows repeats."""
-    (ends, choosers, lists), per_edge = _list_partners(network, side), 2 if side == "all" else 1
+    (ends, choosers, lists), per_edge = list_partners(network, side), 2 if side == "all" else 1
     floor, no_repeats, no_loops = 0, False, False
     if network.kind != "directed" and len(members):
         strays = int(STRAY_SHARE * len(members))
@@ -91,30 +91,31 @@ def choices_by_moments(network: Network, side: Side, entries: Ints, members: Int
         _group_by_chooser(choosers, network.nodes, network.moments * per_edge, order)
     bounds = moment_bounds(network)
     _walk(choosers, order, lists, bounds, per_edge, entries, members, floor, no_repeats, no_loops, degrees, means)
-    return Choices(degrees, means, per_edge, floor, no_repeats, None if network.moments is None else order)
+    places = None if network.moments is None else order
+    return Choices(degrees, means, per_edge, floor, no_repeats, places, no_loops=no_loops)
 
 
 def has_no_repeats(network: Network) -> bool:
     """`History.no_repeats`, which does not need the order of the edges."""
-    return network.kind != "directed" and _repeats_are_rare(_list_partners(network, network.sides[0])[2])
+    return network.kind != "directed" and _repeats_are_rare(list_partners(network, network.sides[0])[2])
 
 
-def _repeats_are_rare(lists: _Lists) -> bool:
+def _repeats_are_rare(lists: Lists) -> bool:
     return _count_repeats(lists) < REPEATED_SHARE * len(lists.places)
 
 
-def _list_partners(network: Network, side: Side) -> tuple[Ints, Ints, _Lists]:
+def list_partners(network: Network, side: Side) -> tuple[Ints, Ints, Lists]:
     """A side's ends, their choosers, and the ends by chooser."""
     ends, choosers = network.ends(side).view(), choosers_of(network, side).view()
     ends.flags.writeable = choosers.flags.writeable = False  # or the kernels would be compiled for both kinds of array
     firsts = np.append(0, np.cumsum(count_ends(choosers, network.nodes), dtype=np.int64))
-    lists = _Lists(firsts, np.empty(len(ends), np.int32), np.empty(len(ends), np.int32))
+    lists = Lists(firsts, np.empty(len(ends), np.int32), np.empty(len(ends), np.int32))
     _fill(ends, choosers, lists)
     return ends, choosers, lists
 
 
 @kernel
-def _fill(ends: Ints, choosers: Ints, lists: _Lists) -> None:
+def _fill(ends: Ints, choosers: Ints, lists: Lists) -> None:
     filled = lists.firsts.copy()
     for place in range(len(ends)):
         chooser = np.uint32(choosers[place])
@@ -132,7 +133,7 @@ def _degrees_on_joining(ends: Ints, per_edge: int, entries: Ints) -> Ints:
 
 
 @kernel
-def _count_repeats(lists: _Lists) -> int:
+def _count_repeats(lists: Lists) -> int:
     last_chooser, repeats = np.full(len(lists.firsts), -1, np.int32), 0
     for chooser in range(len(lists.firsts) - 1):
         for at in range(lists.firsts[chooser], lists.firsts[chooser + 1]):
@@ -186,7 +187,7 @@ def _group_by_chooser(choosers: Ints, nodes: int, bounds: Longs, order: Ints) ->
 def _walk(
     choosers: Ints,
     order: Ints,
-    lists: _Lists,
+    lists: Lists,
     bounds: Longs,
     per_edge: int,
     entries: Ints,

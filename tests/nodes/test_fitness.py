@@ -3,6 +3,8 @@ import pandas as pd
 import pytest
 
 import pa_engine as pa
+from pa_engine.models.history import history_of
+from pa_engine.models.moments import choosers_of
 from pa_engine.models.nodes.exposure import SideLog
 from verification import nodes as verification
 from verification.checks import missed
@@ -13,13 +15,14 @@ MODELS = {
     "undirected": pa.UndirectedParameters(delta=-1, between_old=0.2),
     "two-mode": pa.TwoModeParameters(alpha=0.2, beta=0.6, gamma=0.2, delta_in=2, delta_out=1),
 }
+WITHOUT_REPEATS = pa.TwoModeParameters(alpha=0.1, beta=0.8, gamma=0.1, delta_in=2, delta_out=1, repeats=False)
 
 
 def naive_exposure(network, side, first, fitness, floor):
     """By node, the sum over the choices of its weight without fitness, over the total weight."""
     ends, per_edge = network.ends(side), 2 if side == "all" else 1
     moments = np.arange(network.edges) if network.moments is None else network.moments
-    expected = np.zeros(network.nodes)
+    expected, choosers, rules = np.zeros(network.nodes), choosers_of(network, side), history_of(network).sides[side]
     for place in range(first * per_edge, len(ends)):
         before = moments[moments <= place // per_edge][-1]
         earlier = (
@@ -27,21 +30,25 @@ def naive_exposure(network, side, first, fitness, floor):
         )
         pool = np.isin(np.arange(network.nodes), earlier)
         if pool[ends[place]]:
+            pool[choosers[place]] &= not rules.no_loops
+            pool[ends[:place][choosers[:place] == choosers[place]]] &= not rules.no_repeats
             weights = pool * (0.3 * np.maximum(np.bincount(ends[:place], minlength=network.nodes) - floor, 0) + 0.7)
             expected += weights / (weights @ fitness)
     return expected
 
 
 @pytest.mark.parametrize("first", [0, 120])
-@pytest.mark.parametrize("kind", MODELS)
-def test_exposures_match_a_naive_twin(kind, first):
-    network = pa.read(pa.simulate(MODELS[kind], 300, seed=1).to_frame()[["source", "target"]], order="file", kind=kind)
+@pytest.mark.parametrize(("kind", "model"), [*MODELS.items(), ("two-mode", WITHOUT_REPEATS)])
+def test_exposures_match_a_naive_twin(kind, model, first):
+    network = pa.read(pa.simulate(model, 300, seed=1).to_frame()[["source", "target"]], order="file", kind=kind)
     fitness = np.random.default_rng(0).gamma(2, size=network.nodes)
     for side in network.sides:
         log = SideLog.of(network, side, pa.Period(first, network.edges))
         exposure = log.expose(fitness, 0.3, 0.7)
         naive = naive_exposure(network, side, first, fitness, log.floor)
-        assert 0.3 * exposure.by_degree + 0.7 * exposure.by_presence == pytest.approx(naive)
+        # Within a batch a chooser's partners keep their share of the weight, which is exact only for one run.
+        tolerance = 0.1 if history_of(network).no_repeats and kind != "citation" else 1e-6
+        assert 0.3 * exposure.by_degree + 0.7 * exposure.by_presence == pytest.approx(naive, rel=tolerance)
 
 
 def test_the_fitness_of_pafits_network_is_found(real_data):

@@ -2,21 +2,47 @@
 
 A *clock* sums 1 / (total weight) over the choices. A node that holds a weight while the clock advances by t expects
 weight · t choices, so its exposure changes only when it joins the pool or gains an edge.
+
+Where pairs do not repeat, a chooser's partners are not on offer to it. The clock then runs faster for its choices, and
+each partner hands that part of the clock back. A busy chooser settles this once for a *batch* of choices.
 """
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
 from pa_engine.models.history import history_of
+from pa_engine.models.moments import Lists, list_partners
 from pa_engine.network import Network, Period, Side
 from pa_engine.runtime.kernels import Floats, Ints, Longs, kernel
 
 # A node's row in the kernel's table, which one read from memory fetches whole.
 _FITNESS, _DEGREE, _BY_DEGREE, _BY_PRESENCE = range(4)
+# A chooser's row: its choices so far, and its part of the clock. Then, for its open batch, the place at which that
+# ends (0 if none is open), the share of the weight that is on offer to it, and the share at which the batch ends early.
+_MADE, _OWN_CLOCK, _UNTIL, _FREE, _LEAST_FREE = range(5)
+_BATCH_GROWTH, _BATCH_SHRINKAGE = 1.25, 0.9
+
+
+class _Barred(NamedTuple):
+    """What each choice could not fall on. With neither flag, the arrays are empty."""
+
+    choosers: Ints
+    lists: Lists
+    partners: bool
+    itself: bool
+
+    @classmethod
+    def of(cls, network: Network, side: Side) -> "_Barred":
+        choices, none = history_of(network).sides[side], np.empty(0, np.int32)
+        if not (choices.no_repeats or choices.no_loops):
+            return cls(none, Lists(np.empty(0, np.int64), none, none), False, False)
+        _, choosers, lists = list_partners(network, side)
+        return cls(choosers.copy(), lists, bool(choices.no_repeats), bool(choices.no_loops))
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +78,7 @@ class SideLog:
     floor: int
     joining: Longs
     per_edge: int
+    barred: _Barred
 
     @classmethod
     def of(cls, network: Network, side: Side, period: Period) -> "SideLog":
@@ -62,7 +89,7 @@ class SideLog:
         joins = np.minimum(joins * per_edge, np.iinfo(np.int32).max).astype(np.int32)
         joining = np.flatnonzero(joins <= len(ends))
         joining = joining[np.argsort(joins[joining], kind="stable")]
-        return cls(ends, joins, period.start * per_edge, choices.floor, joining, per_edge)
+        return cls(ends, joins, period.start * per_edge, choices.floor, joining, per_edge, _Barred.of(network, side))
 
     def expose(self, fitness: Floats, slope: float, offset: float, *, trace: Floats | None = None) -> Exposure:
         """The exposures where a node's weight is `fitness · (slope · degree + offset)`.
@@ -73,9 +100,9 @@ class SideLog:
         table = np.zeros((len(self.joins), 4))
         table[:, _FITNESS], table[:, _BY_PRESENCE] = fitness, np.nan
         trace = np.empty((0, 3)) if trace is None else trace
-        arrays = (self.ends, self.joining, self.joins[self.joining], table, trace)
+        arrays = (self.ends, self.joining, self.joins[self.joining], table, trace, self.barred)
         log_totals = _expose(*arrays, self.first, self.floor, slope, offset)
-        return Exposure(np.maximum(table[:, _BY_DEGREE], 0), table[:, _BY_PRESENCE].copy(), log_totals)
+        return Exposure(np.maximum(table[:, _BY_DEGREE], 0), np.maximum(table[:, _BY_PRESENCE], 0), log_totals)
 
 
 def pool_entries(network: Network, side: Side) -> Ints:
@@ -95,37 +122,78 @@ def _expose(
     joins: Ints,
     table: Floats,
     trace: Floats,
+    barred: _Barred,
     first: int,
     floor: int,
     slope: float,
     offset: float,
 ) -> float:
     """A gain of weight subtracts the clock's reading then, and the last reading is added for all the weight."""
+    choosers, (firsts, places, partners), no_repeats, no_loops = barred
+    batches = np.zeros((len(table) if no_repeats else 0, 5))
+    # By partner: its degree, or -1 outside the pool, and its chooser's clock, when it came into the open batch.
+    opened = np.empty((len(partners) if no_repeats else 0, 2))
     total = clock = log_totals = 0.0
-    product, joined = 1.0, 0
+    product, joined, chooser, at = 1.0, 0, 0, 0
     for place in range(len(ends)):
         while joined < len(joins) and joins[joined] <= place:
-            row = table[joining[joined]]
-            degree = max(row[_DEGREE] - floor, 0.0)
-            row[_BY_DEGREE], row[_BY_PRESENCE] = -degree * clock, -clock
-            total += row[_FITNESS] * (slope * degree + offset)
+            node = joining[joined]
+            degree = max(table[node, _DEGREE] - floor, 0.0)
+            table[node, _BY_DEGREE], table[node, _BY_PRESENCE] = -degree * clock, -clock
+            total += table[node, _FITNESS] * (slope * degree + offset)
             joined += 1
-        row = table[np.uint32(ends[place])]
-        pooled, degree = not math.isnan(row[_BY_PRESENCE]), max(row[_DEGREE] - floor, 0.0)
-        scored = pooled and place >= first
+        node = ends[place]
+        pooled, degree = not math.isnan(table[node, _BY_PRESENCE]), max(table[node, _DEGREE] - floor, 0.0)
+        scored, free, weight = pooled and place >= first, total, table[node, _FITNESS] * (slope * degree + offset)
+        if no_repeats or no_loops:
+            chooser = choosers[place]
+        if no_repeats:
+            at = firsts[chooser] + int(batches[chooser, _MADE])
+            batches[chooser, _MADE] += 1
+            if scored and batches[chooser, _UNTIL] == 0:
+                held = 0.0
+                for earlier in range(firsts[chooser], at):
+                    partner = np.uint32(partners[earlier])
+                    had = -1.0 if math.isnan(table[partner, _BY_PRESENCE]) else max(table[partner, _DEGREE] - floor, 0)
+                    opened[earlier, 0], opened[earlier, 1] = had, batches[chooser, _OWN_CLOCK]
+                    held += table[partner, _FITNESS] * (slope * had + offset) if had >= 0 else 0.0
+                batches[chooser, _UNTIL], batches[chooser, _FREE] = _BATCH_GROWTH * place + 1, 1 - held / total
+                batches[chooser, _LEAST_FREE] = _BATCH_SHRINKAGE * batches[chooser, _FREE]
+            free *= batches[chooser, _FREE]
         if scored:
-            clock += 1 / total
-            product *= total  # one logarithm serves many choices
+            if no_loops and chooser != node and not math.isnan(table[chooser, _BY_PRESENCE]):
+                own = max(table[chooser, _DEGREE] - floor, 0.0)
+                free = max(free - table[chooser, _FITNESS] * (slope * own + offset), weight)
+                table[chooser, _BY_DEGREE] -= own / free
+                table[chooser, _BY_PRESENCE] -= 1 / free
+            free = max(free, weight)
+            clock += 1 / free
+            if no_repeats:
+                batches[chooser, _OWN_CLOCK] += 1 / free
+            product *= free  # one logarithm serves many choices
             if not 1e-200 < product < 1e200:
                 log_totals, product = log_totals + math.log(product), 1.0
         if len(trace):
-            expected = slope * (row[_BY_DEGREE] + degree * clock) + offset * (row[_BY_PRESENCE] + clock)
+            expected = slope * (table[node, _BY_DEGREE] + degree * clock) + offset * (table[node, _BY_PRESENCE] + clock)
             trace[place, 0], trace[place, 1] = (degree, expected) if scored else (np.nan, np.nan)
             trace[place, 2] = clock
-        row[_DEGREE] += 1
-        if pooled and row[_DEGREE] > floor:
-            row[_BY_DEGREE] -= clock
-            total += row[_FITNESS] * slope
+        table[node, _DEGREE], before = table[node, _DEGREE] + 1, total
+        if pooled and table[node, _DEGREE] > floor:
+            table[node, _BY_DEGREE] -= clock
+            total, degree = total + table[node, _FITNESS] * slope, degree + 1
+        if no_repeats and batches[chooser, _UNTIL] > 0:
+            opened[at, 0], opened[at, 1] = degree if pooled else -1.0, batches[chooser, _OWN_CLOCK]
+            if pooled:
+                batches[chooser, _FREE] = (batches[chooser, _FREE] * before - weight) / total
+            is_last = at + 1 == firsts[chooser + 1] or places[at + 1] >= min(batches[chooser, _UNTIL], len(ends))
+            if is_last or batches[chooser, _FREE] < batches[chooser, _LEAST_FREE]:
+                batches[chooser, _UNTIL] = 0
+                for earlier in range(firsts[chooser], at):
+                    if opened[earlier, 0] >= 0:
+                        partner, span = np.uint32(partners[earlier]), batches[chooser, _OWN_CLOCK] - opened[earlier, 1]
+                        mean_degree = (opened[earlier, 0] + max(table[partner, _DEGREE] - floor, 0)) / 2
+                        table[partner, _BY_DEGREE] -= mean_degree * span
+                        table[partner, _BY_PRESENCE] -= span
     for row in table:
         pooled = not math.isnan(row[_BY_PRESENCE])
         row[_BY_DEGREE] += max(row[_DEGREE] - floor, 0.0) * clock if pooled else 0.0
