@@ -13,6 +13,7 @@ from pa_engine.analysis.analysis import Analysis
 from pa_engine.analysis.configuration import DEFAULTS, View
 from pa_engine.analysis.examples import example
 from pa_engine.analysis.network_analysis import NetworkAnalysis
+from pa_engine.analysis.nodes import check_nodes_view
 from pa_engine.analysis.workspace import Workspace
 from pa_engine.checks import Envelope, ModelComparison, change_points, model_comparison
 from pa_engine.checks.broadcasts import accounts
@@ -36,6 +37,8 @@ from pa_engine.models.nodes import fitness
 from pa_engine.models.nodes import forecast as forecasting
 from pa_engine.models.nodes.fitness import Fitness
 from pa_engine.models.nodes.forecast import Forecast
+from pa_engine.models.nodes.path import NodePath
+from pa_engine.models.nodes.search import find_side
 from pa_engine.network import Network, Period, Side, whole
 from pa_engine.network import period as periods
 from pa_engine.render.progress import ProgressBar
@@ -58,6 +61,7 @@ __all__ = [
     "NeedsChoice",
     "Network",
     "NetworkAnalysis",
+    "NodePath",
     "Parameters",
     "Period",
     "ReadOptions",
@@ -77,6 +81,7 @@ __all__ = [
     "fit_snapshot",
     "fit_stretches",
     "fit_windows",
+    "follow_node",
     "forecast",
     "load",
     "read",
@@ -242,7 +247,7 @@ def fit_fitness(
         InputError: If the order of the edges is unknown, the network has no such side, or it has too few choices.
     """
     network, period = _scored(network, period, since, until)
-    return fitness.fit_fitness(network, _side_of(network, side), period)
+    return fitness.fit_fitness(network, find_side(network, side), period)
 
 
 def forecast(network: NetworkLike, side: Side | None = None, horizon: Horizon | None = None) -> Forecast:
@@ -254,8 +259,27 @@ def forecast(network: NetworkLike, side: Side | None = None, horizon: Horizon | 
     Raises:
         InputError: If the order of the edges is unknown, the horizon is too long, or the history too short.
     """
-    network = read(network)
-    return forecasting.forecast(network, _side_of(network, side), horizon)
+    network = _for_estimates(network)
+    return forecasting.forecast(network, find_side(network, side), horizon)
+
+
+def follow_node(
+    network: NetworkLike,
+    name: str | int,
+    side: Side | None = None,
+    *,
+    since: Moment | None = None,
+    until: Moment | None = None,
+) -> NodePath:
+    """A node's degree over time, inside the band that the fitted linear model gives a node of its age.
+
+    The name must be exact. In a two-mode network the side is that of the node's mode, and `side` chooses between two
+    nodes of one name. The period is as in `fit`.
+
+    Raises:
+        InputError: If the order of the edges is unknown, there is no such node, or it came too late to be chosen.
+    """
+    return Analysis.of(read(network), Settings(since=since, until=until)).full.follow_node(name, side)
 
 
 def load(name: str, *, progress: Progress | None = None, limits: Limits | None = None) -> Network:
@@ -286,7 +310,7 @@ def write_report(
         sweep: Add the table of the fits at other thresholds.
         **view: `network` ("full" or "reduced") for the charts; `overlay` ("binned", "raw" or "tail"); `limit_law`;
             `story`, a window to explain, counted from 1; `checks`, for a referee's questions; `model`, to see close up;
-            `words`, as in `analyze`.
+            `words`, as in `analyze`; `side` and `horizon`, as in `forecast`; `node`, a name to follow over time.
 
     Raises:
         InputError: If an option is not one of these, or the file cannot be written.
@@ -296,16 +320,9 @@ def write_report(
 
     if unknown := sorted(view.keys() - vars(View()).keys()):
         raise InputError(f'A report has no option "{unknown[0]}". Settings go to analyze.')
-    save_document(report_html(_as_analysis(analysis), DEFAULTS.changed(**view).view, None, title, sweep), file)
-
-
-def _side_of(network: Network, side: Side | None) -> Side:
-    # An undirected network has one side, which does the work of both.
-    if side is None or (side == "in" and "in" not in network.sides):
-        return network.sides[0]
-    if side not in network.sides:
-        raise InputError(f'A {network.kind} network has no side "{side}". Choose {" or ".join(network.sides)}.')
-    return side
+    analysis, shown = _as_analysis(analysis), DEFAULTS.changed(**view).view
+    check_nodes_view(analysis, shown)
+    save_document(report_html(analysis, shown, None, title, sweep), file)
 
 
 def _scored(

@@ -1,7 +1,7 @@
 """Every setting of an analysis, with its default and its range. This module imports nothing heavy."""
 
 from dataclasses import dataclass, replace
-from datetime import date, timedelta, datetime
+from datetime import date, datetime, timedelta
 from numbers import Integral
 from typing import Literal, get_args
 
@@ -42,6 +42,7 @@ RUNS = Range("runs", 199, 0, 100_000, "How many networks to simulate from each f
 LADDER_RUNS = replace(RUNS, default=20, help="How many networks to simulate from each model of the ladder.")
 SEED = Range("seed", 0, 0, 2**63 - 1, "The same seed gives the same simulations.")
 EDGES = Range("edges", 10_000, 1, MAX_EDGES, "How many edges to simulate.")
+LONGEST_HORIZON = 40  # in characters
 EDGES_PER_SPAN = 10
 SPAN = Range(
     "span",

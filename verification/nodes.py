@@ -120,6 +120,39 @@ def planted(replicates, edges=20_000):
     return {"networks": len(found), "the planted node stands out": Rate(np.array(found), 0.9)}
 
 
+BANDED = {
+    "directed": pa.Parameters(alpha=0.3, beta=0.5, gamma=0.2, delta_in=2, delta_out=1),
+    "Price": pa.CitationParameters(delta_in=1),
+    "citations that age": pa.CitationParameters(delta_in=2, references=10, varied=True, half_life=150),
+    "Barabási–Albert": pa.UndirectedParameters(),
+    "two-mode, no repeats": pa.TwoModeParameters(
+        alpha=0.1, beta=0.8, gamma=0.1, delta_in=1, delta_out=3, repeats=False
+    ),
+}
+
+
+def band(name, replicates, edges=10_000):
+    """Of the 10 oldest nodes and of 30 from the first third, those that end inside the band, and above its median."""
+    ends = []
+    for seed in range(replicates):
+        network = pa.simulate(BANDED[name], edges, seed)
+        part = pa.Analysis.of(network, pa.Settings()).full
+        pool = np.flatnonzero(network.degrees("in") if network.kind == "two-mode" else np.ones(network.nodes))
+        nodes = pool[[*range(10), *np.linspace(10, len(pool) // 3, 30).astype(int)]]
+        ends.append(
+            [part.follow_node(node).path.iloc[-1][["low", "degree", "high", "median"]] for node in network.names(nodes)]
+        )
+    low, degree, high, median = np.array(ends, int).transpose(2, 0, 1)
+    inside = (low <= degree) & (degree <= high)
+    return {
+        "model": name,
+        "networks": replicates,
+        "the oldest end inside": Rate(inside[:, :10], 0.9),
+        "the others": Rate(inside[:, 10:], 0.95, 0.99),
+        "above the median": Rate((degree > median)[:, 10:], 0.3, 0.5),
+    }
+
+
 def backtest(folder, file, options):
     options = options | {name: folder / options[name] for name in options.keys() & {"nodes"}}
     network = pa.read(folder / file, **options)
@@ -138,6 +171,7 @@ def main():
     passes = print_table("Fitness", (coverage(shape, delta, 20) for shape, delta in ((2, 1), (5, 5), (20, 5))))
     alarms = (false_alarms(name, *case, 200) for name, case in without_fitness().items())
     passes &= print_table("False alarms", alarms) & print_table("A planted node", [planted(100)])
+    passes &= print_table("The band of a node's degree", (band(name, 15) for name in BANDED))
     if folder := os.environ.get("PA_ENGINE_TEST_DATA"):
         gains = []
         for title, networks in (("Forecasts, designed on", DESIGN), ("Forecasts, judged on", JUDGING)):

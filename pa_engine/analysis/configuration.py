@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, fields, replace
 from functools import cache
-from typing import Any, cast, get_type_hints
+from typing import Any, Literal, cast, get_type_hints
 
 from pa_engine.analysis.links import Query, link_text, read_link
 from pa_engine.analysis.vocabulary import nouns_in
 from pa_engine.errors import InputError
 from pa_engine.io.options import ReadOptions
-from pa_engine.settings import Overlay, PartName, Settings
+from pa_engine.settings import LONGEST_HORIZON, Overlay, PartName, Settings
 from pa_engine.words import quoted
 
 FORMAT = "pa-engine settings"
@@ -33,6 +33,9 @@ class View:
         checks: Whether the referee's questions are answered.
         model: The rung that the Models page shows close up. None takes the best for the degrees.
         words: What nodes and edges are called: see `WORDS_HELP`. None goes by the network.
+        side: The side whose single nodes are shown. None, or one that the network lacks, takes the verdict's.
+        horizon: How far the forecast looks: a number of edges, or a time such as "3 months". None takes a tenth.
+        node: The name of the node whose degree is followed over time.
     """
 
     network: PartName | None = None
@@ -42,12 +45,21 @@ class View:
     checks: bool = False
     model: str | None = None
     words: str | None = None
+    side: Literal["in", "out"] | None = None
+    horizon: int | str | None = None
+    node: str | None = None
 
     def __post_init__(self) -> None:
         if self.words is not None:
             nouns_in(self.words)
         if isinstance(self.story, str) and self.story_place[::2] == (None, None):
             object.__setattr__(self, "story", int(self.story))
+        if len(horizon := str(self.horizon)) > LONGEST_HORIZON:
+            raise InputError(
+                f'horizon must be a number of edges or a time such as "3 months", but is {quoted(horizon)}.'
+            )
+        if horizon.isdecimal():
+            object.__setattr__(self, "horizon", int(horizon))
 
     @property
     def story_place(self) -> tuple[PartName | None, int | None, int | None]:

@@ -1,6 +1,7 @@
 """The analysis of one network: the full one, or the reduced one."""
 
 from dataclasses import dataclass, replace
+from datetime import timedelta
 from itertools import pairwise
 from typing import Any
 
@@ -13,6 +14,7 @@ from pa_engine.checks.change_points import Change, Course, can_show_changes, fin
 from pa_engine.checks.envelope import Envelope, simulate_fit
 from pa_engine.checks.model_comparison import ModelComparison, simulate_ladder
 from pa_engine.checks.spikes import HighestWindow, Spike, Spikes
+from pa_engine.errors import InputError
 from pa_engine.models import Estimator, Fit, Tables, degree_tables
 from pa_engine.models.ladder.curves import DegreeSlope
 from pa_engine.models.ladder.fitting import Ladder, fit_ladder, fit_lean
@@ -22,12 +24,17 @@ from pa_engine.models.linear.mle import fit, fit_stretches, fit_windows, fits_of
 from pa_engine.models.linear.model import LinearModel
 from pa_engine.models.linear.replay import drawn_share
 from pa_engine.models.linear.snapshot import fit_first_edges
+from pa_engine.models.nodes.fitness import Fitness, fit_fitness
+from pa_engine.models.nodes.forecast import Forecast, forecast
+from pa_engine.models.nodes.path import NodePath, Pace, follow_node
+from pa_engine.models.nodes.search import find_node, find_side, side_of_node
 from pa_engine.network import Network, Period, Side, delta_name
 from pa_engine.runtime.display import Displayed
 from pa_engine.runtime.serialize import plain
 from pa_engine.runtime.workers import for_each_side
-from pa_engine.settings import RUNS, PartName, ladder_runs
+from pa_engine.settings import RUNS, Horizon, PartName, ladder_runs
 from pa_engine.stats.tails import PowerLaw, fit_power_law, hill_plot
+from pa_engine.words import named
 
 # An envelope of more simulated edges than this is slow, and firms up through these numbers of runs.
 _QUICK_EDGES = 15_000_000
@@ -191,6 +198,28 @@ class NetworkAnalysis(Displayed):
     def synthetic(self, model: str) -> Network:
         """A network simulated from one rung of the ladder."""
         return self.workspace.result(Ladder.simulate, self.ladder, model, self.seed)
+
+    def fitness(self, side: Side | None = None) -> Fitness:
+        """Each node's fitness in the period. See `fit_fitness`, which raises the same errors."""
+        side = find_side(self.network, side)
+        return self.workspace.result(fit_fitness, self.network, side, self.period)
+
+    def forecast(self, side: Side | None = None, horizon: Horizon | None = None) -> Forecast:
+        """Each node's choices after the end of the period. See `forecast`, which raises the same errors."""
+        side = find_side(self.network, side)
+        if isinstance(horizon, timedelta):
+            horizon = f"{horizon / timedelta(days=1):.12g} days"
+        return self.workspace.result(forecast, self.network, side, horizon, self.period.stop)
+
+    def follow_node(self, name: str | int, side: Side | None = None) -> NodePath:
+        """One node's degree over the period. See `follow_node`, which raises the same errors."""
+        network, side = self.network, find_side(self.network, side)
+        network.require_history("A node's path")
+        if (node := find_node(network, str(name), side)) is None:
+            raise InputError(f"This network has no {named(name)}. Check the spelling.")
+        side = side_of_node(network, node, side)
+        pace = self.workspace.result(Pace.of, network, side, self.period, self.point_fit("mle"))
+        return self.workspace.result(follow_node, network, side, node, pace)
 
     @property
     def snapshot(self) -> Fit:

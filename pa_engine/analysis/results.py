@@ -11,6 +11,7 @@ from pa_engine.analysis.configuration import View
 from pa_engine.analysis.datasets import Dataset
 from pa_engine.analysis.in_period import broadcasts_during, degrees_gained
 from pa_engine.analysis.network_analysis import NetworkAnalysis
+from pa_engine.analysis.nodes import or_reason, path_of, side_on_show, without_hidden_name
 from pa_engine.analysis.sensitivity import robustness, sweep_threshold
 from pa_engine.analysis.stretch import Story, story_of
 from pa_engine.analysis.vocabulary import Vocabulary
@@ -23,12 +24,17 @@ from pa_engine.models import Estimator, Fit, Tables
 from pa_engine.models.ladder.curves import DegreeSlope
 from pa_engine.models.ladder.fitting import Ladder
 from pa_engine.models.linear.limit_law import LimitLaw
+from pa_engine.models.nodes.fitness import Fitness
+from pa_engine.models.nodes.forecast import Forecast
+from pa_engine.models.nodes.path import NodePath
 from pa_engine.network import Network, Period, Side, find_period, whole
 from pa_engine.settings import PartName, Settings
 from pa_engine.stats.rank_envelope import RUNS_TO_TEST
 from pa_engine.stats.tails import PowerLaw
 
-Extra = Literal["test", "snapshot", "tails", "sweep", "checks", "story", "lean", "ladder", "models"]
+Extra = Literal[
+    "test", "snapshot", "tails", "sweep", "checks", "story", "lean", "ladder", "models", "fitness", "forecast", "node"
+]
 """A slow result, which is gathered only where a section shows it."""
 
 
@@ -153,6 +159,7 @@ class Results:
         lean: What recency and age leave of the lean in the verdict's network, where that can be told.
         ladder: The rungs fitted to the charted network. `no_ladder` says why, if there are none.
         models: The same, simulated and compared.
+        fitness: With `forecast` and `node`, of the charted network, as the view asks. Text says why there is none.
     """
 
     dataset: Dataset | None
@@ -177,6 +184,9 @@ class Results:
     ladder: Ladder | None
     no_ladder: str
     models: ModelComparison | None
+    fitness: Fitness | str | None
+    forecast: Forecast | str | None
+    node: NodePath | str | None
 
     @classmethod
     def of(
@@ -194,8 +204,9 @@ class Results:
         words = words_of(analysis, view, dataset)
         parts = {part.name: NetworkResults.of(part, wanted.get(part.name, ()), words) for part in analysis.parts}
         ladder, no_ladder = _ladder(charted) if "ladder" in extras else (None, "")
+        side, stated = side_on_show(analysis.network, view), without_hidden_name(analysis, view)
         return cls(
-            *(dataset, analysis.original, analysis.network, analysis.settings, view, analysis.provenance),
+            *(dataset, analysis.original, analysis.network, analysis.settings, stated, analysis.provenance),
             *(analysis.warnings, analysis.broadcasts, analysis.has_broadcasts, analysis.removes_edges),
             *(parts["full"], parts.get("reduced"), parts[subject.name], parts[charted.name]),
             scored_broadcasts=_scored_broadcasts(analysis),
@@ -206,6 +217,9 @@ class Results:
             ladder=ladder,
             no_ladder=no_ladder,
             models=charted.models if "models" in extras and ladder is not None else None,
+            fitness=or_reason(lambda: charted.fitness(side)) if "fitness" in extras else None,
+            forecast=or_reason(lambda: charted.forecast(side, view.horizon)) if "forecast" in extras else None,
+            node=or_reason(lambda: path_of(analysis, view)) if "node" in extras and view.node is not None else None,
         )
 
     @property

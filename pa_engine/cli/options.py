@@ -7,7 +7,7 @@ import inspect
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
-from typing import Annotated, Any, get_args
+from typing import Annotated, Any, Literal, get_args
 
 import typer
 
@@ -91,6 +91,21 @@ Scored = Annotated[dict[str, Any], _PERIOD]
 
 Fitting = Annotated[dict[str, Any], (_number(WINDOW, "by the network's size"), _number(RUNS), *_PERIOD)]
 """The window, the runs and the period."""
+
+SingleNodes = Annotated[
+    dict[str, Any],
+    (
+        _option("side", Literal["in", "out"], "Whose fitness and forecast: recipients' or senders'.  [default: in]"),
+        _option(
+            "horizon",
+            str,
+            "How far to forecast: a number of edges, or a time such as '3 months'.  [default: a tenth of the edges]",
+            metavar="LENGTH",
+        ),
+        _option("node", str, "Also follow this node's degree over time.", metavar="NAME"),
+    ),
+]
+"""What to tell of single nodes."""
 
 FILE_HELP = "An edge list, a catalogue name such as wiki_talk_nl, or example:talk."
 File = Annotated[str, typer.Argument(metavar="FILE", help=FILE_HELP, show_default=False)]

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from pa_engine.cli.files import described, destination
-from pa_engine.cli.options import File, Fitting, Json, Reading, Selection, StoryOption
+from pa_engine.cli.options import File, Fitting, Json, Reading, Selection, SingleNodes, StoryOption
 from pa_engine.settings import Overlay, PartName
 
 
@@ -16,6 +16,7 @@ def report(
     reading: Reading,
     selection: Selection,
     fitting: Fitting,
+    single_nodes: SingleNodes,
     network: Annotated[
         PartName | None, typer.Option(help="The network in the charts.  [default: the verdict's]")
     ] = None,
@@ -36,6 +37,7 @@ def report(
     as_json: Json = False,
 ) -> None:
     """Write the analysis as one HTML file that works offline and prints well."""
+    from pa_engine.analysis.nodes import check_nodes_view
     from pa_engine.analysis.results import Results
     from pa_engine.cli.console import note
     from pa_engine.cli.inputs import analysing
@@ -46,9 +48,10 @@ def report(
 
     view: dict[str, object] = {"network": network, "overlay": overlay, "limit_law": limit_law, "checks": checks}
     view |= {"story": story, "model": model}
-    options = reading | selection | fitting | {name: value for name, value in view.items() if value}
+    options = reading | selection | fitting | single_nodes | {name: value for name, value in view.items() if value}
     with analysing(file, options, [output, latex, save_reduced], json=as_json) as (dataset, choices, analysis):
         check_requests(analysis, story, choices.view.network, sweep)
+        check_nodes_view(analysis, choices.view)
         if save_reduced is not None:
             save_reduced_network(analysis, save_reduced)
         save_document(report_html(analysis, choices.view, dataset, sweep=sweep), destination(output))

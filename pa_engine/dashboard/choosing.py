@@ -2,12 +2,16 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from pa_engine.analysis.configuration import DEFAULTS, Configuration
+from pa_engine.analysis.nodes import side_on_show
 from pa_engine.analysis.stretch import pinned
 from pa_engine.dashboard.hosting import host
 from pa_engine.dashboard.visit import Opened, Values
 from pa_engine.errors import InputError
-from pa_engine.network import Network
+from pa_engine.models.nodes.search import find_node
+from pa_engine.network import Network, Side
 from pa_engine.network.pseudonyms import names_behind
 from pa_engine.words import named
 
@@ -35,6 +39,8 @@ def chosen(opened: Opened, values: Values, hidden: bool) -> Opened:
     if set(values.get("keep", ())) & set(values.get("drop", ())):
         raise InputError("A name cannot be both kept and dropped.")
     choices = opened.choices.changed(**values)
+    if "node" in values and (text := choices.view.node) is not None:
+        choices = choices.changed(node=_searched(network, text, side_on_show(network, choices.view), hidden))
     host().check(choices, network)
     analysis = opened.analysis(choices)
     return replace(opened, choices=choices.changed(story=pinned(analysis, choices.view)))
@@ -55,6 +61,12 @@ def chosen_where_possible(opened: Opened, values: Values, hidden: bool) -> tuple
             except InputError as error:
                 refusals.append(f"{error} That setting was not applied.")
     return opened, list(dict.fromkeys(refusals))
+
+
+def _searched(network: Network, text: str, side: Side, hidden: bool) -> str:
+    """The name of the node that was searched for, such that no other node has it."""
+    node = find_node(network, _real_name(network, text, hidden), side)
+    return network.distinct_names(np.array([node]))[0]
 
 
 def _real_name(network: Network, text: str, hidden: bool) -> str:

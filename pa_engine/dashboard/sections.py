@@ -7,6 +7,7 @@ import streamlit as st
 from pa_engine.analysis.configuration import View
 from pa_engine.analysis.results import Results
 from pa_engine.analysis.stretch import pinned
+from pa_engine.dashboard import nodes
 from pa_engine.dashboard.controls import choice, chooser, mirror
 from pa_engine.dashboard.downloads import network_downloads
 from pa_engine.dashboard.elements import show, show_text
@@ -114,4 +115,5 @@ _CONTROLS: dict[str, Callable[[Results], object]] = {
     ),
     "synthetic": _synthetic,
     "window": _window,
+    **nodes.CONTROLS,
 }

@@ -18,7 +18,14 @@ from pa_engine.dashboard.events import LoadSettings
 from pa_engine.dashboard.rerun import Rerun
 from pa_engine.dashboard.session import Session
 from pa_engine.dashboard.visit import SETTINGS_FILE, Upload
-from pa_engine.outline.reproduce import REPORT_FILE, SIMULATION_FILE, models_recipe, recipe, with_numbered_columns
+from pa_engine.outline.reproduce import (
+    REPORT_FILE,
+    SIMULATION_FILE,
+    models_recipe,
+    nodes_recipe,
+    recipe,
+    with_numbered_columns,
+)
 from pa_engine.render import markup
 from pa_engine.render.latex import estimates_latex
 from pa_engine.render.report import report_html
@@ -72,8 +79,8 @@ def _files(rerun: Rerun) -> None:
 
 def _lines(rerun: Rerun, page: str) -> None:
     analysis, source = rerun.analysis, rerun.source
-    on_models = page == "models" and analysis.full.has_history
-    again = (models_recipe if on_models else recipe)(rerun.results())
+    own = {"models": models_recipe, "nodes": nodes_recipe}.get(page) if analysis.full.has_history else None
+    again = (own or recipe)(rerun.results())
     st.html(markup.element("p", "Reproduce this view", "chart-title"))
     show_text(again.first, tone="small")
     if source.kind == "simulation":

@@ -16,7 +16,7 @@ from pa_engine.io.options import ReadOptions
 from pa_engine.network.pseudonyms import pseudonyms_of
 from pa_engine.runtime.cache import Cache
 
-OF_ONE_NETWORK = ("keep", "drop", "since", "until", "window", "network", "story")
+OF_ONE_NETWORK = ("keep", "drop", "since", "until", "window", "network", "story", "side", "horizon", "node")
 """The choices that make sense only for the network that they were made for."""
 
 VIEW, PICKER, UPLOAD, SETTINGS_FILE = "view", "picker", "upload", "settings-file"
@@ -164,7 +164,8 @@ class Visit:
         if not self.hidden:
             return opened.choices
         names = {name: pseudonyms_of(opened.dataset.network, opened.choices[name]) for name in ("keep", "drop")}
-        return opened.choices.changed(hide_names=True, **names)
+        node = opened.choices["node"] and pseudonyms_of(opened.dataset.network, (opened.choices["node"],))[0]
+        return opened.choices.changed(hide_names=True, node=node, **names)
 
     def with_network(self, opened: Opened) -> "Visit":
         """This visit with a network put on the shelf, in the place of any that has its key."""

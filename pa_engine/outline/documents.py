@@ -9,7 +9,7 @@ from pa_engine.network import Network
 from pa_engine.network.kinds import KINDS
 from pa_engine.outline.blocks import Block, Section
 from pa_engine.outline.scope import called
-from pa_engine.outline.sections import about, answer, broadcasts, degrees, ladder, over_time
+from pa_engine.outline.sections import about, answer, broadcasts, degrees, ladder, nodes, over_time
 
 ANSWER = (answer.kind, answer.popularity, answer.cautions, answer.findings, answer.goodness)
 """What is said first, in every medium."""
@@ -51,6 +51,11 @@ def comparison_blocks(results: Results, comparison: ModelComparison, network: st
     yield from about.provenance.write(results)
 
 
+def node_sections(view: View) -> list[Section]:
+    """What `pa-engine nodes` prints, and the report's chapter."""
+    return [nodes.fitness(), nodes.forecast(), *[nodes.one_node] * (view.node is not None)]
+
+
 def report_chapters(view: View, *, history: bool, reduced: bool, sweep: bool) -> dict[str, list[Section]]:
     """The report's sections, by chapter.
 
@@ -67,6 +72,7 @@ def report_chapters(view: View, *, history: bool, reduced: bool, sweep: bool) ->
         "Over time": [over_time.course, over_time.stretches, over_time.shares, *story] * history,
         "Broadcasts": [broadcasts.accounts, broadcasts.thresholds(table=sweep)] * reduced,
         "Models": [ladder.verdict, ladder.curves, ladder.scores, ladder.close_up] * history,
+        "Nodes": node_sections(view) * history,
         "Methods": [about.methods],
         "How it was made": [about.provenance, about.making(sweep=sweep)],
         "Terms": [about.terms()],

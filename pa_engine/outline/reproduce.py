@@ -42,7 +42,8 @@ class Recipe:
 def recipe(results: Results, *, sweep: bool = False) -> Recipe:
     """How to make the report of this view again. With names hidden, it holds no node's name."""
     settings, part = _settings(results), results.charted
-    shown = Configuration(view=results.view).differences() | ({"sweep": True} if sweep else {})
+    view = results.view if results.view.side in part.sides else replace(results.view, side=None)
+    shown = Configuration(view=view).differences() | ({"sweep": True} if sweep else {})
     steps = [
         _call("analysis = pa.analyze", "network", **settings),
         f"print(analysis.{part.name}.{part.estimator}.summary)",
@@ -62,6 +63,23 @@ def models_recipe(results: Results) -> Recipe:
         "print(models)",
     ]
     return _recipe(results, "compare", settings | {"network": part.name}, steps)
+
+
+def nodes_recipe(results: Results) -> Recipe:
+    """How to get the fitness, the forecast and the node's path again, on the network in the charts."""
+    part, view = results.charted, results.view
+    settings = {name: value for name, value in _settings(results).items() if name not in ("window", "runs")}
+    side = {"side": view.side} if view.side in part.sides else {}
+    horizon = {} if view.horizon is None else {"horizon": view.horizon}
+    steps = [
+        _call("analysis = pa.analyze", "network", **settings, runs=0),
+        f"print({_call(f'analysis.{part.name}.fitness', **side)})",
+        f"print({_call(f'analysis.{part.name}.forecast', **side, **horizon)})",
+    ]
+    if view.node is not None:
+        steps.append(f"print({_call(f'analysis.{part.name}.follow_node', repr(view.node), **side)})")
+    shown = {name: value for name in ("node", "words") if (value := getattr(view, name)) is not None}
+    return _recipe(results, "nodes", settings | {"network": part.name} | side | horizon | shown, steps)
 
 
 def _recipe(results: Results, verb: str, options: dict[str, Any], steps: list[str]) -> Recipe:

@@ -10,6 +10,9 @@ from pa_engine.checks import Broadcasts
 from pa_engine.checks.envelope import Envelope
 from pa_engine.checks.model_comparison import ModelComparison
 from pa_engine.models.fit import Fit
+from pa_engine.models.nodes.fitness import Fitness
+from pa_engine.models.nodes.forecast import Forecast
+from pa_engine.models.nodes.path import NodePath
 from pa_engine.network import Network
 from pa_engine.outline import tables
 from pa_engine.outline.blocks import Block, Row, Table, Text
@@ -23,7 +26,7 @@ from pa_engine.outline.numbers import percent, with_interval
 from pa_engine.outline.popularity import answer
 from pa_engine.outline.premises import snapshot_caveat
 from pa_engine.outline.scope import called
-from pa_engine.outline.sections import ladder
+from pa_engine.outline.sections import ladder, nodes
 from pa_engine.outline.sections.over_time import window_blocks
 from pa_engine.stats.estimate import Estimate
 from pa_engine.words import counted
@@ -88,6 +91,21 @@ def _models(comparison: ModelComparison) -> Iterator[Block]:
     yield from ladder.verdict_blocks(comparison, words, "the network")
     yield from ladder.score_blocks(comparison, words)
     yield from ladder.curve_blocks(comparison.ladder, words)
+
+
+@blocks_of.register
+def _fitness(fitted: Fitness) -> Iterator[Block]:
+    return nodes.fitness_blocks(fitted, Vocabulary.usual(fitted.kind), "this network")
+
+
+@blocks_of.register
+def _forecast(made: Forecast) -> Iterator[Block]:
+    return nodes.forecast_blocks(made, Vocabulary.usual(made.kind), "this network")
+
+
+@blocks_of.register
+def _path(followed: NodePath) -> Iterator[Block]:
+    return nodes.path_blocks(followed, Vocabulary.usual(followed.kind))
 
 
 @blocks_of.register

@@ -91,6 +91,14 @@ class SideLog:
         joining = joining[np.argsort(joins[joining], kind="stable")]
         return cls(ends, joins, period.start * per_edge, choices.floor, joining, per_edge, _Barred.of(network, side))
 
+    @property
+    def partners_had(self) -> Ints:
+        """Where pairs do not repeat: by place, how many partners its chooser had."""
+        firsts, places, _ = self.barred.lists
+        had = np.empty(len(places), np.int32)
+        had[places] = np.arange(len(places)) - np.repeat(firsts[:-1], np.diff(firsts))
+        return had
+
     def expose(self, fitness: Floats, slope: float, offset: float, *, trace: Floats | None = None) -> Exposure:
         """The exposures where a node's weight is `fitness · (slope · degree + offset)`.
 

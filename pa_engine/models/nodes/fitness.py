@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,6 +14,8 @@ from pa_engine.models.nodes.fitness_law import Law, LawFitter
 from pa_engine.network import Network, Period, Side, whole
 from pa_engine.runtime.display import Displayed
 from pa_engine.runtime.kernels import Floats, Longs, Mask
+from pa_engine.runtime.serialize import plain
+from pa_engine.settings import KindName
 from pa_engine.stats import DegreeTable, Interval
 from pa_engine.stats.block_variance import EDGES_PER_WAVE, MODEL_CUTOFF
 
@@ -45,6 +48,7 @@ class Fitness(Displayed):
     """
 
     side: Side
+    kind: KindName
     nodes: pd.DataFrame
     varies: bool
     spread: Interval
@@ -53,6 +57,10 @@ class Fitness(Displayed):
 
     def __repr__(self) -> str:
         return f"Fitness({len(self.nodes):,} nodes, {self.nodes['stands_out'].sum():,} stand out)"
+
+    def to_dict(self) -> dict[str, Any]:
+        """The results, as the values of strict JSON."""
+        return dict(plain(vars(self)))
 
 
 def fit_fitness(network: Network, side: Side, period: Period | None = None) -> Fitness:
@@ -97,7 +105,7 @@ def fit_fitness(network: Network, side: Side, period: Period | None = None) -> F
     slope, offset = fitter.weights(law.point)
     spread = Interval(*np.sqrt([math.exp(varied.point[0]), least if varies else 0.0, most]).tolist())
     delta = offset / slope - log.floor if offset < 1 - 1e-5 else math.inf
-    return Fitness(side, table.take(order), bool(varies), spread, delta, typical)
+    return Fitness(side, network.kind, table.take(order), bool(varies), spread, delta, typical)
 
 
 def _posterior(counts: Floats, expected: Floats, variances: tuple[float, float], free: Mask) -> tuple[Floats, ...]:

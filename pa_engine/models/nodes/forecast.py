@@ -12,7 +12,8 @@ from pa_engine.models.nodes.exposure import names_of
 from pa_engine.models.nodes.predictors import LEADERS, Method, fit_predictor, fit_ranges, leaders
 from pa_engine.network import Network, Side
 from pa_engine.runtime.display import Displayed
-from pa_engine.settings import Horizon
+from pa_engine.runtime.serialize import plain
+from pa_engine.settings import Horizon, KindName
 
 TRAINING_CUTS = TESTED_CUTS = 3
 TOP = 20
@@ -36,6 +37,7 @@ class Forecast(Displayed):
     """
 
     side: Side
+    kind: KindName
     nodes: pd.DataFrame
     backtest: pd.DataFrame
     method: Method
@@ -44,6 +46,11 @@ class Forecast(Displayed):
 
     def __repr__(self) -> str:
         return f"Forecast({len(self.nodes):,} nodes, by {self.method})"
+
+    def to_dict(self) -> dict[str, Any]:
+        """The results, as the values of strict JSON."""
+        horizon = self.horizon if isinstance(self.horizon, int) else str(self.horizon)
+        return dict(plain(vars(self) | {"backtest": self.backtest.reset_index(), "horizon": horizon}))
 
 
 def forecast(network: Network, side: Side, horizon: Horizon | None = None, stop: int | None = None) -> Forecast:
@@ -78,7 +85,7 @@ def forecast(network: Network, side: Side, horizon: Horizon | None = None, stop:
     nodes, places = now.nodes[order], now.rows[order]
     table = pd.DataFrame({"node": names_of(network, nodes)} | {k: v[places] for k, v in by_row.items()}, index=nodes)
     asked = int(ruler.length) if ruler.times is None or horizon is None else horizon
-    return Forecast(side, table, backtest, method, asked, len(tested))
+    return Forecast(side, network.kind, table, backtest, method, asked, len(tested))
 
 
 def _test(earlier: list[Cut], cut: Cut) -> list[dict[str, Any]]:

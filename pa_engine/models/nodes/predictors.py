@@ -73,11 +73,17 @@ def fit_ranges(predictor: Predictor, cuts: Sequence[Cut]) -> Callable[[Floats], 
 
     def ranges(expected: Floats) -> Floats:
         steps, places = np.unique(np.round(100 * np.log(expected + 1e-9)), return_inverse=True)
-        shape = shapes(best, mean := np.exp(steps / 100))
-        limits = [nbdtrik(tail, shape, shape / (shape + mean)) for tail in ((1 - RANGE) / 2, (1 + RANGE) / 2)]
-        return np.ceil(np.nan_to_num(limits) - 1e-6).clip(0)[:, places]
+        mean = np.exp(steps / 100)
+        return count_quantiles(((1 - RANGE) / 2, (1 + RANGE) / 2), shapes(best, mean), mean)[:, places]
 
     return ranges
+
+
+def count_quantiles(shares: Sequence[float], shape: Floats | float, mean: Floats) -> Floats:
+    """A row for each share: the least count at which a negative binomial law of this shape and mean reaches it."""
+    chance = shape / (shape + mean)
+    counts: Floats = np.array([np.where(chance**shape < share, nbdtrik(share, shape, chance), 0) for share in shares])
+    return np.ceil(counts - 1e-6).clip(0)
 
 
 def _regression(cuts: Sequence[Cut]) -> Predictor:

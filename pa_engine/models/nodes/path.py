@@ -1,0 +1,164 @@
+"""One node's degree over time, inside the band that the linear model gives a node of its age.
+
+On the clock of `exposure`, a node gains edges at a rate equal to its weight. So one that starts with the weight w has,
+after a time t, a negative binomial gain of shape w and mean w · (exp(t) - 1).
+"""
+
+import math
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pa_engine.errors import InputError
+from pa_engine.models.ageing.clock import Clock
+from pa_engine.models.ageing.curve import Ageing
+from pa_engine.models.fit import Fit
+from pa_engine.models.nodes.exposure import SideLog
+from pa_engine.models.nodes.predictors import count_quantiles
+from pa_engine.network import Network, Period, Side, count_ends, delta_name
+from pa_engine.network.graph import Order
+from pa_engine.runtime.display import Displayed
+from pa_engine.runtime.kernels import Floats, Ints, Longs
+from pa_engine.runtime.serialize import plain
+from pa_engine.settings import KindName
+from pa_engine.words import named
+
+BAND = 0.95
+_POINTS = 150
+_SAMPLED_CHOOSERS = 64
+_AGEING_POINTS = 200  # at which the pool's mean appeal is worked out
+_LEAST_OFFSET, _MOST_OFFSET = 1e-6, 1e5  # these stand for δ at its floor, and for no finite δ
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class NodePath(Displayed):
+    """A node's degree from when it could first be chosen, or from the start of the period if that is later.
+
+    Attributes:
+        path: A row for each of some 150 points: the `edges` so far, the `time`, the node's `degree`, and the `median`,
+            `low` and `high` of the degrees that the model gives a node that started with it and alike. At each point,
+            at least 95% of those lie from `low` to `high`.
+        aged: Whether the model counts the node's age, as it does for citations.
+    """
+
+    node: str
+    side: Side
+    kind: KindName
+    order: Order
+    path: pd.DataFrame
+    aged: bool
+
+    def __repr__(self) -> str:
+        return f"NodePath({self.node!r}, degree {self.path['degree'].iloc[-1]:,})"
+
+    def to_dict(self) -> dict[str, Any]:
+        """The results, as the values of strict JSON."""
+        return dict(plain(vars(self)))
+
+
+@dataclass(frozen=True, eq=False)
+class Pace:
+    """How fast the fitted model lets one side's nodes grow. It serves every node.
+
+    Attributes:
+        offset: δ plus the floor.
+        steps: By place, how far the clock advances; for citations, for a node of appeal 1.
+    """
+
+    log: SideLog
+    offset: float
+    steps: Floats
+    ageing: Ageing | None
+    clock: Clock | None
+
+    @classmethod
+    def of(cls, network: Network, side: Side, period: Period, fit: Fit) -> "Pace":
+        """The pace under the MLE of a period.
+
+        Raises:
+            InputError: If the period has no choice on this side.
+        """
+        log, ageing = SideLog.of(network, side, period), fit.ageing
+        # Where dates are coarse, the curve goes with δ as it was before its correction.
+        delta = (ageing and ageing.uncorrected) or fit[delta_name(side)]
+        if delta.status == "no-data":
+            raise InputError("No choice falls on a node that was already there, so the model has no band.")
+        offset = (
+            _MOST_OFFSET if math.isnan(delta.value) else min(max(delta.value + log.floor, _LEAST_OFFSET), _MOST_OFFSET)
+        )
+        trace = np.empty((len(log.ends), 3))
+        log.expose(np.ones(network.nodes), 1.0, offset, trace=trace)
+        steps, clock = np.diff(trace[:, 2], prepend=0.0), None if ageing is None else Clock.of(network)
+        if ageing is not None and clock is not None:
+            steps /= _mean_appeal(log, offset, ageing, clock)
+        return cls(log, offset, steps, ageing, clock)
+
+
+def follow_node(network: Network, side: Side, node: int, pace: Pace) -> NodePath:
+    """A node's path on the side of this pace.
+
+    Raises:
+        InputError: If it could not yet be chosen in the period.
+    """
+    log = pace.log
+    start, stop = max(int(log.joins[node]), log.first), len(log.ends)
+    name = network.names(np.array([node]))[0]
+    if start >= stop:
+        raise InputError(f"{named(name)} came too late to be chosen by any edge that is scored.")
+    steps = pace.steps[start:]
+    if pace.ageing is not None and pace.clock is not None:
+        steps = steps * _appeal(pace.ageing, pace.clock.now[start:stop] - pace.clock.born[node])
+    # A node grows fastest when it is young, so the points are closer together there.
+    edges = np.unique(
+        np.round(start + (stop - start) * np.linspace(0, 1, _POINTS) ** 1.5).astype(np.int64) // log.per_edge
+    )
+    if network.moments is not None:
+        edges = np.unique(np.minimum(network.moments[np.searchsorted(network.moments, edges)], stop // log.per_edge))
+    places = edges * log.per_edge
+    degrees = np.searchsorted(np.flatnonzero(log.ends == node), places)
+    weight = max(degrees[0] - log.floor, 0) + pace.offset
+    # Each choice multiplies the mean weight by 1 + step.
+    times = np.append(0, np.cumsum(np.log1p(steps)))[places - places[0]]
+    shares = (0.5, (1 - BAND) / 2, (1 + BAND) / 2)
+    gains = count_quantiles(shares, weight, weight * np.expm1(np.minimum(times, 50)))
+    if log.barred.partners:
+        gains = _saturated(gains, weight, steps, log.partners_had[start:], places - places[0])
+    median, low, high = degrees[0] + np.minimum(gains, places - places[0]).astype(np.int64)
+    columns = {"edges": edges, "time": network.times_at(np.maximum(edges - 1, 0)), "degree": degrees}
+    path = pd.DataFrame(columns | {"median": median, "low": low, "high": high})
+    return NodePath(name, side, network.kind, network.order, path, pace.ageing is not None)
+
+
+def _saturated(gains: Floats, weight: float, steps: Floats, had: Ints, places: Longs) -> Floats:
+    """These rows of gains, slowed because a chooser that already has the node cannot choose it again.
+
+    One that has made n choices, each of which the node had the chance p of getting, lacks it with the chance exp(-np).
+    """
+    weights, growth = np.full(gains.shape, weight), np.diff(np.log(weight + gains))
+    for point, (start, stop) in enumerate(pairwise(places)):
+        sample = np.linspace(start, stop - 1, _SAMPLED_CHOOSERS).astype(np.int64)
+        free = np.exp(-np.outer(weights[:, point], steps[sample] * had[sample])).mean(axis=1)
+        weights[:, point + 1] = weights[:, point] * np.exp(free * growth[:, point])
+    return np.round(weights - weight)
+
+
+def _appeal(ageing: Ageing, ages: Floats) -> Floats:
+    return ageing.appeal[np.searchsorted(ageing.limits, ages, side="right")]
+
+
+def _mean_appeal(log: SideLog, offset: float, ageing: Ageing, clock: Clock) -> Floats:
+    """By place, the pool's appeal, averaged by weight."""
+    first, last = max(log.first, 1), len(log.ends) - 1
+    places = np.unique(np.round(first + (last - first) * np.linspace(0, 1, _AGEING_POINTS) ** 2).astype(np.int64))
+    pool, joins = log.joining, log.joins[log.joining]
+    degrees, counted, means = np.zeros(len(log.joins), np.int64), 0, []
+    for place in places:
+        degrees, counted = degrees + count_ends(log.ends[counted:place], len(degrees)), place
+        nodes = pool[: np.searchsorted(joins, place, side="right")]
+        weights = np.maximum(degrees[nodes] - log.floor, 0) + offset
+        appeal = _appeal(ageing, clock.now[place] - clock.born[nodes])
+        means.append((weights * appeal).sum() / weights.sum() if len(nodes) else 1.0)
+    return np.interp(np.arange(len(log.ends)), places, means)

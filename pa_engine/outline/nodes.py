@@ -1,0 +1,222 @@
+"""What fitness, the forecast and a node's path say, as sentences and tables."""
+
+import math
+
+import numpy as np
+import pandas as pd
+
+from pa_engine.analysis.vocabulary import Vocabulary
+from pa_engine.models.nodes.fitness import NOTABLE, Fitness
+from pa_engine.models.nodes.forecast import TOP, Forecast
+from pa_engine.models.nodes.path import NodePath
+from pa_engine.models.nodes.predictors import LEADERS, RANGE, Method
+from pa_engine.network.kinds import KINDS
+from pa_engine.outline.glossary import capital
+from pa_engine.outline.numbers import MISSING, number, percent, when, with_interval
+from pa_engine.words import listed, named
+
+_NAMED = 3
+_BURSTY = 1.5
+_NARROW_GAIN = 0.02
+_METHODS: dict[Method, str] = {"regression": "Regression", "degree": "By degree", "recent": "By recent counts"}
+_RANKINGS: dict[Method, str] = {"degree": "degree", "recent": "recent counts"}
+
+
+def fitness_verdict(fitness: Fitness, words: Vocabulary, network: str) -> list[str]:
+    """How much fitness varies, and who stands out. `network` names the network in a sentence."""
+    said, spread = words[fitness.side], fitness.spread
+    node, edges = said.node, words.edge.many
+    if fitness.varies:
+        varies = (
+            f"In {network}, {node.many} of the same {said.degree} {said.do} {edges} at different rates. Their fitness "
+            f"averages 1, with a standard deviation of {with_interval(spread)}."
+        )
+    else:
+        varies = (
+            f"In {network}, there is no sign that {node.many} in general differ in fitness: its standard deviation is "
+            f"at most {number(spread.high, 2)}, around a mean of 1."
+        )
+    meaning = f"Fitness says who {said.did} more {edges} than their {said.degree} predicts, not why."
+    return [f"{varies} {_standing_out(fitness, words)}", meaning]
+
+
+def _standing_out(fitness: Fitness, words: Vocabulary) -> str:
+    node, nodes = words[fitness.side].node, fitness.nodes
+    tested = f"bursts and the {node.count(len(nodes))} tested are allowed for"
+    if not (count := int(nodes["stands_out"].sum())):
+        return f"No {node} stands out once {tested}."
+    first = nodes.head(min(count, _NAMED))
+    names = listed([f"{named(row['node'])} (fitness {times(row['fitness'])})" for row in first.to_dict("records")])
+    who = f", led by {names}" if count > _NAMED else f": {names}"
+    return f"{node.count(count)} stand{'s' * (count == 1)} out once {tested}{who}."
+
+
+def times(fitness: float) -> str:
+    """A fitness."""
+    return f"{fitness:.2f}" if fitness < 10 else f"{fitness:,.0f}"
+
+
+def age_caution(words: Vocabulary) -> str:
+    """For a kind whose nodes age, that fitness leaves age out. Otherwise empty."""
+    node = words.node
+    return KINDS[words.kind].ages * (
+        f"Age is not counted in fitness. Where appeal fades with age, that alone makes {node.many} differ and some "
+        f"stand out, often the first, which had few rivals. Compare only {node.many} of about the same age."
+    )
+
+
+def fitness_note(fitness: Fitness, words: Vocabulary) -> str:
+    """How to read the table of fitness."""
+    said = words[fitness.side]
+    bursts = (fitness.burstiness >= _BURSTY) * (
+        f" {capital(words.edge.many)} come in bursts here, so {number(fitness.burstiness, 2)} of them count as one."
+    )
+    alone = (fitness.varies and math.isinf(fitness.delta)) * (
+        f" Once fitness is counted, {said.degree} adds nothing here, so fitness stands in for it."
+    )
+    return (
+        f"“Expected” is what {said.node.a} of fitness 1 would have {said.did} with the same {said.degree} over time. "
+        f"Fitness is {said.did} over expected, pulled toward 1 where {words.edge.many} are few, with its 95% interval. "
+        f"To stand out, it must be above {NOTABLE} far more surely than that, as so many are tested.{bursts}{alone}"
+    )
+
+
+def fitness_headings(fitness: Fitness, words: Vocabulary) -> dict[str, str]:
+    """A heading for each column of `Fitness.nodes`."""
+    said = words[fitness.side]
+    return {"node": capital(said.node.one), "chosen": capital(said.did), "expected": "Expected"} | {
+        "fitness": "Fitness",
+        "low": "At least",
+        "high": "At most",
+        "stands_out": "Stands out",
+    }
+
+
+def fitness_table(fitness: Fitness, words: Vocabulary, rows: int) -> pd.DataFrame:
+    """The first nodes."""
+    nodes = fitness.nodes.head(rows)
+    limits = nodes[["fitness", "low", "high"]].to_numpy()
+    columns = {
+        "node": nodes["node"].tolist(),
+        "chosen": [f"{count:,}" for count in nodes["chosen"]],
+        "expected": [amount(value) for value in nodes["expected"]],
+        "fitness": [f"{times(value)}\n{times(low)} to {times(high)}" for value, low, high in limits],
+        "stands_out": np.where(nodes["stands_out"], "yes", "no"),
+    }
+    return pd.DataFrame(columns).rename(columns=fitness_headings(fitness, words))
+
+
+def amount(expected: float) -> str:
+    """An expected count."""
+    return f"{expected:,.0f}" if expected >= 10 else number(expected, 2)
+
+
+def horizon_of(forecast: Forecast, words: Vocabulary) -> str:
+    """As in "5,000 messages" and "3 months"."""
+    horizon = forecast.horizon
+    return words.edge.count(horizon) if isinstance(horizon, int) else str(horizon).removesuffix(", 0:00:00")
+
+
+def forecast_verdict(forecast: Forecast, words: Vocabulary, network: str) -> list[str]:
+    """Who is expected to lead, and how the method did on the network's past."""
+    said, leader, gains = words[forecast.side], forecast.nodes.iloc[0], forecast.backtest["gain"]
+    leads = (
+        f"Over the next {horizon_of(forecast, words)} in {network}, {named(leader['node'])} is expected to {said.do} "
+        f"the most {words.edge.many}: about {amount(leader['expected'])} ({leader['low']:,} to {leader['high']:,})."
+    )
+    past = "the last horizon" if forecast.tested == 1 else f"each of the last {forecast.tested} horizons"
+    if forecast.method == "regression":
+        narrowly = "narrowly " * bool(gains["regression"] - gains.drop("regression").max() < _NARROW_GAIN)
+        outcome = f"{narrowly}beat ranking by degree and by recent counts on average, so it is used"
+    else:
+        beaten = listed([f"by {name}" for method, name in _RANKINGS.items() if gains[method] >= gains["regression"]])
+        outcome = f"did not beat ranking {beaten} on average, so this forecast goes by {_RANKINGS[forecast.method]}"
+    held = forecast.backtest["held"][forecast.method]
+    ranges = f"There the {percent(RANGE)} ranges held {percent(held)} of the leaders' counts"
+    ranges += ", so they may be too narrow." if held < RANGE - 0.1 else "."
+    return [leads, f"Tried on {past}, a regression on recent and total counts and age {outcome}. {ranges}"]
+
+
+def backtest_table(forecast: Forecast) -> pd.DataFrame:
+    """A row for each method."""
+    backtest = forecast.backtest
+    columns = {
+        "Backtest": [_METHODS[method] + "\nused" * (method == forecast.method) for method in backtest.index],
+        "Gain": [
+            MISSING if method == "degree" else f"{gain:z.3f}".replace("-", "−")
+            for method, gain in backtest["gain"].items()
+        ],
+        f"Top {TOP} found": [f"{found:.1f}" for found in backtest["found"]],
+        "Ranges held": [percent(share) for share in backtest["held"]],
+    }
+    return pd.DataFrame(columns)
+
+
+def backtest_note(forecast: Forecast, words: Vocabulary) -> str:
+    """How to read the backtest."""
+    return (
+        f"“Gain” is how much better than degree a method foresaw who would {words[forecast.side].do} each "
+        f"{words.edge}, in nats: 0.7 is twice the probability. “Found” is how many of its top {TOP} then were in the "
+        f"top {TOP}, and “held” how many of its top {LEADERS} ended inside their range. "
+        f"{capital(words[forecast.side].node.many)} that are yet to come are not forecast."
+    )
+
+
+def forecast_headings(forecast: Forecast, words: Vocabulary) -> dict[str, str]:
+    """A heading for each column of `Forecast.nodes`."""
+    said = words[forecast.side]
+    return {"node": capital(said.node.one), "expected": "Expected", "low": "From", "high": "To"} | {
+        "degree": capital(said.degree.one),
+        "recent": "Last horizon",
+    }
+
+
+def forecast_table(forecast: Forecast, words: Vocabulary, rows: int) -> pd.DataFrame:
+    """The first nodes."""
+    nodes = forecast.nodes.head(rows)
+    columns = {
+        "node": nodes["node"].tolist(),
+        "expected": [
+            f"{amount(row['expected'])}\n{row['low']:,} to {row['high']:,}" for row in nodes.to_dict("records")
+        ],
+        **{name: [f"{count:,}" for count in nodes[name]] for name in ("degree", "recent")},
+    }
+    return pd.DataFrame(columns).rename(columns=forecast_headings(forecast, words))
+
+
+def path_place(followed: NodePath) -> str:
+    """Where the node ends: `above`, `below` or `inside` the band."""
+    last = followed.path.iloc[-1]
+    return "above" if last["degree"] > last["high"] else "below" if last["degree"] < last["low"] else "inside"
+
+
+def path_verdict(followed: NodePath, words: Vocabulary) -> str:
+    """The node's degree at both ends, beside the band."""
+    said, first, last = words[followed.side], followed.path.iloc[0], followed.path.iloc[-1]
+    start, end = (when(time, followed.order) for time in followed.path["time"].to_numpy()[[0, -1]])
+    course = "stayed at" if first["degree"] == last["degree"] else f"went from {first['degree']:,} to"
+    limits = " to ".join(dict.fromkeys([f"{last['low']:,}", f"{last['high']:,}"]))
+    model = f"The linear model{', with ageing,' * followed.aged} gives {said.node.a} with the same start {limits}"
+    chance = (path_place(followed) != "inside") * (
+        f" By chance alone, up to one {said.node} in 20 ends outside, so that is not enough to stand out."
+    )
+    return (
+        f"From {start} to {end}, the {said.degree} of {named(followed.node)} {course} {last['degree']:,}. "
+        f"{model}, so it ends {path_place(followed)} the band.{chance}"
+    )
+
+
+def node_facts(name: str, fitness: Fitness | None, forecast: Forecast | None, words: Vocabulary) -> str:
+    """One node's rows in the tables of fitness and of the forecast, as far as it has any."""
+    facts = []
+    if fitness is not None:
+        for row in fitness.nodes[fitness.nodes["node"] == name].to_dict("records"):
+            value = f"{times(row['fitness'])} ({times(row['low'])} to {times(row['high'])})"
+            facts.append(f"Its fitness is {value}, and it {'stands' if row['stands_out'] else 'does not stand'} out.")
+    if forecast is not None:
+        facts += [
+            f"Over the next {horizon_of(forecast, words)} it is expected to {words[forecast.side].do} about "
+            f"{amount(row['expected'])} ({row['low']:,} to {row['high']:,})."
+            for row in forecast.nodes[forecast.nodes["node"] == name].to_dict("records")
+        ]
+    return " ".join(facts)
