@@ -21,6 +21,7 @@ bench: .venv-bench/ready
 statistics: .venv-dev/ready
 	.venv-dev/bin/python -m verification.statistics $(ARGS)
 	$(if $(ARGS),,.venv-dev/bin/python -m verification.kinds)
+	$(if $(ARGS),,.venv-dev/bin/python -m verification.contrast)
 
 # The tests that need no browser, on the oldest version of each dependency that pyproject.toml allows.
 lowest:

@@ -1,16 +1,18 @@
 """The library's public names. A function that takes a network takes anything that `read` does."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from concurrent.futures import Executor
 from contextlib import closing
 from dataclasses import replace
 from functools import partial, wraps
 from typing import IO, Any, TypeVar
 
+from pa_engine.analysis import contrast as side_by_side
 from pa_engine.analysis import sensitivity, stories
 from pa_engine.analysis.analysis import Analysis
 from pa_engine.analysis.configuration import DEFAULTS, View
+from pa_engine.analysis.contrast import Contrast
 from pa_engine.analysis.examples import example
 from pa_engine.analysis.network_analysis import NetworkAnalysis
 from pa_engine.analysis.nodes import check_nodes_view
@@ -50,6 +52,7 @@ __all__ = [
     "Analysis",
     "CitationParameters",
     "CoarseTimesWarning",
+    "Contrast",
     "Envelope",
     "Estimate",
     "Fit",
@@ -70,6 +73,7 @@ __all__ = [
     "UndirectedParameters",
     "analyze",
     "compare_models",
+    "contrast",
     "envelope",
     "example",
     "explain_window",
@@ -280,6 +284,32 @@ def follow_node(
         InputError: If the order of the edges is unknown, there is no such node, or it came too late to be chosen.
     """
     return Analysis.of(read(network), Settings(since=since, until=until)).full.follow_node(name, side)
+
+
+def contrast(
+    networks: Mapping[str, Analysis | NetworkAnalysis | NetworkLike] | Analysis | NetworkLike,
+    split: Moment | None = None,
+    **settings: Any,
+) -> Contrast:
+    """Set networks side by side, given by their names; or the periods of one, before `split` and from then on.
+
+    Each is compared as the network that its verdict is about. Other keywords are those of `Settings`, for whatever is
+    not an analysis already.
+
+    Raises:
+        InputError: If there are not two networks or periods, or one has no history.
+    """
+
+    def part_of(given: Any) -> NetworkAnalysis:
+        if isinstance(given, Analysis | NetworkAnalysis):
+            return given.subject if isinstance(given, Analysis) else given
+        return Analysis.of(read(given), DEFAULTS.changed(**settings).settings, Workspace(None, ProgressBar())).subject
+
+    if isinstance(networks, Mapping) == (split is not None):
+        raise InputError('Give networks by name, as in {"a": first, "b": second}, or one network and a split.')
+    if isinstance(networks, Mapping):
+        return side_by_side.contrast({str(name): part_of(given) for name, given in networks.items()})
+    return side_by_side.contrast(side_by_side.split_at(part_of(networks), split))
 
 
 def load(name: str, *, progress: Progress | None = None, limits: Limits | None = None) -> Network:

@@ -33,6 +33,7 @@ class View:
         checks: Whether the referee's questions are answered.
         model: The rung that the Models page shows close up. None takes the best for the degrees.
         words: What nodes and edges are called: see `WORDS_HELP`. None goes by the network.
+        split: The date, time or step at which the history is split, to set its two periods side by side.
         side: The side whose single nodes are shown. None, or one that the network lacks, takes the verdict's.
         horizon: How far the forecast looks: a number of edges, or a time such as "3 months". None takes a tenth.
         node: The name of the node whose degree is followed over time.
@@ -45,6 +46,7 @@ class View:
     checks: bool = False
     model: str | None = None
     words: str | None = None
+    split: str | None = None
     side: Literal["in", "out"] | None = None
     horizon: int | str | None = None
     node: str | None = None

@@ -8,6 +8,7 @@ import pandas as pd
 
 from pa_engine.analysis.analysis import Analysis, Warnings
 from pa_engine.analysis.configuration import View
+from pa_engine.analysis.contrast import Contrast, contrast, split_at
 from pa_engine.analysis.datasets import Dataset
 from pa_engine.analysis.in_period import broadcasts_during, degrees_gained
 from pa_engine.analysis.network_analysis import NetworkAnalysis
@@ -33,7 +34,19 @@ from pa_engine.stats.rank_envelope import RUNS_TO_TEST
 from pa_engine.stats.tails import PowerLaw
 
 Extra = Literal[
-    "test", "snapshot", "tails", "sweep", "checks", "story", "lean", "ladder", "models", "fitness", "forecast", "node"
+    "test",
+    "snapshot",
+    "tails",
+    "sweep",
+    "checks",
+    "story",
+    "lean",
+    "ladder",
+    "models",
+    "fitness",
+    "forecast",
+    "node",
+    "split",
 ]
 """A slow result, which is gathered only where a section shows it."""
 
@@ -159,6 +172,7 @@ class Results:
         lean: What recency and age leave of the lean in the verdict's network, where that can be told.
         ladder: The rungs fitted to the charted network. `no_ladder` says why, if there are none.
         models: The same, simulated and compared.
+        split: The charted network before and after the view's split.
         fitness: With `forecast` and `node`, of the charted network, as the view asks. Text says why there is none.
     """
 
@@ -184,6 +198,7 @@ class Results:
     ladder: Ladder | None
     no_ladder: str
     models: ModelComparison | None
+    split: Contrast | None
     fitness: Fitness | str | None
     forecast: Forecast | str | None
     node: NodePath | str | None
@@ -216,6 +231,7 @@ class Results:
             lean=subject.lean if "lean" in extras else None,
             ladder=ladder,
             no_ladder=no_ladder,
+            split=_split(charted, view, dataset) if "split" in extras else None,
             models=charted.models if "models" in extras and ladder is not None else None,
             fitness=or_reason(lambda: charted.fitness(side)) if "fitness" in extras else None,
             forecast=or_reason(lambda: charted.forecast(side, view.horizon)) if "forecast" in extras else None,
@@ -260,6 +276,11 @@ def _scored_broadcasts(analysis: Analysis) -> Broadcasts:
     if period == whole(network) or analysis.broadcasts.bursts.empty:
         return analysis.broadcasts
     return result(broadcasts_during, network, analysis.broadcasts, period)
+
+
+def _split(part: NetworkAnalysis, view: View, dataset: Dataset | None) -> Contrast:
+    periods = split_at(part, view.split)
+    return contrast(periods, frozenset(periods if dataset is not None and dataset.simulated else ()))
 
 
 def _ladder(part: NetworkAnalysis) -> tuple[Ladder | None, str]:

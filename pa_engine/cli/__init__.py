@@ -10,6 +10,7 @@ import typer
 from pa_engine.cli.app import app
 from pa_engine.cli.compare import compare
 from pa_engine.cli.console import checked_output, note
+from pa_engine.cli.contrast import contrast
 from pa_engine.cli.fit import fit
 from pa_engine.cli.nodes import nodes
 from pa_engine.cli.options import with_option_groups
@@ -22,7 +23,7 @@ from pa_engine.runtime.version import __version__
 commands = typer.Typer(
     add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False
 )
-for command in (app, fit, compare, nodes, report, simulate):
+for command in (app, fit, compare, contrast, nodes, report, simulate):
     commands.command(no_args_is_help=command is not app)(with_option_groups(command))
 
 

@@ -28,6 +28,9 @@ def report(
     model: Annotated[
         str | None, typer.Option(metavar="NAME", help="The model shown close up.  [default: the best for the degrees]")
     ] = None,
+    split: Annotated[
+        str | None, typer.Option(metavar="WHEN", help="Also compare the periods before and after this time.")
+    ] = None,
     save_reduced: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Also save the reduced network as .csv, .csv.gz or .parquet.")
     ] = None,
@@ -47,7 +50,7 @@ def report(
     from pa_engine.render.report import report_html
 
     view: dict[str, object] = {"network": network, "overlay": overlay, "limit_law": limit_law, "checks": checks}
-    view |= {"story": story, "model": model}
+    view |= {"story": story, "model": model, "split": split}
     options = reading | selection | fitting | single_nodes | {name: value for name, value in view.items() if value}
     with analysing(file, options, [output, latex, save_reduced], json=as_json) as (dataset, choices, analysis):
         check_requests(analysis, story, choices.view.network, sweep)

@@ -16,7 +16,7 @@ from pa_engine.io.options import ReadOptions
 from pa_engine.network.pseudonyms import pseudonyms_of
 from pa_engine.runtime.cache import Cache
 
-OF_ONE_NETWORK = ("keep", "drop", "since", "until", "window", "network", "story", "side", "horizon", "node")
+OF_ONE_NETWORK = ("keep", "drop", "since", "until", "window", "network", "story", "split", "side", "horizon", "node")
 """The choices that make sense only for the network that they were made for."""
 
 VIEW, PICKER, UPLOAD, SETTINGS_FILE = "view", "picker", "upload", "settings-file"

@@ -9,7 +9,7 @@ from pa_engine.network import Network
 from pa_engine.network.kinds import KINDS
 from pa_engine.outline.blocks import Block, Section
 from pa_engine.outline.scope import called
-from pa_engine.outline.sections import about, answer, broadcasts, degrees, ladder, nodes, over_time
+from pa_engine.outline.sections import about, answer, broadcasts, contrast, degrees, ladder, nodes, over_time
 
 ANSWER = (answer.kind, answer.popularity, answer.cautions, answer.findings, answer.goodness)
 """What is said first, in every medium."""
@@ -73,6 +73,7 @@ def report_chapters(view: View, *, history: bool, reduced: bool, sweep: bool) ->
         "Broadcasts": [broadcasts.accounts, broadcasts.thresholds(table=sweep)] * reduced,
         "Models": [ladder.verdict, ladder.curves, ladder.scores, ladder.close_up] * history,
         "Nodes": node_sections(view) * history,
+        "Side by side": [contrast.before_and_after] * (view.split is not None),
         "Methods": [about.methods],
         "How it was made": [about.provenance, about.making(sweep=sweep)],
         "Terms": [about.terms()],

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import singledispatch
 
+from pa_engine.analysis.contrast import Contrast
 from pa_engine.analysis.results import NetworkResults
 from pa_engine.analysis.stories import WindowStory
 from pa_engine.analysis.vocabulary import Noun, Vocabulary
@@ -27,6 +28,7 @@ from pa_engine.outline.popularity import answer
 from pa_engine.outline.premises import snapshot_caveat
 from pa_engine.outline.scope import called
 from pa_engine.outline.sections import ladder, nodes
+from pa_engine.outline.sections.contrast import contrast_blocks
 from pa_engine.outline.sections.over_time import window_blocks
 from pa_engine.stats.estimate import Estimate
 from pa_engine.words import counted
@@ -128,6 +130,9 @@ def _broadcasts(broadcasts: Broadcasts) -> Iterator[Block]:
     yield Text([said], "verdict")
     if len(broadcasts.accounts):
         yield Table("Broadcasters", tables.accounts_table(broadcasts.accounts, words))
+
+
+blocks_of.register(Contrast, contrast_blocks)
 
 
 def _offsets(fit: Fit) -> dict[str, Estimate]:

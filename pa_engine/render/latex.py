@@ -1,17 +1,21 @@
-"""The estimates as a LaTeX table."""
+"""The estimates, and networks side by side, as LaTeX tables."""
 
 import math
 import re
+from dataclasses import replace
 
+from pa_engine.analysis.contrast import MEASURES, Contrast
 from pa_engine.analysis.results import NetworkResults, Results
 from pa_engine.analysis.vocabulary import Vocabulary
 from pa_engine.network import SIDES
 from pa_engine.network.kinds import KINDS
+from pa_engine.outline.contrast import contrast_table, origin, verdict
 from pa_engine.outline.glossary import STATUS_REASONS, SYMBOLS, capital
 from pa_engine.outline.numbers import RAISED, rounded
 from pa_engine.outline.provenance import made_with
 from pa_engine.outline.scope import called
 from pa_engine.outline.tables import main_fits, parameters_in
+from pa_engine.runtime.version import __version__
 from pa_engine.stats import Estimate
 
 _SYMBOLS = {name: rf"$\{name}$" for name in SYMBOLS} | {
@@ -19,6 +23,9 @@ _SYMBOLS = {name: rf"$\{name}$" for name in SYMBOLS} | {
 }
 _ESCAPES = str.maketrans(
     {mark: rf"\{mark}" for mark in "#$%&_{}"} | {mark: rf"{{\ttfamily\char{ord(mark)}}}" for mark in '\\^~<>|"[]'}
+)
+_SIGNS = str.maketrans(
+    {"∞": r"$\infty$", "−": "$-$", "–": "--", "δ": r"$\delta$", "θ": r"$\theta$", "“": "``", "”": "''", "…": r"\dots{}"}
 )
 _LOWERED = {raised: chr(plain) for plain, raised in RAISED.items()}
 
@@ -51,15 +58,40 @@ def estimates_latex(results: Results) -> str:
         *sizes,
         r"\bottomrule",
     ]
+    comment, columns = f"{results.about.title}. {made_with(results)}", f"l{'rc' * len(fits)}"
+    return _table(comment, _caption(results, words), "estimates", columns, body)
+
+
+def contrast_latex(contrast: Contrast) -> str:
+    """A `table` of networks side by side. A name that is not ASCII gives way to a number, and stands in a comment."""
+    names = [each.name for each in contrast.networks]
+    plain = {n: n if n.isascii() and n.isprintable() else f"Network {i}" for i, n in enumerate(names, 1)}
+    named = replace(
+        contrast,
+        networks=tuple(replace(each, name=plain[each.name]) for each in contrast.networks),
+        differences=contrast.differences.replace({"first": plain, "second": plain}),
+    )
+    cells = contrast_table(named)
+    body = [r"\toprule", " & ".join(map(_text, cells.columns)) + r" \\", r"\midrule"]
+    for first, *rest in cells.itertuples(index=False):
+        lines = [cell.partition("\n") for cell in (first, *rest)]
+        # The braces keep a name's first character from being read as part of the line break before it.
+        body += [_row(f"{{{_text(lines[0][part])}}}", [_text(line[part]) for line in lines[1:]]) for part in (0, 2)]
+    caption = " ".join(["Estimates, each over its 95% interval.", origin(named), *verdict(named)])
+    comment = f"{', '.join(names)}. Made with pa-engine {__version__}."
+    return _table(comment, _text(caption), "side-by-side", "l" + "c" * len(MEASURES), [*body, r"\bottomrule"])
+
+
+def _table(comment: str, caption: str, label: str, columns: str, body: list[str]) -> str:
     lines = [
-        "% " + "".join(c if c.isprintable() else " " for c in f"{results.about.title}. {made_with(results)}"),
+        "% " + "".join(c if c.isprintable() else " " for c in comment),
         r"% Needs \usepackage{booktabs}.",
         r"\begin{table}",
         r"  \centering",
-        rf"  \caption{{{_caption(results, words)}}}",
-        r"  \label{tab:pa-estimates}",
+        rf"  \caption{{{caption}}}",
+        rf"  \label{{tab:pa-{label}}}",
         r"  \smallskip",
-        rf"  \begin{{tabular}}{{l{'rc' * len(fits)}}}",
+        rf"  \begin{{tabular}}{{{columns}}}",
         *(f"    {line}" for line in body),
         r"  \end{tabular}",
         r"\end{table}",
@@ -104,8 +136,17 @@ def _cells(estimate: Estimate) -> str:
         return "-- & --"
     value, low, high = rounded(estimate, value_digits=2)
     cells = f"{value} & {'--' if math.isnan(estimate.low) else f'[{low}, {high}]'}"
+    return _signs(cells)
+
+
+def _text(plain: str) -> str:
+    return _signs(plain.translate(_ESCAPES))
+
+
+def _signs(cells: str) -> str:
+    """The signs that our own sentences and numbers use, as LaTeX."""
     cells = re.sub(r"\s×\s10([⁻⁰¹²³⁴-⁹]+)", lambda power: rf"$\times 10^{{{power[1].translate(_LOWERED)}}}$", cells)
-    return cells.replace("∞", r"$\infty$").replace("−", "$-$")
+    return cells.translate(_SIGNS)
 
 
 def _nodes(part: NetworkResults) -> int:

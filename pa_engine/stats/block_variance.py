@@ -29,6 +29,12 @@ def block_start(start: int, stop: int, block: int, blocks: int) -> int:
     return start + (stop - start) * block // blocks
 
 
+@kernel
+def waves_of(edges: int) -> int:
+    """How many waves a stretch of so many edges keeps, which are the degrees of freedom of its variance."""
+    return min(max(edges // EDGES_PER_WAVE, _FEWEST_WAVES), BLOCKS - 1)
+
+
 @summing_kernel
 def bursty_cutoff(sums: Floats, edges: int, model_variance: float) -> float:
     """`MODEL_CUTOFF`, raised as far as these block sums vary more than `model_variance` allows."""
@@ -39,7 +45,7 @@ def bursty_cutoff(sums: Floats, edges: int, model_variance: float) -> float:
     for block in range(BLOCKS):
         length = block_start(0, edges, block + 1, BLOCKS) - block_start(0, edges, block, BLOCKS)
         centred[block] = sums[block] - mean * length
-    waves = min(max(edges // EDGES_PER_WAVE, _FEWEST_WAVES), BLOCKS - 1)
+    waves = waves_of(edges)
     power = 0.0
     for wave in range(waves):
         amplitude = 0.0

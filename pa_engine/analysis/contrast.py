@@ -1,0 +1,202 @@
+"""Networks or periods side by side, and which of their differences are real."""
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Any, Literal, get_args
+
+import numpy as np
+import pandas as pd
+from scipy.special import stdtrit
+
+from pa_engine.analysis.in_period import degrees_gained
+from pa_engine.analysis.network_analysis import NetworkAnalysis
+from pa_engine.errors import InputError
+from pa_engine.models.moments import at_moments
+from pa_engine.network import Period, delta_name, find_period
+from pa_engine.runtime.display import Displayed
+from pa_engine.runtime.serialize import plain
+from pa_engine.settings import KindName, Moment, PartName
+from pa_engine.stats import UNKNOWN, DegreeTable, Interval
+from pa_engine.stats.block_variance import waves_of
+from pa_engine.stats.rank_envelope import RUNS_TO_JUDGE, RUNS_TO_TEST
+from pa_engine.words import quoted
+
+Measure = Literal["share", "theta", "concentration", "delta"]
+MEASURES: tuple[Measure, ...] = get_args(Measure)
+
+ERROR_RATE = 0.05
+"""Networks that grow alike are said to differ at most this often, over the whole table."""
+MOST_NETWORKS = 12
+TOP_SHARE = 0.01
+"""Concentration is the share of the edges that this share of the nodes has."""
+LIKE_MEAN_DEGREE, LIKE_SIZE = 1.25, 2.0
+"""δ is compared between networks whose mean degrees are within the first factor, and concentration between those
+whose sizes are within the second."""
+
+
+@dataclass(frozen=True, eq=False)
+class Compared:
+    """One network or period, on the side that its verdict is about.
+
+    Attributes:
+        network: Whether it is the full or the reduced one.
+        edges: How many are scored.
+        degrees: At the end of the period.
+        rejected: Whether the test of fit rejects the linear model. None if it was not tested.
+    """
+
+    name: str
+    kind: KindName
+    network: PartName
+    edges: int
+    degrees: DegreeTable
+    measures: dict[Measure, Interval]
+    rejected: bool | None
+    simulated: bool = False
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Contrast(Displayed):
+    """Several networks, or two periods of one.
+
+    The measures are the `share` of choices that ignores popularity, the exponent `theta`, the `concentration` of the
+    edges on the top 1% of the nodes, and `delta`.
+
+    Attributes:
+        differences: A row for each pair and each measure that means the same for both: `first`, `second`, `measure`,
+            the second less the first as `difference`, its interval `low` to `high`, and whether it `differs`. The
+            intervals hold for the whole table at once.
+        with_age: Whether age matters in any of them. There θ has it counted.
+    """
+
+    networks: tuple[Compared, ...]
+    differences: pd.DataFrame
+    with_age: bool
+
+    def __repr__(self) -> str:
+        return repr(self.summary)
+
+    @property
+    def summary(self) -> pd.DataFrame:
+        """A row for each network by its name, with each measure and its 95% interval."""
+        rows = []
+        for each in self.networks:
+            row: dict[str, Any] = {name: getattr(each, name) for name in ("kind", "network", "simulated", "edges")}
+            for name, measure in each.measures.items():
+                row |= {name: measure.value, f"{name}_low": measure.low, f"{name}_high": measure.high}
+            rows.append(row | {"model_rejected": each.rejected})
+        return pd.DataFrame(rows, pd.Index([each.name for each in self.networks], name="name"))
+
+    def to_dict(self) -> dict[str, Any]:
+        """Every result, as the values of strict JSON: what `pa-engine contrast --json` prints."""
+        results = {"networks": self.summary.reset_index(), "differences": self.differences, "with_age": self.with_age}
+        return dict(plain(results))
+
+
+def contrast(parts: Mapping[str, NetworkAnalysis], simulated: frozenset[str] = frozenset()) -> Contrast:
+    """Compare these analyses, by their names. Those named in `simulated` are marked so.
+
+    Raises:
+        InputError: If there are too few or too many, or one has no history.
+    """
+    if not 2 <= len(parts) <= MOST_NETWORKS:
+        raise InputError(f"Give from 2 to {MOST_NETWORKS} networks to compare, or a date at which to split one.")
+    for name, part in parts.items():
+        part.network.require_history(f"Comparing how {quoted(name)} grew")
+    exponents = {name: _exponent(part) for name, part in parts.items()}
+    networks = tuple(_measured(name, part, exponents[name][0], name in simulated) for name, part in parts.items())
+    return Contrast(networks, _differences(networks), any(matters for _, matters in exponents.values()))
+
+
+def split_at(part: NetworkAnalysis, when: Moment | None) -> dict[str, NetworkAnalysis]:
+    """The periods before `when` and from then on, by name. None splits the edges in half.
+
+    Raises:
+        InputError: If `when` is not a time of the network's kind, or leaves a period without an edge.
+    """
+    part.network.require_history("Splitting a history")
+    start, stop = part.period
+    if when is None:
+        cut, names = int(at_moments(part.network, (start + stop) // 2)), ("First half", "Second half")
+    else:
+        cut, names = find_period(part.network, when).start, (f"Before {when}", f"From {when} on")
+    if not start < cut < stop:
+        raise InputError(f"There must be edges both before and after the split, but it is {quoted(when or 'halfway')}.")
+    return dict(zip(names, (part.during(Period(start, cut)), part.during(Period(cut, stop))), strict=True))
+
+
+def _exponent(part: NetworkAnalysis) -> tuple[Interval, bool]:
+    """θ, with age counted where it matters, and whether it does."""
+    try:
+        fitted = part.ladder[part.network.sides[0]]
+    except InputError:  # too few choices
+        return UNKNOWN, False
+    return (fitted.exponent_with_age if fitted.age_matters else fitted.exponent).theta, fitted.age_matters
+
+
+def _measured(name: str, part: NetworkAnalysis, theta: Interval, simulated: bool) -> Compared:
+    side, fit, tested = part.network.sides[0], part.point_fit("mle"), part.envelope()
+    delta, degrees = fit[delta_name(side)], part.degrees[side]
+    measures: dict[Measure, Interval] = {
+        "share": fit.uniform_shares.get(side, UNKNOWN),
+        "theta": theta,
+        "concentration": _concentration(part),
+        "delta": Interval(delta.value, delta.low, delta.high),
+    }
+    rejected = tested.rejected if tested is not None and tested.runs >= RUNS_TO_TEST else None
+    edges = part.period.stop - part.period.start
+    return Compared(name, part.network.kind, part.name, edges, degrees, measures, rejected, simulated)
+
+
+def _concentration(part: NetworkAnalysis) -> Interval:
+    """It depends on the luck of the first nodes, which no block shows, so its spread is that of the simulations.
+
+    They hold no period's own edges, so a later period has no interval.
+    """
+    side = part.network.sides[0]
+
+    def top_share(table: DegreeTable) -> float:
+        return table.top_share(max(int(TOP_SHARE * table.nodes), 1)) if table.edges else math.nan
+
+    if part.period.start:
+        return Interval(top_share(part.workspace.result(degrees_gained, part.network, part.period)[side]))
+    value, tested = top_share(part.degrees[side]), part.envelope()
+    if tested is None or tested.runs < RUNS_TO_JUDGE:
+        return Interval(value)
+    spread = np.std([top_share(run) for run in tested[side].simulations], ddof=1) * stdtrit(tested.runs - 1, 0.975)
+    delta = part.point_fit("mle")[delta_name(side)]
+    bursts = (delta.high - delta.low) / (delta.model_high - delta.model_low) if delta.model_high < math.inf else 1
+    spread *= bursts if 1 < bursts < math.inf else 1
+    return Interval(value, max(value - spread, 0.0), min(value + spread, 1.0))
+
+
+def _comparable(first: Compared, second: Compared) -> Iterator[Measure]:
+    """The measures that mean the same for both, and that both have with an interval."""
+
+    def within(factor: float, one: float, other: float) -> bool:
+        return first.kind == second.kind and max(one, other) <= factor * min(one, other)
+
+    means = (each.degrees.edges / max(each.degrees.nodes, 1) for each in (first, second))
+    suits = {"delta": within(LIKE_MEAN_DEGREE, *means), "concentration": within(LIKE_SIZE, first.edges, second.edges)}
+    for name in MEASURES:
+        one, other = first.measures[name], second.measures[name]
+        if suits.get(name, True) and math.isfinite(one.value + other.value + one.low + other.low):
+            yield name
+
+
+def _differences(networks: tuple[Compared, ...]) -> pd.DataFrame:
+    """Each limit joins the two reaches that push it outward (Zou and Donner, 2008), widened by Bonferroni's rule."""
+    tests = [(*pair, name) for pair in combinations(networks, 2) for name in _comparable(*pair)]
+    rows = []
+    for first, second, name in tests:
+        one, other = first.measures[name], second.measures[name]
+        freedom = waves_of(first.edges) + waves_of(second.edges)
+        widening = stdtrit(freedom, 1 - ERROR_RATE / 2 / len(tests)) / stdtrit(freedom, 0.975)
+        difference = other.value - one.value
+        low = difference - widening * math.hypot(other.value - other.low, one.high - one.value)
+        high = difference + widening * math.hypot(other.high - other.value, one.value - one.low)
+        rows.append((first.name, second.name, name, difference, low, high, bool(low > 0 or high < 0)))
+    columns = ["first", "second", "measure", "difference", "low", "high", "differs"]
+    return pd.DataFrame(rows, columns=columns).astype({"differs": bool})

@@ -1,0 +1,54 @@
+"""`pa-engine contrast`."""
+
+import json
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pa_engine.cli.files import STANDARD, check_outputs, destination
+from pa_engine.cli.options import FILE_HELP, Fitting, Json, Reading, Selection
+from pa_engine.errors import InputError
+
+
+def contrast(
+    files: Annotated[list[str], typer.Argument(metavar="FILE...", help=FILE_HELP, show_default=False)],
+    reading: Reading,
+    selection: Selection,
+    fitting: Fitting,
+    split: Annotated[
+        str | None, typer.Option(metavar="WHEN", help="Compare one network before this date, time or step and after.")
+    ] = None,
+    latex: Annotated[Path | None, typer.Option(metavar="FILE", help="Also save the table as LaTeX.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Say whether networks, or two periods of one, grow differently. The options apply to every file."""
+    from pa_engine.analysis import contrast as side_by_side
+    from pa_engine.cli.inputs import analysing
+    from pa_engine.io.write import save_document
+    from pa_engine.outline.sections.contrast import contrast_blocks
+    from pa_engine.render.latex import contrast_latex
+    from pa_engine.render.terminal import print_outline
+
+    check_outputs(files, [latex], json=as_json)
+    if len(set(files)) < len(files) or (split is not None and len(files) > 1):
+        raise InputError("Give several different files, or one with --split.")
+    with ExitStack() as stack:
+        parts, simulated = {}, set()
+        for place, file in enumerate(files, 1):
+            dataset, choices, analysis = stack.enter_context(analysing(file, reading | selection | fitting, [latex]))
+            # Two files of one name are told apart by their paths, and hidden names by their places.
+            name = f"Network {place}" if choices.settings.hide_names else dataset.title if dataset.public else file
+            own = {name: analysis.part(choices.view.network)}
+            if len(files) == 1 and (when := split or choices.view.split) is not None:
+                own = side_by_side.split_at(own[name], when)
+            parts |= own
+            simulated |= set(own) if dataset.simulated else set()
+        result = side_by_side.contrast(parts, frozenset(simulated))
+    if latex is not None:
+        save_document(contrast_latex(result).encode(), destination(latex))
+    if as_json:
+        print(json.dumps(result.to_dict(), allow_nan=False))
+    elif latex != STANDARD:
+        print_outline(contrast_blocks(result))

@@ -1,0 +1,58 @@
+"""Networks side by side: their estimates, and their degrees."""
+
+from itertools import cycle
+
+import numpy as np
+import pandas as pd
+
+from pa_engine.analysis.contrast import Contrast, Measure
+from pa_engine.outline.charts.axes import log_axis
+from pa_engine.outline.charts.palette import Colour
+from pa_engine.outline.charts.spec import Axis, Bars, Chart, Dash, Line, Mark, Panel, Points
+from pa_engine.outline.contrast import HEADINGS, headline, origin, shown
+
+_CHARTED: tuple[Measure, ...] = ("share", "theta", "concentration")
+_DASHES: tuple[Dash, ...] = ("solid", "dash", "dashdot", "dot")
+_LONGEST_LABEL = 22
+
+
+def estimates_chart(contrast: Contrast) -> Chart:
+    """A panel for each measure that any network has, and a row for each network."""
+    networks = contrast.networks
+    rows = Axis("", (len(networks) - 0.5, -0.5), ticks={row: _label(each.name) for row, each in enumerate(networks)})
+    panels = []
+    for name in [name for name in _CHARTED if any(each.measures[name].known for each in networks)] or _CHARTED[-1:]:
+        marks: list[Mark] = []
+        for row, (each, colour) in enumerate(zip(networks, cycle(Colour))):
+            measure = each.measures[name]
+            marks.append(Bars([row], [measure.low], [measure.high], horizontal=True, colour=colour))
+            hover = [f"{each.name}\n{HEADINGS[name]}: {' '.join(shown(name, measure))}"]
+            marks.append(Points([measure.value], [row], size=9, colour=colour, hover=hover))
+        panels.append(Panel(Axis(HEADINGS[name], percent=name != "theta", grid=True), rows, marks))
+    guide = f"Bars are each one's own 95% interval; the test of a difference is stricter. {origin(contrast)}"
+    table, height = contrast.summary.reset_index(), 130 + 36 * len(networks)
+    return Chart("side-by-side", headline(contrast), guide, table, panels, "columns", height)
+
+
+def degrees_chart(contrast: Contrast) -> Chart:
+    """Each network's share of nodes with at least each degree, at the end of its period."""
+    marks: list[Mark] = []
+    tables = []
+    for each, colour, dash in zip(contrast.networks, cycle(Colour), cycle(_DASHES)):
+        degrees = np.unique(np.geomspace(1, max(each.degrees.largest(), 1), 60).round())
+        shares = each.degrees.tail(degrees)
+        marks.append(
+            Line(degrees, np.where(shares > 0, shares, np.nan), dash=dash, colour=colour, name=_label(each.name))
+        )
+        tables.append(pd.DataFrame({"name": each.name, "degree": degrees.astype(int), "share": shares}))
+    table, top = pd.concat(tables, ignore_index=True), max(contrast.networks, key=lambda each: each.degrees.largest())
+    x = log_axis("Degree, on the side that is chosen", 1, max(top.degrees.largest(), 5))
+    y = log_axis("Share with this degree or more", 0.5 / max(each.degrees.nodes + 1 for each in contrast.networks), 1)
+    title = f"The highest degree, {top.degrees.largest():,}, is in “{_label(top.name)}”"
+    guide = f"A flatter line is a heavier tail. A larger or older network reaches further right. {origin(contrast)}"
+    return Chart("side-by-side-degrees", title, guide, table, [Panel(x, y, marks)])
+
+
+def _label(name: str) -> str:
+    """A name that fits an axis. Its end is kept, since that is where files' names differ."""
+    return name if len(name) <= _LONGEST_LABEL else f"{name[:9]}…{name[10 - _LONGEST_LABEL :]}"

@@ -1,0 +1,26 @@
+"""Networks or periods side by side."""
+
+from collections.abc import Iterator
+
+from pa_engine.analysis.contrast import Contrast
+from pa_engine.analysis.results import Results
+from pa_engine.outline import contrast as said
+from pa_engine.outline.blocks import Block, Heading, Row, Table, Terms, Text, section
+from pa_engine.outline.charts.contrast import degrees_chart, estimates_chart
+
+
+@section("split")
+def before_and_after(results: Results) -> Iterator[Block]:
+    """The charted network's two periods, where the view splits it."""
+    return iter(()) if results.split is None else contrast_blocks(results.split)
+
+
+def contrast_blocks(contrast: Contrast) -> Iterator[Block]:
+    """Which differences are real, the estimates, and the degrees."""
+    yield Text(said.verdict(contrast), "verdict")
+    yield Row([estimates_chart(contrast)])
+    yield Table("Side by side", said.contrast_table(contrast), contrast.summary.reset_index())
+    yield Text(said.limits(contrast), "small")
+    yield Terms(said.MEANINGS)
+    yield Heading("How do their degrees compare?")
+    yield Row([degrees_chart(contrast)])
