@@ -20,7 +20,7 @@ def note(message: str) -> None:
 
 def checked_output() -> io.TextIOWrapper:
     """Standard output in UTF-8, on which a failed write is an `InputError` and not a traceback."""
-    output = io.BufferedWriter(_Output(sys.stdout and sys.stdout.buffer))
+    output = io.BufferedWriter(_Output(getattr(sys.stdout, "buffer", None)))
     return io.TextIOWrapper(output, "utf-8", "replace", line_buffering=True)
 
 

@@ -25,6 +25,7 @@ def contrast(
 ) -> None:
     """Say whether networks, or two periods of one, grow differently. The options apply to every file."""
     from pa_engine.analysis import contrast as side_by_side
+    from pa_engine.analysis.network_analysis import NetworkAnalysis
     from pa_engine.cli.inputs import analysing
     from pa_engine.io.write import save_document
     from pa_engine.outline.sections.contrast import contrast_blocks
@@ -35,11 +36,12 @@ def contrast(
     if len(set(files)) < len(files) or (split is not None and len(files) > 1):
         raise InputError("Give several different files, or one with --split.")
     with ExitStack() as stack:
-        parts, simulated = {}, set()
+        parts: dict[str, NetworkAnalysis] = {}
+        simulated: set[str] = set()
         for place, file in enumerate(files, 1):
             dataset, choices, analysis = stack.enter_context(analysing(file, reading | selection | fitting, [latex]))
-            # Two files of one name are told apart by their paths, and hidden names by their places.
-            name = f"Network {place}" if choices.settings.hide_names else dataset.title if dataset.public else file
+            name = f"Network {place}" if choices.settings.hide_names else dataset.title
+            name = f"{name} ({place})" if name in parts else name
             own = {name: analysis.part(choices.view.network)}
             if len(files) == 1 and (when := split or choices.view.split) is not None:
                 own = side_by_side.split_at(own[name], when)

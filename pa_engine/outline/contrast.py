@@ -5,7 +5,7 @@ from itertools import combinations
 import pandas as pd
 
 from pa_engine.analysis.contrast import ERROR_RATE, LIKE_MEAN_DEGREE, LIKE_SIZE, MEASURES, TOP_SHARE, Contrast, Measure
-from pa_engine.outline.numbers import MISSING, interval, percent, percent_range, rounded
+from pa_engine.outline.numbers import MISSING, interval, rounded
 from pa_engine.stats import Interval
 from pa_engine.words import counted, listed, named
 
@@ -36,8 +36,9 @@ def shown(name: Measure, measure: Interval) -> tuple[str, str]:
         return MISSING, ""
     if name in ("theta", "delta"):
         return rounded(measure)[0], interval(measure.low, measure.high)
-    value, limits = percent(measure.value), percent_range(measure.low, measure.high)
-    return value, "" if limits in (value, MISSING) else limits
+    # Whole percentages would often make two shares that differ read the same.
+    value, low, high = rounded(Interval(*(100 * part for part in (measure.value, measure.low, measure.high))), 2)
+    return f"{value}%", "" if low == high else f"{low}% to {high}%"
 
 
 def headline(contrast: Contrast) -> str:

@@ -118,7 +118,7 @@ class _Tables:
         return weights / totals, self.appeal * (self.by_node - self.by_degree) / totals
 
     def _chosen_slopes(self, share: float) -> Floats:
-        return (self.scale - self.degrees) / ((1 - share) * self.degrees + share * self.scale)
+        return np.asarray((self.scale - self.degrees) / ((1 - share) * self.degrees + share * self.scale))
 
     def _curve_information(self, chances: Floats) -> Floats:
         return np.asarray(np.diag(self.choices @ chances) - (chances.T * self.choices) @ chances)
