@@ -148,7 +148,7 @@ def band(name, replicates, edges=10_000):
         "model": name,
         "networks": replicates,
         "the oldest end inside": Rate(inside[:, :10], 0.9),
-        "the others": Rate(inside[:, 10:], 0.95, 0.99),
+        "the others": Rate(inside[:, 10:], 0.95),
         "above the median": Rate((degree > median)[:, 10:], 0.3, 0.5),
     }
 

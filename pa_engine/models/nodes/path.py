@@ -1,7 +1,8 @@
 """One node's degree over time, inside the band that the linear model gives a node of its age.
 
 On the clock of `exposure`, a node gains edges at a rate equal to its weight. So one that starts with the weight w has,
-after a time t, a negative binomial gain of shape w and mean w · (exp(t) - 1).
+after a time t, a negative binomial gain of shape w and mean w · (exp(t) - 1). Where pairs do not repeat, hubs
+grow more slowly than that, and the gain is simulated.
 """
 
 import math
@@ -21,14 +22,16 @@ from pa_engine.models.nodes.predictors import count_quantiles
 from pa_engine.network import Network, Period, Side, count_ends, delta_name
 from pa_engine.network.graph import Order
 from pa_engine.runtime.display import Displayed
-from pa_engine.runtime.kernels import Floats, Ints, Longs
+from pa_engine.runtime.kernels import Floats, Longs
 from pa_engine.runtime.serialize import plain
 from pa_engine.settings import KindName
 from pa_engine.words import named
 
 BAND = 0.95
 _POINTS = 150
-_SAMPLED_CHOOSERS = 64
+_SHARES = (0.5, (1 - BAND) / 2, (1 + BAND) / 2)
+_COPIES, _SAMPLED_CHOOSERS = 2_000, 32
+_LEAP, _MOST_LEAPS = 0.05, 1_000  # on the clock
 _AGEING_POINTS = 200  # at which the pool's mean appeal is worked out
 _LEAST_OFFSET, _MOST_OFFSET = 1e-6, 1e5  # these stand for δ at its floor, and for no finite δ
 
@@ -120,29 +123,34 @@ def follow_node(network: Network, side: Side, node: int, pace: Pace) -> NodePath
     places = edges * log.per_edge
     degrees = np.searchsorted(np.flatnonzero(log.ends == node), places)
     weight = max(degrees[0] - log.floor, 0) + pace.offset
-    # Each choice multiplies the mean weight by 1 + step.
-    times = np.append(0, np.cumsum(np.log1p(steps)))[places - places[0]]
-    shares = (0.5, (1 - BAND) / 2, (1 + BAND) / 2)
-    gains = count_quantiles(shares, weight, weight * np.expm1(np.minimum(times, 50)))
+    times, passed = np.append(0, np.cumsum(np.log1p(steps))), places - start  # a choice adds `step` of the weight
     if log.barred.partners:
-        gains = _saturated(gains, weight, steps, log.partners_had[start:], places - places[0])
-    median, low, high = degrees[0] + np.minimum(gains, places - places[0]).astype(np.int64)
+        gains = _simulated_gains(weight, times, steps * log.partners_had[start:stop], passed)
+    else:
+        gains = count_quantiles(_SHARES, weight, weight * np.expm1(np.minimum(times[passed], 50)))
+    median, low, high = degrees[0] + np.minimum(gains, passed).astype(np.int64)
     columns = {"edges": edges, "time": network.times_at(np.maximum(edges - 1, 0)), "degree": degrees}
     path = pd.DataFrame(columns | {"median": median, "low": low, "high": high})
     return NodePath(name, side, network.kind, network.order, path, pace.ageing is not None)
 
 
-def _saturated(gains: Floats, weight: float, steps: Floats, had: Ints, places: Longs) -> Floats:
-    """These rows of gains, slowed because a chooser that already has the node cannot choose it again.
+def _simulated_gains(weight: float, times: Floats, crowding: Floats, places: Longs) -> Floats:
+    """The quantiles of the gain at these places, where a chooser that has the node cannot choose it again.
 
     One that has made n choices, each of which the node had the chance p of getting, lacks it with the chance exp(-np).
+    `crowding` is np for a weight of 1. That slows the clock, so copies of the node are grown in short leaps.
     """
-    weights, growth = np.full(gains.shape, weight), np.diff(np.log(weight + gains))
-    for point, (start, stop) in enumerate(pairwise(places)):
-        sample = np.linspace(start, stop - 1, _SAMPLED_CHOOSERS).astype(np.int64)
-        free = np.exp(-np.outer(weights[:, point], steps[sample] * had[sample])).mean(axis=1)
-        weights[:, point + 1] = weights[:, point] * np.exp(free * growth[:, point])
-    return np.round(weights - weight)
+    leaps = np.searchsorted(times, np.linspace(0, times[-1], min(int(times[-1] / _LEAP), _MOST_LEAPS), endpoint=False))
+    random, gains, found = np.random.default_rng(0), np.zeros(_COPIES, np.int64), [np.zeros(len(_SHARES))]
+    for start, stop in pairwise(np.union1d(np.append(leaps, 0), places)):
+        sample = crowding[random.integers(start, stop, _SAMPLED_CHOOSERS)]
+        distinct, rows = np.unique(gains, return_inverse=True)
+        free = np.exp(-np.outer(weight + distinct, sample)).mean(axis=1)[rows]
+        leap = random.negative_binomial(weight + gains, np.exp(-free * min(times[stop] - times[start], 5)))
+        gains += np.minimum(leap, stop - start)
+        if stop in places:
+            found.append(np.quantile(gains, _SHARES, method="inverted_cdf"))
+    return np.transpose(found[-len(places) :])
 
 
 def _appeal(ageing: Ageing, ages: Floats) -> Floats:
