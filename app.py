@@ -16,6 +16,7 @@ PAGES = {
 }
 
 
+@server.declining()
 def main() -> None:
     st.set_page_config(page_icon=DATA_FOLDER / "icon.svg", layout="wide")
     server.wait_until_ready()
@@ -44,4 +45,4 @@ def main() -> None:
 
 
 # As a plain script, a link to a page of a server that has just started would run that page without this file.
-app = st.App(main, lifespan=server.lifespan, on_script_error=server.apologise)
+app = st.App(main, lifespan=server.lifespan, middleware=server.MIDDLEWARE, on_script_error=server.apologise)

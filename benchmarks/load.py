@@ -1,59 +1,82 @@
-"""Bounded load tests against the real server on loopback: a busy demo, and a class on a free host."""
+"""Bounded load tests against the real server on loopback: a busy demo, and a class on a free host.
 
+`python -m benchmarks.load --seconds 30` is a short run of the first.
+"""
+
+import argparse
 import asyncio
+import os
 import random
+import sys
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 
 from benchmarks.networks import talk_like, write_integers
-from benchmarks.timing import DUTCH_EDGES, print_table
-from benchmarks.visitors import Client, watch_memory
+from benchmarks.timing import DUTCH_EDGES, MISSED, misses, print_table
+from benchmarks.visitors import Client, peak_megabytes, watch_memory
+from pa_engine.io.limits import Limits
+from pa_engine.runtime.resources import APP_FOLDER
 from tests.browser.driver import HOSTED, serve
 
 PAUSE = 5
+CAP_MB = 2048
+UPLOADER = "Or upload an edge list"
 PAGES = ("", "broadcasts", "over_time", "snapshot")
 CONTROLS = ("Broadcast threshold", "Broadcast threshold", "Window size", "Window size", "Network in the charts", "page")
 LESSON_CONTROLS = ("l_grow_delta", "l_alpha", "l_guess", "l_size", None)
+_HEADINGS = ("figure", "measured", "target")
 
 
-async def _crowd(server, visits):
-    """Run the visits at once. Returns the server's memory over time."""
+async def _crowd(server, visits, cap=None):
+    """Run the visits at once. Returns the server's memory over time, and what ended any visit early."""
     asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(len(visits)))
-    watching = asyncio.create_task(watch_memory(server, memory := []))
-    await asyncio.gather(*visits)
+    watching = asyncio.create_task(watch_memory(server, memory := [], cap))
+    endings = await asyncio.gather(*visits, return_exceptions=True)
     watching.cancel()
-    return np.array(memory)
+    return np.array(memory), [repr(ending) for ending in endings if ending is not None]
 
 
-def _errors(server, clients):
-    errors = [error for client in clients for error in client.errors]
-    errors += [line for line in server.log.read_text().splitlines() if "Traceback" in line]
+def _rows(title, waits, limit, server, errors, memory):
+    errors = errors + [line for line in server.log.read_text().splitlines() if "Traceback" in line]
     for error in errors[:5]:
         print(error)
-    return len(errors)
-
-
-def _report(title, waits, limit, errors, memory):
-    rows = [
-        (f"{title}, median", f"{np.median(waits):.2f} s"),
-        (f"{title}, 95th percentile", f"{np.quantile(waits, 0.95):.2f} s"),
-        (f"within {limit} s", f"{np.mean(np.array(waits) <= limit):.1%} of {len(waits):,}"),
-        ("errors", errors),
-        (
-            "peak memory in each fifth of the test",
-            ", ".join(f"{part.max():,.0f}" for part in np.array_split(memory, 5)) + " MB",
-        ),
+    share = np.mean(np.array(waits) <= limit)
+    fifths = ", ".join(f"{part.max():,.0f}" for part in np.array_split(memory, 5))
+    return [
+        (f"{title}, median", f"{np.median(waits):.2f} s", ""),
+        (f"{title}, 95th percentile", f"{np.quantile(waits, 0.95):.2f} s", ""),
+        (f"within {limit} s", f"{share:.1%} of {len(waits):,}", "≥ 95%" + MISSED * bool(share < 0.95)),
+        ("errors", len(errors), "0" + MISSED * bool(errors)),
+        ("peak memory in each fifth of the test", f"{fifths} MB", ""),
     ]
-    print_table(["figure", "measured"], rows)
+
+
+def _errors(clients):
+    return [error for client in clients for error in client.errors]
+
+
+def largest_file(limits, folder):
+    """As many edges as are allowed, with names as long as the limit on the file's size then allows."""
+    frame = talk_like(limits.edges, seed=3).to_frame()
+    width = (limits.upload_bytes // limits.edges - len(",,1100000000\n") - 1) // 2
+    for end in ("source", "target"):
+        frame[end] = "u" + frame[end].astype(str).str.zfill(width - 1)
+    frame.assign(time=frame["time"].astype("int64")).to_csv(path := Path(folder, "largest.csv"), index=False)
+    return path.read_bytes()
 
 
 def busy_demo(visitors=30, duration=300):
-    """Each visitor changes a control every 5 seconds. Three of them upload 1.5 million edges of their own."""
-    waits = []
+    """Each visitor changes a control every 5 seconds, and three of them upload 1.5 million edges of their own.
+
+    One more uploads the largest file allowed and opens every page. The others stay until that one is done.
+    """
+    waits, opened, is_done = [], [], asyncio.Event()
+    pages = ["" if page.stem == "overview" else page.stem for page in sorted((APP_FOLDER / "pages").glob("*.py"))]
 
     async def visit(client, number, upload):
         chance, end = random.Random(number), time.monotonic() + duration
@@ -61,10 +84,10 @@ def busy_demo(visitors=30, duration=300):
         await client.arrive()
         await client.finished()
         upload_at = time.monotonic() + duration * (number + 1) / 15
-        while (start := time.monotonic()) < end:
+        while (start := time.monotonic()) < end or not is_done.is_set():
             if upload is not None and start >= upload_at:
-                waits.append(await client.upload("Or upload an edge list", "edges.csv", upload))
-                client.errors += [] if f"{DUTCH_EDGES:,} edges" in client.text or client.page else ["upload not shown"]
+                waits.append(await client.upload(UPLOADER, "edges.csv", upload))
+                client.errors += [] if f"{DUTCH_EDGES:,} " in client.text or client.page else ["upload not shown"]
                 upload = None
             elif (control := chance.choice(CONTROLS)) == "page":
                 waits.append(await client.run(chance.choice(PAGES)))
@@ -73,14 +96,40 @@ def busy_demo(visitors=30, duration=300):
             await asyncio.sleep(start + PAUSE - time.monotonic())
         await client.leave()
 
-    with tempfile.TemporaryDirectory() as folder, serve(HOSTED) as server:
+    async def heaviest_visit(client, upload):
+        try:
+            await client.arrive()
+            await client.finished()
+            await asyncio.sleep(duration / 4)
+            await client.upload(UPLOADER, "largest.csv", upload)
+            await client.finished()
+            client.errors += [] if f"{limits.edges:,} " in client.text else ["largest upload not shown"]
+            for page in pages:
+                await client.run(page)
+                await client.finished()
+                opened.append("has no room" not in client.text + str(client.errors))
+            await client.leave()
+        finally:
+            is_done.set()
+
+    with tempfile.TemporaryDirectory() as folder, patch.dict(os.environ, PA_ENGINE_MEMORY_MB=str(CAP_MB)):
         files = [
             write_integers(talk_like(DUTCH_EDGES, seed=seed), Path(folder, "e.csv")).read_bytes() for seed in range(3)
         ]
-        clients = [Client(server.url) for _ in range(visitors)]
-        visits = [visit(client, n, files[n] if n < len(files) else None) for n, client in enumerate(clients)]
-        memory = asyncio.run(_crowd(server, visits))
-        _report("change to first chart", waits, 2, _errors(server, clients), memory)
+        largest = largest_file(limits := Limits.for_server(), folder)
+        with serve(HOSTED) as server:
+            clients, heaviest = [Client(server.url) for _ in range(visitors)], Client(server.url, patience=600)
+            visits = [visit(client, n, files[n] if n < len(files) else None) for n, client in enumerate(clients)]
+            memory, endings = asyncio.run(_crowd(server, [*visits, heaviest_visit(heaviest, largest)], CAP_MB))
+            rows = _rows("change to first chart", waits, 2, server, endings + _errors([heaviest, *clients]), memory)
+            lives = server.process.poll() is None
+            peak = f"{peak_megabytes(server):,.0f} MB" if lives else "it was killed"
+    rows += [
+        ("peak memory", peak, f"≤ {CAP_MB:,} MB" + MISSED * (not lives)),
+        ("the largest file", f"{limits.edges:,} edges, {len(largest) / 2**20:.0f} MB", ""),
+        ("its pages that found room", sum(opened), f"{len(pages)}" + MISSED * (sum(opened) < len(pages))),
+    ]
+    print_table(_HEADINGS, rows)
 
 
 def cold_class(visitors=40, arrival=30):
@@ -107,11 +156,20 @@ def cold_class(visitors=40, arrival=30):
         serve(["taskset", "-c", "0", *HOSTED], NUMBA_CACHE_DIR=kernels) as server,
     ):
         clients = [Client(server.url) for _ in range(visitors)]
-        memory = asyncio.run(_crowd(server, [visit(client, number) for number, client in enumerate(clients)]))
-        _report("arrival to first chart", firsts, 15, _errors(server, clients), memory)
+        memory, endings = asyncio.run(_crowd(server, [visit(client, number) for number, client in enumerate(clients)]))
+        print_table(_HEADINGS, _rows("arrival to first chart", firsts, 15, server, endings + _errors(clients), memory))
         print(f"A step in a lesson: median {np.median(waits):.2f} s, 95th percentile {np.quantile(waits, 0.95):.2f} s")
 
 
 def main():
     busy_demo()
     cold_class()
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=busy_demo.__doc__)
+    parser.add_argument("--seconds", type=int, default=300, help="the least time that each visitor stays")
+    parser.add_argument("--visitors", type=int, default=30)
+    given = parser.parse_args()
+    busy_demo(given.visitors, given.seconds)
+    sys.exit(1 if misses else 0)

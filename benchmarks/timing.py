@@ -5,6 +5,10 @@ import time
 from dataclasses import dataclass
 
 DUTCH_EDGES = 1_554_699
+MISSED = " **missed**"
+
+misses: list[str] = []
+"""Each printed row that missed its target."""
 
 
 @dataclass(frozen=True)
@@ -22,9 +26,7 @@ class Row:
         met = self.target is None or (ratio >= self.target if self.faster else ratio <= self.target)
         target = "" if self.target is None else f"{'≥' if self.faster else '≤'} {self.target:g}"
         cells = [self.what, *(f"{1000 * s:,.1f}" for s in (self.ours, self.theirs))]
-        return markdown_row(
-            *cells, f"{ratio:.2f}{' × as fast' if self.faster else ''}", target + " **missed**" * (not met)
-        )
+        return markdown_row(*cells, f"{ratio:.2f}{' × as fast' if self.faster else ''}", target + MISSED * (not met))
 
 
 def markdown_row(*cells):
@@ -32,10 +34,12 @@ def markdown_row(*cells):
 
 
 def print_table(headings, rows):
-    """Print each row as it comes."""
+    """Print each row as it comes, and note those that are marked `MISSED`."""
     print(markdown_row(*headings), markdown_row(*["---"] * len(headings)), sep="\n")
     for row in rows:
-        print(markdown_row(*row) if isinstance(row, list | tuple) else row, flush=True)
+        print(line := markdown_row(*row) if isinstance(row, list | tuple) else str(row), flush=True)
+        if MISSED in line:
+            misses.append(line)
     print()
 
 

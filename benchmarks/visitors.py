@@ -12,6 +12,7 @@ import streamlit
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.proto.WidgetStates_pb2 import WidgetState
+from urllib3 import encode_multipart_formdata
 from websockets.asyncio.client import connect
 
 _STATIC = Path(streamlit.__file__).with_name("static")
@@ -21,21 +22,24 @@ _PATIENCE = 90
 class Client:
     """Keeps the state of its widgets, as a browser does, and times each run."""
 
-    def __init__(self, url):
+    def __init__(self, url, headers=None, patience=_PATIENCE):
         self.url, self.errors, self.widgets, self.states = url, [], {}, {}
+        self.headers, self.patience, self.progress = headers or {}, patience, set()
         self.query = self.page = self.text = ""
         self.http = requests.Session()
         self.http.trust_env = False
+        self.http.headers.update(self.headers)
         self._started = False
         self._chart, self._finished, self._urls = asyncio.Event(), asyncio.Event(), asyncio.Queue()
 
-    async def arrive(self, page="", query=""):
+    async def arrive(self, page="", query="", scripts=True):
         """Fetch the page's scripts, connect and ask for a page. Returns the seconds until its first chart."""
         start = time.perf_counter()
-        await asyncio.to_thread(self._fetch_scripts)
+        await asyncio.to_thread(self._fetch_scripts if scripts else self._fetch_cookie)
         self.socket = await connect(
             f"{self.url.replace('http', 'ws')}/_stcore/stream",
             subprotocols=["streamlit"],
+            additional_headers=self.headers,
             max_size=None,
             proxy=None,
             open_timeout=_PATIENCE,
@@ -61,11 +65,11 @@ class Client:
         self._chart.clear()
         self._finished.clear()
         await self.socket.send(message.SerializeToString())
-        await asyncio.wait_for(self._chart.wait(), _PATIENCE)
+        await asyncio.wait_for(self._chart.wait(), self.patience)
         return time.perf_counter() - start
 
     async def finished(self):
-        await asyncio.wait_for(self._finished.wait(), _PATIENCE)
+        await asyncio.wait_for(self._finished.wait(), self.patience)
 
     async def change(self, label, random):
         """Give the control with this label or key another value, at random."""
@@ -87,15 +91,18 @@ class Client:
         self.states[widget.id].string_array_value.data.append(widget.options[place].content)
         return await self.run()
 
-    async def upload(self, label, name, content):
+    async def upload(self, label, name, content, sending=None):
+        """Give a file to an uploader. `sending` makes the request's body of the form's bytes."""
         request = BackMsg()
         request.file_urls_request.request_id, request.file_urls_request.session_id = uuid.uuid4().hex, self.session
         request.file_urls_request.file_names.append(name)
         await self.socket.send(request.SerializeToString())
         urls = await self._urls.get()
-        headers = {"X-Xsrftoken": self.http.cookies["_streamlit_xsrf"]}
+        form, media_type = encode_multipart_formdata({"file": (name, content)})
+        headers = {"X-Xsrftoken": self.http.cookies["_streamlit_xsrf"], "Content-Type": media_type}
+        body = sending(form) if sending else form
         sent = await asyncio.to_thread(
-            self.http.put, self.url + urls.upload_url, files={"file": (name, content)}, headers=headers
+            self.http.put, self.url + urls.upload_url, body, headers=headers, timeout=self.patience
         )
         sent.raise_for_status()
         state = self.states[self.widgets[label][1].id] = WidgetState(id=self.widgets[label][1].id)
@@ -103,6 +110,9 @@ class Client:
             name=name, size=len(content), file_id=urls.file_id, file_urls=urls
         )
         return await self.run()
+
+    def _fetch_cookie(self):
+        self.http.get(f"{self.url}/_stcore/health", timeout=_PATIENCE).raise_for_status()
 
     def _fetch_scripts(self):
         """What the first page names, and Plotly, which is the largest of what it loads later."""
@@ -141,17 +151,30 @@ class Client:
         content = getattr(element, kind)
         if kind in ("plotly_chart", "iframe", "bidi_component"):
             self._chart.set()
-        elif kind == "html":
+        elif kind in ("html", "markdown"):
             self.text += content.body
+        elif kind == "progress":
+            self.progress.add(content.text)
         if kind in ("exception", "alert") or (kind == "html" and 'role="alert"' in content.body):
             self.errors.append(str(content)[:300])
         if getattr(content, "id", "") and hasattr(content, "label"):
             self.widgets[content.label] = self.widgets[content.id.split("-")[2]] = (kind, content)
 
 
-async def watch_memory(server, samples):
-    """Append the server's resident memory, in MB, twice a second."""
+async def watch_memory(server, samples, cap=None):
+    """Append the server's resident memory, in MB. Past `cap` MB the server is killed, as a container would be.
+
+    The cap is held against the peak that Linux records, so one between two samples counts too.
+    """
     process = psutil.Process(server.process.pid)
-    while True:
+    while server.process.poll() is None:
         samples.append(process.memory_info().rss / 2**20)
-        await asyncio.sleep(0.5)
+        if cap is not None and peak_megabytes(server) > cap:
+            server.process.kill()
+            server.process.wait()
+        await asyncio.sleep(0.1)
+
+
+def peak_megabytes(server):
+    """The most memory that a live server has had."""
+    return int(Path(f"/proc/{server.process.pid}/status").read_text().split("VmHWM:")[1].split()[0]) / 1024

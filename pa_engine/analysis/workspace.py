@@ -2,6 +2,7 @@
 
 import hashlib
 import inspect
+import threading
 from collections.abc import Callable, Hashable
 from concurrent.futures import Executor
 from dataclasses import dataclass, field, fields, is_dataclass
@@ -12,9 +13,11 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 
+from pa_engine.analysis.needs import need_of
 from pa_engine.network import Network
 from pa_engine.runtime.cache import Cache
-from pa_engine.runtime.workers import Progress, TaskProgress
+from pa_engine.runtime.room import SLIGHT_BYTES, Room
+from pa_engine.runtime.workers import Progress, TaskProgress, at_most
 
 _Result = TypeVar("_Result")
 _PLAIN = (type(None), str, int, float, bytes, range, date, PurePath, np.generic)
@@ -27,7 +30,8 @@ class Workspace:
     Attributes:
         executor: For the simulations. None uses threads.
         progress: Called with what is being done, the work done and the work in all.
-        cache: Results shared with other analyses, by the content of their networks.
+        cache: Results shared with other analyses, by the content of their networks. If it has a room, as a server's do,
+            each piece of work first claims there what `needs.need_of` states.
         later: If this is a list, a slow envelope comes back provisional, and the work that firms it up is
             appended here. Do that work, then ask a new analysis with the same cache.
     """
@@ -39,6 +43,9 @@ class Workspace:
     _results: dict[Hashable, Any] = field(default_factory=dict, repr=False)
     # By an object's id: its key, and the object itself, so that no other can take over the id.
     _known: dict[int, tuple[Hashable, Any]] = field(default_factory=dict, repr=False)
+    # By the id of a task's result, such as a ladder: the edges of the network that it came from.
+    _edges: dict[int, int] = field(default_factory=dict, repr=False)
+    _thread: int = field(default_factory=threading.get_ident, repr=False)
 
     def result(self, function: Callable[..., _Result], *arguments: Any, task: str = "") -> _Result:
         """`function(*arguments)`, computed once. The key is the function's name and the keys of all its arguments.
@@ -47,14 +54,20 @@ class Workspace:
 
         Raises:
             TypeError: If the result could depend on something that the key would miss, as that of a closure can.
+            NoRoom: If a server lacks the memory.
         """
         key = self._call_key(function, arguments)
         if key not in self._results:
             supplies = {"executor": self.executor, "progress": self.reporter(task)} if task else {}
             taken = {name: value for name, value in supplies.items() if name in inspect.signature(function).parameters}
             compute = partial(function, *arguments, **taken)
+            edges = max((self._edges_of(argument) for argument in arguments), default=0)
+            if self.cache is not None and self.cache.room is not None:
+                compute = partial(self._in_room, self.cache.room, compute, edges, task)
             value = compute() if self.cache is None else self.cache.get(key, compute)
             self._known.setdefault(id(value), (key, value))
+            if task:
+                self._edges[id(value)] = edges
             self._results.setdefault(key, value)
         return cast(_Result, self._results[key])
 
@@ -66,6 +79,22 @@ class Workspace:
     def reporter(self, task: str) -> Progress | None:
         """The progress callback for one task."""
         return None if self.progress is None else partial(self.progress, task)
+
+    def _edges_of(self, argument: Any) -> int:
+        return argument.edges if isinstance(argument, Network) else self._edges.get(id(argument), 0)
+
+    def _in_room(self, room: Room, compute: "partial[_Result]", edges: int, task: str) -> _Result:
+        """Work with a task to report is the long kind, unless its network is small."""
+        need = need_of(compute.func, simulates=bool(task))
+        runs = need.runs_at_once(edges, room.reserve)
+        if (size := need.bytes(edges, runs)) < SLIGHT_BYTES:
+            return compute()
+        # Only the thread of a page's run may draw on it.
+        report = self.reporter("Waiting for memory") if threading.get_ident() == self._thread else None
+        waiting = None if report is None else partial(report, 0, 0)
+        long = bool(task) and size > room.reserve // 2
+        with room.claim(task or "Analysing this network", size, long=long, waiting=waiting), at_most(runs):
+            return compute()
 
     def _call_key(self, function: Callable[..., Any], arguments: tuple[Any, ...]) -> Hashable:
         name, owner = getattr(function, "__qualname__", "<partial>"), getattr(function, "__self__", type)

@@ -10,6 +10,7 @@ from typing import Literal, get_args
 import pandas as pd
 import streamlit as st
 
+from pa_engine.dashboard.hosting import host
 from pa_engine.io.files import save
 from pa_engine.io.write import table_csv
 from pa_engine.network import Network
@@ -20,6 +21,7 @@ from pa_engine.render.printing import Format, StyleName, caption, image
 
 ICON = ":material/download:"
 
+_WRITING_BYTES_AN_EDGE = 100
 _MEDIA_TYPES = mimetypes.MimeTypes()  # Python's own table, which is the same on every system
 _IMAGE_STYLES: dict[StyleName, tuple[str, str]] = {
     "colour": ("", "For slides: with the headline and the guide"),
@@ -76,8 +78,9 @@ def _image_downloads(chart: Chart) -> None:
 
 def network_file(network: Network, format: str) -> bytes:
     """A network's edges, in a format of `save`."""
-    save(network, file := io.BytesIO(), format=format)
-    return file.getvalue()
+    with host().room.claim("Writing this file", _WRITING_BYTES_AN_EDGE * network.edges):
+        save(network, file := io.BytesIO(), format=format)
+        return file.getvalue()
 
 
 def network_downloads(network: Network, name: str) -> None:

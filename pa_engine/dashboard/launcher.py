@@ -10,11 +10,9 @@ from streamlit import config, runtime
 from streamlit.web import cli
 
 from pa_engine.analysis.configuration import Configuration
-from pa_engine.dashboard.hosting import Host, set_host
+from pa_engine.dashboard.hosting import LOOPBACK, Host, set_host
 from pa_engine.io.limits import MB
 from pa_engine.runtime.resources import APP_FOLDER
-
-_LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 
 def launch(
@@ -27,13 +25,11 @@ def launch(
     open_browser: bool,
 ) -> None:
     """Serve until interrupted. `opening` is a file, or the name of an example or a catalogue network."""
-    policy = Host(host in _LOOPBACK, opening, choices, executor)
+    policy = Host(host in LOOPBACK, opening, choices, executor)
     set_host(policy)
     flags = [f"--server.address={host}", "--server.headless=true", "--browser.gatherUsageStats=false"]
     flags += [f"--server.maxUploadSize={max(policy.limits.upload_bytes // MB, 1)}"]
     flags += [] if port is None else [f"--server.port={port}"]
-    # Otherwise a web page whose name resolves to this computer could read the dashboard.
-    flags += [f"--server.allowedHosts={name}" for name in _LOOPBACK if policy.local]
     if open_browser:
         threading.Thread(target=_open_when_ready, args=(host,), daemon=True).start()
     cli.main(["run", str(APP_FOLDER / "app.py"), *flags], prog_name="streamlit")

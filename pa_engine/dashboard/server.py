@@ -1,25 +1,24 @@
 """What the server does apart from any visitor: get ready, tidy up, and own up to faults."""
 
-import gc
+import asyncio
+import logging
 import threading
-import time
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
 from typing import Any
 
 import streamlit as st
-from streamlit import net_util
-from streamlit.runtime.uploaded_file_manager import UploadedFile
+from starlette.middleware import Middleware
 
-_COLLECT_EVERY_SECONDS = 20
+from pa_engine.dashboard import patches
+from pa_engine.dashboard.gate import Gate
+from pa_engine.runtime.memory import collect_garbage
+from pa_engine.runtime.room import NoRoom
 
-# Streamlit asks an outside service for this machine's address, at start-up and whenever a page of another
-# origin connects. It has no setting against that.
-net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
+MIDDLEWARE = [Middleware(Gate)]
 
-
-# Streamlit copies a widget's value on every run, which for an upload is the whole file. We only read it.
-UploadedFile.__deepcopy__ = lambda file, _: file  # type: ignore[attr-defined]
+# A visit is freed within two sweeps of its expiry.
+_SWEEPS_AN_EXPIRY = 8
 
 _ready = threading.Event()
 _ready.set()
@@ -28,10 +27,13 @@ _progress = [0.0]
 
 @asynccontextmanager
 async def lifespan(_: Any) -> AsyncIterator[None]:
-    """Start the background work with the server."""
+    """Patch the server, and start the background work with it."""
+    patches.apply()
     _ready.clear()
-    threading.Thread(target=_get_ready_then_tidy, name="pa-engine-upkeep", daemon=True).start()
+    threading.Thread(target=_get_ready, name="pa-engine-warm-up", daemon=True).start()
+    sweeping = asyncio.create_task(_sweep())
     yield
+    sweeping.cancel()
 
 
 def wait_until_ready() -> None:
@@ -45,25 +47,41 @@ def wait_until_ready() -> None:
         place.empty()
 
 
-def apologise(_: Exception) -> bool:
+@contextmanager
+def declining() -> Iterator[None]:
+    """End the page with the reason, if some of its work finds no room. That is no fault, and is not logged."""
+    try:
+        yield
+    except NoRoom as refusal:
+        st.warning(str(refusal))
+
+
+def apologise(fault: Exception) -> bool:
     """In place of a traceback, which only the server's log gets."""
-    st.error("Something went wrong on our side. Your data is untouched: change a setting, or reload the page.")
+    if isinstance(fault, NoRoom):  # from a callback or a fragment
+        st.warning(str(fault))
+    else:
+        st.error("Something went wrong on our side. Your data is untouched: change a setting, or reload the page.")
     return True
 
 
-def _get_ready_then_tidy() -> None:
+def _get_ready() -> None:
     try:
         # Imported here, so that browsers can load the page's scripts meanwhile.
         from pa_engine.dashboard.warm_up import warm_up
-        from pa_engine.runtime.memory import release_freed_memory
 
         for fraction in warm_up():
             _progress[0] = fraction
     finally:
         _ready.set()
-    # What is alive now stays alive, so collections can skip it. They free the uploads of visitors who left.
-    gc.freeze()
+
+
+async def _sweep() -> None:
+    """Free what visitors who left have held, whether or not anyone else comes."""
     while True:
-        time.sleep(_COLLECT_EVERY_SECONDS)
-        gc.collect()
-        release_freed_memory()
+        await asyncio.sleep(max(st.get_option("server.disconnectedSessionTTL") / _SWEEPS_AN_EXPIRY, 1))
+        try:
+            patches.end_expired_sessions()
+        except Exception:
+            logging.getLogger(__name__).exception("Closed visits could not be freed.")
+        await asyncio.to_thread(collect_garbage)

@@ -4,8 +4,7 @@ import secrets
 import threading
 from concurrent.futures import Future
 from dataclasses import dataclass, field
-from pathlib import Path
-from typing import IO
+from functools import partial
 
 from cachetools import LRUCache
 
@@ -13,16 +12,16 @@ from pa_engine.analysis.datasets import Dataset, public_titles
 from pa_engine.analysis.links import Query
 from pa_engine.analysis.workspace import Workspace
 from pa_engine.dashboard import address
+from pa_engine.dashboard.admission import admit, read_files
 from pa_engine.dashboard.events import FILE_KEY, Bring, Event, Failed, Loaded, after
-from pa_engine.dashboard.hosting import host
+from pa_engine.dashboard.hosting import Host, host
 from pa_engine.dashboard.visit import Request, Upload, Visit
 from pa_engine.errors import InputError
 from pa_engine.io.catalogue import entries, is_kept
-from pa_engine.io.files import read
-from pa_engine.io.limits import MB
 from pa_engine.lessons.recipes import grow
-from pa_engine.runtime.cache import Cache, size_of
 from pa_engine.runtime.workers import Progress, TaskProgress
+
+_READING_BYTES_AN_EDGE = 150
 
 _KEPT: LRUCache[str, Visit] = LRUCache(4)
 """On one's own computer, the latest visits with a file, by a token in their address, so that a reload finds them."""
@@ -35,7 +34,10 @@ def public_source(name: str, progress: TaskProgress | None = None) -> Dataset:
 
 
 def _load_public(name: str, progress: Progress | None) -> Dataset:
-    return Dataset.named(name, progress, host().limits)
+    policy = host()
+    edges = entries()[name].edges if name in entries() else 0
+    with policy.room.claim("Reading this network", edges * _READING_BYTES_AN_EDGE):
+        return Dataset.named(name, progress, policy.limits)
 
 
 @dataclass(eq=False)
@@ -52,7 +54,8 @@ class Session:
     """Holds a browser tab's `visit`. A click starts a new run while the old one may be going, so changes take turns."""
 
     def __init__(self, query: Query) -> None:
-        token = query["visit"][-1] if "visit" in query and host().local else ""
+        self._host = host()
+        token = query["visit"][-1] if "visit" in query and self._host.local else ""
         with _KEEPING:
             kept = _KEPT.get(token)
         self.visit = kept or address.arriving(query)
@@ -69,7 +72,7 @@ class Session:
             if self._is_kept:
                 with _KEEPING:
                     _KEPT[self._token] = self.visit
-            elif host().local:
+            elif self._host.local:
                 with _KEEPING:
                     _KEPT.pop(self._token, None)
 
@@ -97,7 +100,7 @@ class Session:
                 self.download = Download(request)
                 threading.Thread(target=self._fetch, args=(self.download,), daemon=True).start()
             if self.download is None:
-                self.send(_answer(request, report))
+                self.send(_answer(request, self._host, report))
             elif self.download.answer.done():
                 answer, self.download = self.download.answer, None
                 self.send(answer.result())
@@ -105,7 +108,7 @@ class Session:
     @property
     def _is_kept(self) -> bool:
         visit = self.visit
-        return host().local and (visit.unread is not None or any(opened.files for opened in visit.shelf))
+        return self._host.local and (visit.unread is not None or any(opened.files for opened in visit.shelf))
 
     def _fetch(self, download: Download) -> None:
         def report(_: str, done: int, total: int) -> None:
@@ -114,32 +117,25 @@ class Session:
             download.done, download.total = done, total
 
         try:
-            download.answer.set_result(_answer(download.request, report))
+            download.answer.set_result(_answer(download.request, self._host, report))
         except Exception as fault:  # for the page's run to raise
             download.answer.set_exception(fault)
 
 
-def _answer(request: Request, report: TaskProgress) -> Event:
+def _answer(request: Request, policy: Host, report: TaskProgress) -> Event:
     try:
         if request.key in public_titles():
-            return Loaded(request, public_source(request.key, report), host().cache)
-        dataset = _own_source(request, report)
-        host().admit(dataset.network)
-        return Loaded(request, dataset, Cache((4 if host().local else 2) * size_of(dataset.network) + 16 * MB))
+            return Loaded(request, public_source(request.key, report), policy.cache)
+        dataset = _own_source(request, policy, report)
+        return Loaded(request, dataset, admit(dataset.network, request.files, policy))
     except InputError as error:
         # These would keep the reader's buffers alive.
         error.__context__ = error.__cause__ = None
         return Failed(request, error.with_traceback(None))
 
 
-def _own_source(request: Request, report: TaskProgress) -> Dataset:
-    if (files := request.files) is None:
+def _own_source(request: Request, policy: Host, report: TaskProgress) -> Dataset:
+    if request.files is None:
         return grow(request.key)
     report("Reading the file", 0, 0)
-    nodes = {} if files.nodes is None else {"nodes": _stream(files.nodes)}
-    with host().reading:
-        return Dataset.of_file(read(_stream(files.edges), limits=host().limits, **nodes, **vars(files.options)))
-
-
-def _stream(file: Upload | Path) -> IO[bytes] | Path:
-    return file.open() if isinstance(file, Upload) else file
+    return Dataset.of_file(read_files(request.files, policy, partial(report, "Waiting for memory", 0, 0)))

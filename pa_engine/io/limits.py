@@ -5,6 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+import psutil
+
 from pa_engine.errors import InputError
 from pa_engine.io.messages import ReadError
 from pa_engine.settings import MAX_EDGES
@@ -15,11 +17,16 @@ NESTING = 100
 COLUMNS = 10_000
 
 _BYTES_AN_EDGE = 100  # the peak of reading and analysing
+_SERVER_BYTES_AN_EDGE = 500  # leaves room to open every page of the largest network while others visit
 _CONTAINER_FILES = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
 
 class TooLarge(ReadError):
-    """An input is past one of the `Limits`."""
+    """An input is past one of the `Limits`, whose field `limit` names, or past a fixed limit."""
+
+    def __init__(self, message: str, limit: str | None = None) -> None:
+        super().__init__(message)
+        self.limit = limit
 
 
 @dataclass(frozen=True)
@@ -36,12 +43,12 @@ class Limits:
 
     @classmethod
     def for_server(cls) -> "Limits":
-        """The defaults, lowered where one visitor's file would take more than half of the memory."""
-        share = memory_bytes() // 2
+        """The defaults, lowered where one visitor's file would leave no room for the others."""
+        memory = memory_bytes()
         return cls._unless_set(
-            min(cls.upload_bytes, share // 4),
-            min(cls.unpacked_bytes, share // 2),
-            min(cls.edges, share // _BYTES_AN_EDGE),
+            min(cls.upload_bytes, memory // 8),
+            min(cls.unpacked_bytes, memory // 8),
+            min(cls.edges, memory // _SERVER_BYTES_AN_EDGE),
         )
 
     @classmethod
@@ -63,7 +70,8 @@ class Limits:
         if size > self.upload_bytes:
             raise TooLarge(
                 f"{name} is larger than the upload limit of {megabytes(self.upload_bytes)}. "
-                "Compress it, or raise PA_ENGINE_MAX_UPLOAD_MB."
+                "Compress it, or raise PA_ENGINE_MAX_UPLOAD_MB.",
+                "upload_bytes",
             )
 
     def check_unpacked(self, name: str, size: int) -> None:
@@ -71,7 +79,8 @@ class Limits:
         if size > self.unpacked_bytes:
             raise TooLarge(
                 f"{name} unpacks to more than the limit of {megabytes(self.unpacked_bytes)}. "
-                "Use a part of it, or raise PA_ENGINE_MAX_UNPACKED_MB."
+                "Use a part of it, or raise PA_ENGINE_MAX_UNPACKED_MB.",
+                "unpacked_bytes",
             )
 
     def check_edges(self, name: str, edges: float) -> None:
@@ -79,7 +88,8 @@ class Limits:
         if edges > self.edges:
             raise TooLarge(
                 f"{name} has more than the limit of {self.edges:,} edges. "
-                "Use a part of it, or raise PA_ENGINE_MAX_EDGES."
+                "Use a part of it, or raise PA_ENGINE_MAX_EDGES.",
+                "edges",
             )
 
 
@@ -89,14 +99,12 @@ def megabytes(size: int) -> str:
 
 
 def memory_bytes() -> int:
-    """The memory of this machine or its container; 16 GB where the system does not tell."""
-    sizes = []
-    with suppress(AttributeError, ValueError, OSError):
-        sizes.append(os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES"))
+    """PA_ENGINE_MEMORY_MB, or the memory of this machine or its container."""
+    sizes: list[int] = [psutil.virtual_memory().total]
     for file in _CONTAINER_FILES:
         with suppress(OSError, ValueError):
             sizes.append(int(Path(file).read_text()))
-    return min(sizes, default=16 * 1024 * MB)
+    return _setting("PA_ENGINE_MEMORY_MB", MB) or min(sizes)
 
 
 def _setting(variable: str, unit: int) -> int | None:

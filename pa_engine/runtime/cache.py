@@ -4,17 +4,24 @@ import sys
 import threading
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import is_dataclass
-from typing import Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from cachetools import LRUCache, cached
+
+if TYPE_CHECKING:
+    from pa_engine.runtime.room import Room
 
 _Result = TypeVar("_Result")
 
 
 class Cache:
-    """Keeps the results used most recently. Threads that want the same one wait for a single computation."""
+    """Keeps the results used most recently. Threads that want the same one wait for a single computation.
 
-    def __init__(self, max_bytes: float = float("inf")) -> None:
+    With a `room`, whoever computes a result for it claims the memory there first.
+    """
+
+    def __init__(self, max_bytes: float = float("inf"), room: "Room | None" = None) -> None:
+        self.room = room
         self._results: LRUCache[Hashable, Any] = LRUCache(max_bytes, size_of)
         self._lock = threading.Condition()
         self._get = cached(self._results, lambda key, _: key, condition=self._lock)(lambda _, compute: compute())
@@ -27,6 +34,13 @@ class Cache:
     def __contains__(self, key: Hashable) -> bool:
         with self._lock:
             return key in self._results
+
+    def clear(self) -> int:
+        """Drop every result, and return how many bytes they had."""
+        with self._lock:
+            dropped = self.bytes
+            self._results.clear()
+        return dropped
 
     def get(self, key: Hashable, compute: Callable[[], _Result]) -> _Result:
         """The result kept under `key`, computed now if there is none. One too large to keep is just returned."""

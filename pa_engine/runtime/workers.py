@@ -3,9 +3,10 @@
 import os
 import warnings
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Sequence
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
-from contextlib import closing
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
+from contextlib import closing, contextmanager
+from contextvars import ContextVar
 from functools import cache, partial
 from itertools import islice
 from operator import call
@@ -24,6 +25,10 @@ WORKERS = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else 
 
 # Below this many edges, waking a thread costs more than it saves.
 _WORTH_A_THREAD = 30_000
+# A free thread takes up an item sooner than this.
+_WAKING_SECONDS = 0.005
+
+_at_once = ContextVar("at_once", default=WORKERS + 1)
 
 
 @cache
@@ -52,18 +57,38 @@ def for_each_side(work: Callable[[_Item], _Result], sides: Sequence[_Item], edge
 def in_order(
     work: Callable[[_Item], _Result], items: Iterable[_Item], ahead: int, executor: Executor | None = None
 ) -> Generator[_Result, None, None]:
-    """Yield `work` of each item in turn, with at most `ahead` items queued. Closing it cancels the queued ones."""
+    """Yield `work` of each item in turn, with at most `ahead` items queued. Closing it cancels the queued ones.
+
+    Where the process's pool is busy with other callers' items, this thread does its own, so it never waits for theirs.
+    """
     submit, remaining = _submitter(executor or _pool(), work), iter(items)
-    pending: deque[Future[_Result]] = deque()
+    pending: deque[tuple[_Item, Future[_Result]]] = deque()
+    is_busy = False
     try:
         while True:
-            pending.extend(map(submit, islice(remaining, ahead - len(pending))))
+            pending.extend((item, submit(item)) for item in islice(remaining, ahead - len(pending)))
             if not pending:
                 return
-            yield pending.popleft().result()
+            item, future = pending.popleft()
+            if executor is None:
+                if not is_busy:
+                    wait([future], _WAKING_SECONDS)
+                is_busy = future.cancel()
+            yield work(item) if is_busy else future.result()
+            del item, future
     finally:
-        for future in pending:
+        for _, future in pending:
             future.cancel()
+
+
+@contextmanager
+def at_most(items: int) -> Iterator[None]:
+    """Within the block, `run_all` on the process's pool has no more than this many items going, to save memory."""
+    token = _at_once.set(items)
+    try:
+        yield
+    finally:
+        _at_once.reset(token)
 
 
 def run_all(
@@ -78,7 +103,7 @@ def run_all(
     queue, so callers take turns, and one that stops leaves nothing behind. A Dask client serves as an executor
     too, and gets `work` once, so large arrays belong in `work` and not in the items.
     """
-    ahead = len(items) if executor is not None else WORKERS + 1
+    ahead = len(items) if executor is not None else _at_once.get()
     results: list[_Result] = []
     with closing(in_order(work, items, ahead, executor)) as finished:
         for result in finished:

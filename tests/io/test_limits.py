@@ -5,6 +5,7 @@ import subprocess
 import sys
 import zipfile
 from pathlib import Path
+from types import SimpleNamespace
 
 import openpyxl
 import pandas as pd
@@ -23,7 +24,7 @@ def container(tmp_path, monkeypatch):
     """The file in which a container states its memory, on a machine of 64 GB."""
     for variable in VARIABLES:
         monkeypatch.delenv(variable, raising=False)
-    monkeypatch.setattr(limits.os, "sysconf", lambda _: 2**18, raising=False)
+    monkeypatch.setattr(limits.psutil, "virtual_memory", lambda: SimpleNamespace(total=2**36))
     monkeypatch.setattr(limits, "_CONTAINER_FILES", [tmp_path / "memory.max"])
     return tmp_path / "memory.max"
 
@@ -33,7 +34,7 @@ def test_a_server_has_the_defaults_unless_its_memory_is_small(container):
     assert Limits.for_server() == Limits(200 * MB, 1024 * MB, 20_000_000)
     assert Limits.for_this_machine().edges > 500_000_000
     container.write_text(f"{1024 * MB}\n")
-    assert Limits.for_server() == Limits(128 * MB, 256 * MB, 5_368_709)
+    assert Limits.for_server() == Limits(128 * MB, 128 * MB, 2_147_483)
 
 
 def test_the_operator_sets_the_limits(container, monkeypatch):

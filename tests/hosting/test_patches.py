@@ -1,0 +1,40 @@
+"""A server whose patches find nothing to patch does not start."""
+
+import re
+import sys
+from types import SimpleNamespace
+
+import pytest
+
+from pa_engine.dashboard import patches
+from tests.browser.driver import HOSTED, ROOT, serve
+
+TARGETS = [*(patch[:2] for patch in patches.REPLACED), *patches.USED]
+
+
+@pytest.mark.parametrize(("owner", "name"), TARGETS, ids=[name for _, name in TARGETS])
+def test_each_missing_part_is_named(monkeypatch, owner, name):
+    monkeypatch.setattr(patches.runtime, "get_instance", SimpleNamespace)
+    monkeypatch.delattr(owner, name)
+    with pytest.raises(RuntimeError, match=f": {name} is gone"):
+        patches.apply()
+
+
+def test_the_server_stops_at_its_start():
+    script = (
+        "from starlette.formparsers import MultiPartParser; del MultiPartParser.spool_max_size;"
+        "from streamlit.web.cli import main; main()"
+    )
+    with (
+        pytest.raises(RuntimeError, match="spool_max_size is gone"),
+        serve([sys.executable, "-c", script, *HOSTED[3:]]),
+    ):
+        pass
+
+
+def test_no_other_file_reaches_into_streamlit():
+    inside = re.compile(
+        r"^\s*(from|import) (streamlit\.(?!web import cli|delta_generator|typing)|starlette.form)", re.M
+    )
+    files = [ROOT / "app.py", *ROOT.glob("pages/*.py"), *ROOT.glob("pa_engine/**/*.py")]
+    assert [file.name for file in files if inside.search(file.read_text(encoding="utf-8"))] == ["patches.py"]

@@ -1,0 +1,183 @@
+"""Work states its memory, and waits or is declined. Short work does not wait for long work."""
+
+import gzip
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import pa_engine as pa
+from pa_engine.analysis import needs, workspace
+from pa_engine.analysis.analysis import Analysis
+from pa_engine.analysis.workspace import Workspace
+from pa_engine.dashboard import admission
+from pa_engine.dashboard.events import Remove
+from pa_engine.dashboard.hosting import may_ask, policy_for
+from pa_engine.dashboard.visit import Files, Upload
+from pa_engine.io.limits import MB, TooLarge
+from pa_engine.runtime import room as rooms
+from pa_engine.runtime.room import NoRoom, Room
+from pa_engine.runtime.workers import WORKERS, at_most, run_all
+from pa_engine.settings import Settings
+from tests.dashboard.visits import SAMPLE, arrive, bring, drawn, everything_on, send, serving  # noqa: F401
+from tests.networks import TEXTBOOK
+
+PATIENCE = 120
+
+
+def empty_room(megabytes=800):
+    """Of 800 MB, work may have 720, and long work 620."""
+    return Room(megabytes * MB, resident=lambda: 0)
+
+
+def test_work_that_can_never_fit_is_declined_at_once():
+    with pytest.raises(NoRoom, match=r"^Fitting needs about 650 MB of memory.* for that\. Use a smaller"):
+        empty_room().take("Fitting", 650 * MB, long=True)
+
+
+def test_long_work_waits_for_long_work_but_short_work_does_not():
+    room, is_waiting = empty_room(), threading.Event()
+
+    def second():
+        with room.claim("Second", 100 * MB, long=True, waiting=is_waiting.set):
+            return room.claimed
+
+    with ThreadPoolExecutor(1) as pool:
+        with room.claim("First", 620 * MB, long=True):
+            waiter = pool.submit(second)
+            assert is_waiting.wait(PATIENCE)
+            with room.claim("Short", 100 * MB, waiting=pytest.fail):
+                assert not waiter.done()
+        assert waiter.result(PATIENCE) == 100 * MB
+    assert room.claimed == 0
+
+
+def test_waiting_ends(monkeypatch):
+    monkeypatch.setattr(rooms, "LONG_PATIENCE", 0.1)
+    room = empty_room()
+    with room.claim("First", 600 * MB), pytest.raises(NoRoom, match="Try again"), room.claim("", 99 * MB, long=True):
+        pass
+    assert room.claimed == 0
+
+
+def test_memory_that_no_one_stated_counts_too():
+    with pytest.raises(NoRoom, match="Try again"):
+        Room(800 * MB, resident=lambda: 700 * MB).take("Fitting", 30 * MB)
+
+
+def test_cached_results_give_way_before_work_is_declined():
+    caches = []
+    room = Room(80 * MB, resident=lambda: sum(cache.bytes for cache in caches))
+    for size in (1, 30):
+        caches.append(room.cache(50 * MB))
+        caches[-1].get("result", lambda size=size: np.zeros(size * MB, np.uint8))
+    assert room.take("Fitting", 50 * MB, long=True)
+    assert ["result" in cache for cache in caches] == [True, False]
+
+
+def test_even_the_first_upload_needs_room_and_a_removed_one_gives_it_back(serving):  # noqa: F811
+    room = serving(room=empty_room()).room
+    session = arrive(runs=0)
+    room.memory = 8000 * MB
+    size = bring(session).opened.dataset.network.nbytes + len(SAMPLE.content)
+    others = room.cache(0, beside=room.memory // 3 - size * 3 // 2)
+    assert "no room" in str(bring(session).unread.error)
+    send(session, Remove(session.visit.shown))
+    assert bring(session).opened.files is not None
+    with pytest.raises(NoRoom, match=r"for that\. Use a smaller"):
+        empty_room().cache(0, beside=300 * MB)
+    del others
+
+
+def test_models_that_do_not_fit_are_declined_and_the_other_pages_stay(serving, monkeypatch):  # noqa: F811
+    serving(room=empty_room())
+    monkeypatch.setitem(needs._OWN, needs.fit_ladder, needs.Need(10**7))
+    bring(session := arrive(runs=0))
+    assert "Fitting the models needs about" in everything_on(drawn(session, "models"))
+    assert "no room" not in everything_on(drawn(session, "snapshot"))
+
+
+def test_each_piece_of_work_on_a_network_claims_its_memory_once(monkeypatch):
+    monkeypatch.setattr(workspace, "SLIGHT_BYTES", 1)
+    room, claims = empty_room(), []
+    take, cache = room.take, room.cache(100 * MB)
+    monkeypatch.setattr(room, "take", lambda what, size, **how: claims.append((what, size)) or take(what, size, **how))
+    network = pa.simulate(TEXTBOOK, 3000, seed=0)
+    for _ in range(2):
+        Analysis.of(network, Settings(), Workspace(cache=cache)).full.compared_models(1)
+    tasks = [claim for claim in claims if claim[0] != "Analysing this network"]
+    assert [what for what, _ in tasks] == ["Fitting the models", "Simulating the models"]
+    assert tasks[0][1] == needs.LADDER_BYTES_PER_EDGE * 3000
+    assert min(size for _, size in claims) >= 3000
+    assert room.claimed == 0
+
+
+def test_a_packed_file_is_read_within_what_was_claimed(serving, monkeypatch):  # noqa: F811
+    policy, tried, read = serving(room=empty_room()), [], admission.read
+
+    def watched(*given, limits, **options):
+        tried.append(limits.unpacked_bytes)
+        assert policy.room.claimed == admission.reading_bytes(limits)
+        return read(*given, limits=limits, **options)
+
+    monkeypatch.setattr(admission, "read", watched)
+    text = pa.simulate(TEXTBOOK, 2000, seed=0).to_frame().assign(text="word " * 400).to_csv(index=False)
+    files = Files(Upload("edges.csv.gz", gzip.compress(text.encode())))
+    assert admission.read_files(files, policy).edges == 2000
+    assert tried == [MB, 3 * MB, 9 * MB]
+    policy.limits = replace(policy.limits, edges=1000)
+    with pytest.raises(TooLarge, match="limit of 1,000 edges"):
+        admission.read_files(files, policy)
+
+
+def test_a_short_job_is_done_while_anothers_long_ones_fill_the_pool():
+    network = pa.simulate(TEXTBOOK, 40_000, seed=0)
+    expected = pa.analyze(replace(network), runs=19).to_dict()
+    started, may_end = threading.Semaphore(0), threading.Event()
+
+    def long_job(_):
+        started.release()
+        may_end.wait()
+
+    with ThreadPoolExecutor(2) as visitors:
+        try:
+            visitors.submit(run_all, long_job, range(4 * WORKERS))
+            assert all(started.acquire(timeout=PATIENCE) for _ in range(WORKERS))
+            assert visitors.submit(lambda: pa.analyze(network, runs=19).to_dict()).result(PATIENCE) == expected
+        finally:
+            may_end.set()
+
+
+def test_runs_can_be_held_to_one_at_a_time():
+    alone = threading.Lock()
+
+    def work(_):
+        if was_alone := alone.acquire(blocking=False):
+            threading.Event().wait(0.01)
+            alone.release()
+        return was_alone
+
+    with at_most(1):
+        assert all(run_all(work, range(10)))
+
+
+@pytest.mark.parametrize(
+    ("headers", "answered", "owner"),
+    [
+        ({"host": "localhost:8501"}, True, True),
+        ({"host": "[::1]:8501"}, True, True),
+        ({"host": "127.0.0.1"}, True, True),
+        ({"host": "localhost:8501", "X-Forwarded-Proto": "https"}, True, False),
+        ({"host": "localhost:8501", "x-real-ip": "127.0.0.1"}, True, False),
+        ({"host": "site.test", "Forwarded": "for=127.0.0.1"}, True, False),
+        ({"host": "localhost.site.test"}, False, False),
+        ({}, False, False),
+    ],
+)
+def test_who_is_taken_for_the_owner(serving, headers, answered, owner):  # noqa: F811
+    serving(local=True)
+    assert (may_ask(headers), policy_for(headers).local) == (answered, owner)
+    serving(local=False)
+    assert (may_ask(headers), policy_for(headers).local) == (True, False)
