@@ -4,16 +4,10 @@ from socket import create_connection
 
 import psutil
 import pytest
-from streamlit import net_util
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
-from pa_engine.dashboard import server  # noqa: F401
 from tests.browser.driver import LOCAL, serve
-
-
-def test_streamlits_address_look_ups_are_switched_off():
-    assert net_util.get_external_ip.__module__ == net_util.get_internal_ip.__module__ == "pa_engine.dashboard.server"
 
 
 def test_it_listens_on_loopback_and_answers_only_to_loopback_names():

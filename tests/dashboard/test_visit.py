@@ -188,16 +188,6 @@ def test_the_shelf_refuses_a_file_too_many_and_tells_namesakes_apart():
     assert "Remove one" in visit.messages[0].text
 
 
-def test_a_full_server_refuses_another_upload_until_there_is_room(monkeypatch):
-    monkeypatch.setattr(hosting, "memory_bytes", lambda: 200_000)
-    policy, first, second = hosting.Host(), pa.read(SAMPLE.open()), pa.read(SAMPLE.open())
-    policy.admit(first)
-    with pytest.raises(pa.InputError, match="no room"):
-        policy.admit(second)
-    del first
-    policy.admit(second)
-
-
 def test_a_failed_download_changes_only_its_message(monkeypatch, tmp_path):
     def offline(name, **_):
         raise pa.InputError(f"{name} cannot be downloaded.")

@@ -3,8 +3,10 @@
 import re
 import sys
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 import pytest
+from streamlit import net_util
 
 from pa_engine.dashboard import patches
 from tests.browser.driver import HOSTED, ROOT, serve
@@ -18,6 +20,14 @@ def test_each_missing_part_is_named(monkeypatch, owner, name):
     monkeypatch.delattr(owner, name)
     with pytest.raises(RuntimeError, match=f": {name} is gone"):
         patches.apply()
+
+
+def test_streamlits_address_look_ups_are_switched_off(monkeypatch):
+    for owner, name, _ in patches.REPLACED:
+        monkeypatch.setattr(owner, name, pytest.fail)
+    monkeypatch.setattr(patches.runtime, "get_instance", Mock)
+    patches.apply()
+    assert net_util.get_external_ip() is net_util.get_internal_ip() is None
 
 
 def test_the_server_stops_at_its_start():
