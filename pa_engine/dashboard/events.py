@@ -192,8 +192,8 @@ def _bring(visit: Visit, key: str, file: Upload) -> Visit:
 
 def _read_again(visit: Visit, event: ReadAgain, choices: Values | None = None) -> Visit:
     key, options = event.key, dict(event.options)
-    opened, attempts = visit.find(key), [visit.request, visit.unread and visit.unread.request]
-    attempts.append(opened and Request(key, VIEW, opened.files))
+    attempts = [visit.request, visit.unread.request if visit.unread else None]
+    attempts.append(Request(key, VIEW, opened.files) if (opened := visit.find(key)) else None)
     last = next((attempt for attempt in attempts if attempt and attempt.key == key), None)
     if last is None or last.files is None:
         return visit

@@ -135,7 +135,7 @@ def _picker(key: str, option: str, files: Files, reading: Reading) -> None:
         labels |= {NO_TIME: "None"} if option in ("time", "node_date") else {}
 
     def label(value: Any) -> str:
-        return labels.get(value, "Another" if hidden and option in _FROM_THE_FILE else str(value))
+        return str(labels.get(value, "Another" if hidden and option in _FROM_THE_FILE else value))
 
     def changed(value: Any) -> None:
         options = {option: None if value == _AUTOMATIC else value}

@@ -30,8 +30,11 @@ class Walker:
         return True
 
     def dismiss(self):
-        names = [name for name in ("Dismiss", "Discard this file", "Undo") if self.has("button", name)]
-        return names and self.visitor.press(names[0])
+        if not (cross := self.page.locator("[class*=st-key-dismiss-] button").first).is_visible():
+            return False
+        with self.visitor.rerunning():
+            cross.click()
+        return True
 
     def switch_network(self):
         others = [name for name in self.files[-3:] if name != self.visitor.network]
