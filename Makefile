@@ -22,6 +22,7 @@ statistics: .venv-dev/ready
 	.venv-dev/bin/python -m verification.statistics $(ARGS)
 	$(if $(ARGS),,.venv-dev/bin/python -m verification.kinds)
 	$(if $(ARGS),,.venv-dev/bin/python -m verification.contrast)
+	$(if $(ARGS),,.venv-dev/bin/python -m verification.nodes)
 
 # The tests that need no browser, on the oldest version of each dependency that pyproject.toml allows.
 lowest:

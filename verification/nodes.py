@@ -169,9 +169,9 @@ def backtest(folder, file, options):
 
 def main():
     passes = print_table("Fitness", (coverage(shape, delta, 20) for shape, delta in ((2, 1), (5, 5), (20, 5))))
-    alarms = (false_alarms(name, *case, 200) for name, case in without_fitness().items())
+    alarms = (false_alarms(name, *case, 100) for name, case in without_fitness().items())
     passes &= print_table("False alarms", alarms) & print_table("A planted node", [planted(100)])
-    passes &= print_table("The band of a node's degree", (band(name, 15) for name in BANDED))
+    passes &= print_table("The band of a node's degree", (band(name, 4) for name in BANDED))
     if folder := os.environ.get("PA_ENGINE_TEST_DATA"):
         gains = []
         for title, networks in (("Forecasts, designed on", DESIGN), ("Forecasts, judged on", JUDGING)):

@@ -81,7 +81,8 @@ def test_hidden_names_stay_hidden_even_the_one_searched_for(run, log):  # noqa: 
     assert [status for status, *_ in outputs] == [0, 0, 2]
     assert run("nodes", *asked, "node-101") == outputs[0]
     pa.write_report(pa.analyze(log, runs=0, hide_names=True), report := io.BytesIO(), node=STAR)
-    assert "How did one account grow?" in (text := report.getvalue().decode())
+    text = report.getvalue().decode()
+    assert "How did one account grow?" in text
     for shown in (text, str(outputs)):
         assert "Star*" not in shown
         assert "Starr" not in shown

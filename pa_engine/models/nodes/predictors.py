@@ -69,7 +69,7 @@ def fit_ranges(predictor: Predictor, cuts: Sequence[Cut]) -> Callable[[Floats], 
         terms = gammaln(shape + counts) - gammaln(shape) - shape * np.log1p(means / shape)
         return -float((terms - counts * np.log1p(shape / means)).sum())
 
-    best = minimize(loss, np.zeros(2), method="L-BFGS-B", bounds=[(-4, 8), (0, 1)]).x
+    best = minimize(loss, np.zeros(2), method="TNC", bounds=[(-4, 8), (0, 1)]).x
 
     def ranges(expected: Floats) -> Floats:
         steps, places = np.unique(np.round(100 * np.log(expected + 1e-9)), return_inverse=True)
