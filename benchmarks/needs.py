@@ -25,15 +25,15 @@ class _Watched(Workspace):
 
     def _in_room(self, room, compute, edges, task):
         def watched():
+            if not (stated := room.claimed):
+                return compute()
             tracemalloc.start()
             try:
                 return compute()
             finally:
-                peak, stated = tracemalloc.get_traced_memory()[1], room.claimed
+                peak, name = tracemalloc.get_traced_memory()[1], compute.func.__qualname__
                 tracemalloc.stop()
-                if stated:
-                    name = compute.func.__qualname__
-                    _PEAKS[name] = max(_PEAKS[name], (peak / stated, peak / edges, stated / edges, self.kind))
+                _PEAKS[name] = max(_PEAKS[name], (peak / stated, peak / edges, stated / edges, self.kind))
 
         watched.func = compute.func
         return super()._in_room(room, watched, edges, task)

@@ -53,19 +53,22 @@ class Server:
     log: Path
 
 
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
 @contextmanager
-def serve(command, cwd=ROOT, port=0, **environment):
-    """Run `command`, in which {port} stands for `port` or a free one, until the block ends."""
-    if not port:
-        with socket.socket() as probe:
-            probe.bind(("127.0.0.1", 0))
-            port = probe.getsockname()[1]
+def serve(command, cwd=ROOT, port=0, base="", **environment):
+    """Run `command`, in which {port} stands for `port` or a free one, until the block ends. `base` is its sub-path."""
+    port = port or free_port()
     with tempfile.TemporaryDirectory() as folder, (log := Path(folder, "server.log")).open("w") as output:
         arguments = [str(argument).replace("{port}", str(port)) for argument in command]
         variables = os.environ | {"PA_ENGINE_CACHE": folder} | environment
         process = subprocess.Popen(arguments, cwd=cwd, env=variables, stdout=output, stderr=output)
         try:
-            server = Server(f"http://127.0.0.1:{port}", process, log)
+            server = Server(f"http://127.0.0.1:{port}{base}", process, log)
             _wait_until_healthy(server)
             yield server
         finally:
