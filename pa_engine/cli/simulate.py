@@ -45,12 +45,15 @@ def simulate(
     ] = None,
     edges: Annotated[int, typer.Option(help=EDGES.help)],
     seed: Annotated[int | None, typer.Option(help=f"{SEED.help}  [default: a fresh one, which is printed]")] = None,
-    output: Annotated[Path, typer.Option(metavar="FILE", help="A .csv, .csv.gz or .parquet file.")],
+    output: Annotated[
+        Path, typer.Option(metavar="FILE", help="A .csv, .csv.gz or .parquet file, or - for standard output.")
+    ],
 ) -> None:
     """Grow a network from a model, and save its edges."""
     import secrets
 
     from pa_engine.cli.console import note
+    from pa_engine.cli.files import check_outputs, described, destination
     from pa_engine.io.files import save
     from pa_engine.io.limits import Limits
     from pa_engine.models.linear import simulate_kinds
@@ -72,11 +75,12 @@ def simulate(
         edges_per_node=edges_per_node,
         between_old=between_old,
     )
+    check_outputs([], [output])
     Limits.for_this_machine().check_edges("The simulation", edges)
     seed = secrets.randbelow(10**9) if seed is None else seed
     network = simulate_kinds.simulate(parameters, edges, seed)
-    save(network, output)
-    note(f"Saved {network.edges:,} edges among {network.nodes:,} nodes to {output}, with seed {seed}.")
+    save(network, destination(output))
+    note(f"Saved {network.edges:,} edges among {network.nodes:,} nodes to {described(output)}, with seed {seed}.")
 
 
 def _parameters(kind: KindName, **options: Any) -> Any:
