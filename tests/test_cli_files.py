@@ -63,6 +63,18 @@ def test_a_read_only_file_is_not_replaced(command):
     assert kept.read_text() == "precious"
 
 
+@pytest.mark.parametrize("answer", ["skip", "keep"])
+@pytest.mark.parametrize("day", ["9999-12-31", "0001-01-01"])
+def test_a_placeholder_date_is_asked_about_and_either_answer_gives_a_report(data, day, answer):
+    edges = pa.read(data).to_frame()[["source", "target"]]
+    edges["time"] = [f"{2000 + row // 12}-{1 + row % 12:02}-15" if row != 9 else day for row in range(len(edges))]
+    edges.to_csv(data, index=False)
+    with pytest.raises(pa.NeedsChoice, match=day):
+        run("report a.csv --output=r.html")
+    assert run(f"report a.csv --runs=5 --window=50 --output=r.html --placeholders={answer}").exit_code == 0
+    assert Path("r.html").read_text(encoding="utf-8").rstrip().endswith("</html>")
+
+
 @posix
 def test_the_file_on_standard_input_is_an_input_too(data):
     done = shell("fit - --save-reduced a.csv < a.csv")

@@ -17,6 +17,8 @@ from pa_engine.runtime.kernels import Floats
 
 Legend = list[tuple[str, tuple[Artist, ...]]]
 
+_YEAR = 365.2425  # days
+
 
 def draw_panels(figure: Figure, chart: Chart, style: Style) -> Legend:
     """Draw the panels, and return the legend's entries."""
@@ -80,6 +82,12 @@ def _numbers(values: ArrayLike) -> Floats:
     return np.asarray(dates.date2num(array) if array.dtype.kind == "M" else array, np.float64)  # type: ignore[no-untyped-call]
 
 
+def _near_calendars_end(years: Floats) -> bool:
+    """Whether Matplotlib's ticks for this span could fall outside the years 1 to 9999, for which it has no dates."""
+    reach = np.ptp(years) / 2 + 1
+    return bool(years[0] - reach < 1 or years[1] + reach > 10_000)
+
+
 def _scale(axes: Axes, letter: Literal["x", "y"], axis: Axis, style: Style, room: int) -> None:
     """Set up one axis, along which `room` labels of six characters fit."""
     drawn = axes.xaxis if letter == "x" else axes.yaxis
@@ -91,6 +99,10 @@ def _scale(axes: Axes, letter: Literal["x", "y"], axis: Axis, style: Style, room
         axes.set(**{f"{letter}lim": _numbers(axis.limits) if axis.limits else (0, None)})
     if axis.ticks is not None:
         drawn.set_ticks(list(axis.ticks), [label(text) for text in axis.ticks.values()])
+    elif axis.scale == "date" and _near_calendars_end(years := 1970 + drawn.get_view_interval() / _YEAR):
+        whole = [year for year in ticker.MaxNLocator(room, integer=True).tick_values(*years) if 0 < year < 10_000]
+        shown = [year for year in whole if years[0] <= year <= years[1]]
+        drawn.set_ticks([(year - 1970) * _YEAR for year in shown], [f"{year:.0f}" for year in shown])
     elif axis.scale == "date":
         locator = dates.AutoDateLocator(UTC, minticks=3, maxticks=max(room + 1, 7))  # type: ignore[no-untyped-call]
         drawn.set_major_locator(locator)
