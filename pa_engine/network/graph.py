@@ -177,19 +177,23 @@ class Network(Displayed):
     @cached_property
     def sha256(self) -> str:
         """A hash of everything that an analysis depends on: the kind, ends, names, times, order and nodes' dates."""
-        facts = [self.order, self.ties, self.edges, self.kind, self.by_moments, self.reduced]
-        digest = hashlib.sha256(repr(facts + [*self.headings] * (self.kind == "two-mode")).encode())
+        # A directed network with fine times adds no facts, so that it has the hash that release 0.1.0 gave it.
+        more = [self.kind, self.by_moments, self.reduced, *self.headings * (self.kind == "two-mode")]
+        plain = more == ["directed", False, False] and self.births is None
+        digest = hashlib.sha256(f"{self.order} {self.ties} {self.edges}{'' if plain else more}".encode())
         # What a file spells out and a simulation leaves implied hashes alike.
         steps = None if self.order == "file" and _counts_up(self.times) else self.times
         rows = None if _counts_up(self.rows) else self.rows
-        numbered = self.labels is None or self.labels.dtype.kind in "iu"
-        ids = self.labels.to_numpy() if self.labels is not None and numbered else None
-        for array in (self.sources, self.targets, steps, rows, None if _counts_up(ids) else ids, self.births):
-            digest.update(b"none" if array is None else array.dtype.str.encode())
+        for array in (self.sources, self.targets, steps, rows, self.births):
             if array is not None:
+                digest.update(array.dtype.str.encode())
                 digest.update(np.ascontiguousarray(array).view(np.uint8).data)
-        if not numbered:
+            elif not plain:
+                digest.update(b"none")
+        if self._labels.dtype.kind not in "iu":
             digest.update(repr(self._labels.tolist()).encode())
+        elif steps is not None or not _counts_up(self._labels.to_numpy()):
+            digest.update(self._labels.to_numpy().tobytes())
         return digest.hexdigest()
 
     def ends(self, side: Side) -> Ints:

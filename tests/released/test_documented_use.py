@@ -36,7 +36,7 @@ def stand_ins(tmp_path_factory):
     talk["sent"] = pd.date_range("2013-10-01", "2015-09-01", periods=len(talk)).floor("s")
     talk = talk.replace("user1", "SurveyBot")
     talk.to_csv(folder / "talk.tsv", sep="\t", index=False)
-    talk.to_csv(folder / "cache" / catalogue.entries()["wiki_talk_nl"].file_name, index=False)
+    talk.to_csv(folder / "cache" / catalogue.entries()["wiki_talk_nl"].sources[0].kept.name, index=False)
     calls = {"day": ["01/02/2024", "03/01/2024"], "caller": ["ann", "bob"], "called": ["bob", "cy"]}
     pd.DataFrame(calls).to_excel(folder / "calls.xlsx", index=False)
     return folder
@@ -49,7 +49,8 @@ def in_folder(stand_ins, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PA_ENGINE_CACHE", str(tmp_path / "cache"))
     talk, entry = pa.read("talk.tsv"), catalogue.entries()["wiki_talk_nl"]
-    small = catalogue._listing()[entry.name] | {"edges": talk.edges, "nodes": talk.nodes, "url": entry.file_name}
+    nowhere = [{"url": entry.sources[0].kept.name, "size": "small"}]
+    small = catalogue._listing()[entry.name] | {"edges": talk.edges, "nodes": talk.nodes, "sources": nowhere}
     monkeypatch.setattr(catalogue, "_listing", lambda: {entry.name: small})
 
 

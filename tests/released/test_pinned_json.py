@@ -14,6 +14,9 @@ COMMANDS = json.loads((PINNED / "commands.json").read_text())
 
 # A spike now has its own extent, not that of windows. A period shows the whole history's change points.
 MOVED = {"talk": (".full.spikes",), "period": (".full.spikes", ".full.change_points.out", ".full.stretches.out")}
+# The changelog's upgrade steps: `kind` takes the place of `as_directed`, and a story names the full network.
+MOVED["no_order"] = (".provenance.reading.as_directed",)
+COMMANDS["talk"] = COMMANDS["talk"].replace("--story 9", "--story full:9")
 
 
 def differences(pinned, now, path=""):
