@@ -157,14 +157,17 @@ class Analysis(Displayed):
     def provenance(self) -> dict[str, Any]:
         """How the results were made: the version, the data's SHA-256, and the settings with the seed.
 
-        The hash is the file's where there was one, and otherwise that of the edges.
+        The hash is the file's where there was one, and otherwise that of the edges. A file of nodes has its own.
+        Nodes' dates from memory are in no file, so the hash is then that of the edges, which covers them.
         """
         reading = self.original.reading
-        of_file = reading.sha256 if reading is not None else None
+        of_nodes = reading and reading.nodes_sha256
+        of_file = reading.sha256 if reading and (of_nodes or not reading.nodes_name) else None
         return {
             "version": __version__,
             "sha256": of_file or self.original.sha256,
             "sha256_of": "file" if of_file else "edges",
+            "nodes_sha256": of_nodes,
             "seed": self.settings.seed,
             "settings": plain(self.settings) | {"window": self.full.window},
             "reading": None if reading is None or self.settings.hide_names else plain(reading.options),

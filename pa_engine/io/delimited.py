@@ -22,15 +22,16 @@ from pa_engine.io import headings
 from pa_engine.io.fast_columns import split_columns
 from pa_engine.io.layout import COMMENT_MARKS, PLAIN_COMMENT, Layout, Row, find_layout, is_totals
 from pa_engine.io.limits import LINE_BYTES
+from pa_engine.io.messages import Answer
 from pa_engine.io.options import SEPARATORS
 from pa_engine.io.reading import ReadAttempt
-from pa_engine.io.table import SAMPLE_ROWS, Batch, Table, kind_of
+from pa_engine.io.table import SAMPLE_ROWS, Batch, Table, kind_of, to_text
 from pa_engine.io.text import count_lines
 from pa_engine.words import quoted
 
 csv.field_size_limit(max(csv.field_size_limit(), LINE_BYTES))
 
-_RULE = "-+|: "  # the line under a header in Markdown, or from a database's shell
+_RULE = "-+|:,; \t"  # the line under a header in Markdown, or from a database's shell
 _KONECT = re.compile(r"%\s*(asym|sym|bip)\b(\s+[\w-]+)?\s*$")
 _UNDIRECTED = re.compile(r"[#%]\s*undirected\b", re.IGNORECASE)
 
@@ -190,9 +191,28 @@ def _whole_records(text: Iterator[bytes]) -> Iterator[bytes]:
         yield rest
 
 
+def _check_third_cells(block: bytes, lines: range, separator: str, layout: Layout, attempt: ReadAttempt) -> None:
+    """Ask if nodes stand in a third column that the first rows did not have."""
+    if np.count_nonzero(np.frombuffer(block, np.uint8) == ord(separator)) <= len(lines):
+        return
+    third = _parse(block, lines, [2], separator, layout, attempt)
+    cells, names = to_text(third.columns[0]), pa.array({*chain(*layout.sample)} - {""}, pa.string())
+    known = pc.is_in(cells, names)
+    found = cells.filter(known).unique().to_pylist()
+    if len(found) > 10 or any(kind_of(cell) == "text" for cell in found):  # a few numbers are weights
+        raise attempt.ask(
+            f"{quoted(found[0])} seems to be one more node. If names hold the separator, put them in quotes.",
+            Answer("Each row lists a node and all its recipients", {"recipients": "row"}),
+            Answer("Only the first two cells count", {"recipients": "one"}),
+            place=f"line {third.lines[pc.index(known, True).as_py()]:,}",
+        )
+
+
 def _parse(
     block: bytes, lines: range, wanted: list[int], separator: str, layout: Layout, attempt: ReadAttempt
 ) -> Batch:
+    if len(layout.sample[0]) == 2 > max(wanted) and attempt.options.recipients is None and lines.stop > SAMPLE_ROWS:
+        _check_third_cells(block, lines, separator, layout, attempt)
     batch = None if attempt.options.recipients == "row" else split_columns(block, lines, wanted, separator)
     titles = pa.array(layout.header_row or [], pa.string())  # joined files repeat them
     if batch and not (batch.columns[0].type == titles.type and pc.is_in(batch.columns[0], titles).true_count):

@@ -2,21 +2,30 @@
 
 import re
 from collections.abc import Callable, Iterable
-from itertools import combinations
+from dataclasses import replace
+from itertools import chain, combinations
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from pa_engine.io import headings
 from pa_engine.io.column import Column
 from pa_engine.io.mail import addresses
 from pa_engine.io.messages import Answer
+from pa_engine.io.node_names import Coded
 from pa_engine.io.reading import ReadAttempt
-from pa_engine.io.table import SAMPLE_ROWS, Table
+from pa_engine.io.table import SAMPLE_ROWS, Table, matches
 from pa_engine.io.time_column import AFTER_CLOCK, time_candidates
 from pa_engine.words import quoted
 
 Pair = tuple[Column, Column]
+Splitter = Callable[[str], list[str]]
 
 _MARKS = re.compile(r"^[(\[]{1,2}|[)\]:;,]{1,3}$| #.*")
 _THOUSANDS = re.compile(r"\d{1,3}([, ]\d{3})+")
+_BRACKETS = re.compile(r"^(?:c?\(|[\[{])(.*)[)\]}]$", re.DOTALL)  # around a list from R, Python or SQL
+_LIST_MARKS, _WEAK_MARKS = (";", ",", "|", "\n"), (" & ", " and ", "/", " ")  # the latter often stand in one name
 _MOST_COLUMNS, _MOST_PAIRS = 30, 4  # that are compared, and offered
 
 
@@ -50,6 +59,7 @@ def find_ends(given: list[Column | None], free: list[Column], table: Table, atte
     ranked = [pair for pair in ranked if not (pair[0].rounded or pair[1].rounded)][:_MOST_PAIRS]
     ranked += [] if (source, target) in ranked or (ranked and source.rounded) else [(source, target)]
     if table.header and not sources + targets:
+        ranked = [pair[::-1] if "by" in headings.words(pair[1].name) else pair for pair in ranked]  # followed_by
         ranked = [turned for pair in ranked for turned in (pair, pair[::-1])]
     answers = [answer for pair in ranked for answer in _answers(pair, free, attempt)]
     if extra and not doubt:
@@ -156,23 +166,34 @@ def _refuse_matrix(table: Table, columns: list[Column], attempt: ReadAttempt) ->
         raise attempt.error("looks like an adjacency matrix. Save it with one edge on each row.")
 
 
-def list_splitter(
-    source: Column, target: Column, copied: bool, attempt: ReadAttempt
-) -> Callable[[str], list[str]] | None:
+def late_splitter(ends: Pair, coded: Coded, attempt: ReadAttempt) -> Splitter | None:
+    """`list_splitter` for the whole file, whose first rows held no list. It sees a sample of the marked names."""
+    if coded.names is None or not pa.types.is_string(coded.names.type) or len(coded.columns[0]) <= len(ends[0].cells):
+        return None
+    if not (marked := matches(coded.names, r"[;,|\n]")).any():
+        return None
+    lists = [coded.names.take(np.unique(codes[marked[codes]][:SAMPLE_ROWS])).to_pylist() for codes in coded.columns]
+    parts = pa.array({part.strip(" '\"[]{}") for cell in chain(*lists) for part in re.split(r"[;,|\n]", cell)})
+    alone = coded.names.filter(pc.is_in(coded.names, parts)).to_pylist()
+    source, target = (replace(end, cells=(*end.cells, *cells, *alone)) for end, cells in zip(ends, lists, strict=True))
+    return list_splitter(source, target, False, attempt)
+
+
+def list_splitter(source: Column, target: Column, copied: bool, attempt: ReadAttempt) -> Splitter | None:
     """What cuts a cell into its recipients, or None if it is one name. Asks about lists outside mail."""
     mailed = any(sum("@" in cell[1:] for cell in end.names) > len(end.names) / 2 for end in (source, target))
     wanted, alone = attempt.options.recipients, source.names | target.names
     if mailed or wanted in ("one", "row"):
         return addresses if mailed else None
 
-    def splitter(mark: str) -> Callable[[str], list[str]]:
-        return lambda cell: [name for part in cell.strip("[]{}").split(mark) if (name := part.strip(" '\""))]
+    def splitter(mark: str) -> Splitter:
+        return lambda cell: [n for part in _BRACKETS.sub(r"\1", cell).split(mark) if (n := part.strip(" '\""))]
 
-    for mark in ";,| ":
+    for mark in _LIST_MARKS + _WEAK_MARKS:
         lists = [cell for cell in alone if mark in cell or (mark == "," and cell[:2] in ("['", '["'))]
         names = [name for cell in lists for name in splitter(mark)(cell)]
-        known = sum(map(alone.__contains__, names)) > len(names) * (0.7 if mark == " " else 0.1)
-        if not (known or (lists and wanted and mark != " ")) or (
+        known = sum(map(alone.__contains__, names)) > len(names) * (0.7 if mark in _WEAK_MARKS else 0.1)
+        if not (known or (lists and wanted and mark in _LIST_MARKS)) or (
             not wanted and all(map(_THOUSANDS.fullmatch, lists)) and any(name[0] == "0" for name in names)
         ):
             continue

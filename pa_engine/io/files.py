@@ -74,7 +74,8 @@ def _node_table(nodes: Any, attempt: ReadAttempt) -> node_dates.NodeTable:
     if isinstance(nodes, Mapping | pd.Series):
         return node_dates.NodeTable(node_dates.table_of_mapping(nodes), own)
     with node_dates.questions_as_errors():
-        return node_dates.NodeTable((table_in_file if _is_file(nodes) else in_memory.table_in)(nodes, own), own)
+        table, sha256 = table_in_file(nodes, own) if _is_file(nodes) else (in_memory.table_in(nodes, own), None)
+    return node_dates.NodeTable(table, own, sha256)
 
 
 def save(network: Network, file: str | os.PathLike[str] | IO[bytes], *, format: str | None = None) -> None:

@@ -45,9 +45,10 @@ def read_file(file: File, attempt: ReadAttempt) -> Network:
             stop.set()
 
 
-def table_in_file(file: File, attempt: ReadAttempt) -> Table:
-    """The table in a file of any known format."""
-    return _table(unpack(source_of(file, attempt), attempt), attempt)
+def table_in_file(file: File, attempt: ReadAttempt) -> tuple[Table, str]:
+    """The table in a file of any known format, and the file's hash."""
+    source = source_of(file, attempt)
+    return _table(unpack(source, attempt), attempt), _sha256(source, Event())
 
 
 def _sha256(source: ByteSource, stop: Event) -> str:

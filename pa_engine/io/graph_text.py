@@ -9,13 +9,16 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain, islice
+from typing import Any
+
+import numpy as np
 
 from pa_engine.io.delimited import rows_under, split_rows
 from pa_engine.io.layout import Layout, Shape
 from pa_engine.io.limits import LINE_BYTES, NESTING
 from pa_engine.io.reading import ReadAttempt
 from pa_engine.io.records import EdgeColumns
-from pa_engine.io.table import SAMPLE_ROWS, Table
+from pa_engine.io.table import SAMPLE_ROWS, Table, table_of
 from pa_engine.words import quoted
 
 _GML_TOKEN = re.compile(r'(\w++)\s++("[^"]*"|[^\s\[\]"]+)|(\w++)\s*+\[|(\])|#.*|(\w+|\S)')
@@ -70,21 +73,27 @@ def _gml_parts(text: Iterator[bytes]) -> Iterator[str]:
 def read_pajek(text: Iterator[bytes], attempt: ReadAttempt) -> Table:
     """The arcs of a Pajek file. An interval such as [5-9] after an arc or a vertex gives the time at which it came."""
     edges, section, skipping, first_mode, bipartite = EdgeColumns(attempt), "", False, 0, None
+    row = 0
     for line in chain.from_iterable(block.decode().split("\n") for block in text):
         cells = line.split()
         if not cells or cells[0][0] == "%":
             continue
         time = {"time": found[1]} if "[" in line and (found := re.search(r'\[(\d+)[^"]*$', line)) else {}
         if cells[0][0] == "*":
-            section = cells[0].lower()
+            section, row = cells[0].lower(), 0
             skipping = section in _NO_NETWORK or (skipping and section != "*network")
-            if section == "*matrix" or (section == "*vertices" and edges.count and not skipping):
-                raise attempt.error("holds a matrix, or several networks. Save one network as a list of arcs.")
+            if section == "*vertices" and edges.count and not skipping:
+                raise attempt.error("holds several networks. Save one of them as a .net file.")
             if section == "*vertices" and len(cells) > 2 and cells[2].isdecimal():
                 first_mode, bipartite = int(cells[2]), quoted(line.strip())
         elif section == "*vertices" and not skipping:
             label = re.match(r'\s*\S+\s+(?:"([^"]*)"|([^\s\[]+))', line)
             edges.add_node(cells[0], {"label": (label[1] or label[2] or "") if label else "", **time})
+        elif section == "*matrix" and not skipping:
+            row += 1
+            for column, value in enumerate(cells, first_mode + 1):  # with two modes, the columns are the second
+                if value.strip("0."):
+                    edges.add({"source": str(row), "target": str(column), "weight": value})
         elif section.startswith(("*arcs", "*edges")) and not skipping:
             source, *rest = cells[cells[0][-1] == ":" and len(cells) > 1 :]  # "2:" numbers a relation
             lists = section.endswith("list")
@@ -121,18 +130,34 @@ def read_matrix_market(text: Iterator[bytes], attempt: ReadAttempt) -> Table:
     banner = lines[0].lower().split()
     entries = (row for row in split_rows(lines, 1, " ", attempt) if not row.marked)
     size, rows = next(entries, None), islice(entries, SAMPLE_ROWS)
-    if "array" in banner:
-        raise attempt.error("is a dense Matrix Market array. Save it as a sparse matrix, in coordinate form.")
-    if size is None or len(size.cells) != 3 or not all(cell.isdecimal() for cell in size.cells):
+    dense = "array" in banner
+    if size is None or len(size.cells) != 3 - dense or not all(cell.isdecimal() for cell in size.cells):
         raise attempt.error("this Matrix Market file lacks the line that gives its size.")
     attempt.chose("Format", "Matrix Market.")
+    (height, width), text = map(int, size.cells[:2]), chain([head.split(b"\n", size.line)[-1]], text)
+    symmetry = next((word for word in banner if "symmetric" in word or word == "hermitian"), None)
     header = ["source", "target", "weight"][: 2 if "pattern" in banner else 3]
-    sample = [[*row.cells, "", ""][: len(header)] for row in rows]
-    layout = Layout(header, sample, size.line + 1, Shape(["number"] * len(header)), None, [])
-    return replace(
-        rows_under(layout, chain([head.split(b"\n", size.line)[-1]], text), " ", attempt),
-        promised=int(size.cells[2]),
-        ends_first=True,
-        undirected=next((quoted(word) for word in banner if "symmetric" in word or word == "hermitian"), None),
-        bipartite=None if size.cells[0] == size.cells[1] else f"its shape, {size.cells[0]} by {size.cells[1]},",
-    )
+    if dense:
+        table = table_of(header, _dense_entries(text, height, width, symmetry, attempt), unit="edge")
+    else:
+        sample = [[*row.cells, "", ""][: len(header)] for row in rows]
+        layout = Layout(header, sample, size.line + 1, Shape(["number"] * len(header)), None, [])
+        table = replace(rows_under(layout, text, " ", attempt), promised=int(size.cells[2]))
+    bipartite = None if height == width else f"its shape, {height} by {width},"
+    return replace(table, ends_first=True, undirected=symmetry and quoted(symmetry), bipartite=bipartite)
+
+
+def _dense_entries(
+    text: Iterator[bytes], height: int, width: int, symmetry: str | None, attempt: ReadAttempt
+) -> list[Any]:
+    """Rows, columns and values of a matrix written column by column. A symmetric one has only its lower triangle."""
+    attempt.limits.check_unpacked(attempt.name, 16 * max(height, 1) * max(width, 1))
+    places = np.triu_indices(width, symmetry == "skew-symmetric", height) if symmetry else np.indices((width, height))
+    columns, rows = (indices.ravel() + 1 for indices in places)
+    try:
+        values = np.concatenate([np.array(block.split(), float) for block in text])
+    except ValueError:
+        raise attempt.error("this Matrix Market file has a value that is not a number.") from None
+    if len(values) != len(rows):
+        raise attempt.error(f"promises {len(rows):,} entries but has {len(values):,}. It may be cut off.")
+    return [array[values != 0] for array in (rows, columns, values)]

@@ -9,7 +9,8 @@ PAIRS = [
         "source/target from/to sender/recipient sender/receiver src/dst src/dest src/tgt src/trg u/v u/i i/j "
         "source/destination origin/destination sender/recipients citing/cited follower/followee ego/alter "
         "follower/followed caller/callee node1/node2 vertex1/vertex2 payer/payee von/an von/nach quelle/ziel "
-        "absender/empfänger origen/destino source/cible"
+        "absender/empfänger origen/destino source/cible expéditeur/destinataire remitente/destinatario "
+        "mittente/destinatario remetente/destinatário afzender/ontvanger отправитель/получатель 发件人/收件人"
     ).split()
 ]
 SOURCES = {source for source, _ in PAIRS} - {"i"}
@@ -82,7 +83,7 @@ def named_ends(header: Sequence[str]) -> tuple[list[int], list[int]]:
             column
             for column, name in enumerate(header)
             if (words(name) & parts or keys[column].removesuffix("id") in parts)
-            and not words(name) & (TIME_WORDS | COPIES | {"type"})
+            and not words(name) & (TIME_WORDS | COPIES | {"type", "by"})  # cited_by holds the citing
         ]
 
     sources, targets = find(0, SOURCES), find(1, TARGETS)

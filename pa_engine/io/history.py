@@ -95,6 +95,7 @@ def network_of(
         kind_basis=told.basis,
         kind_sentence=told.sentence,
         nodes_name=nodes.attempt.name if isinstance(nodes, NodeTable) else None,
+        nodes_sha256=nodes.sha256 if isinstance(nodes, NodeTable) else None,
         usual_headings=are_usual(*names),
         **counts,
     )

@@ -28,6 +28,7 @@ class NodeTable(NamedTuple):
 
     table: Table
     attempt: ReadAttempt
+    sha256: str | None = None
 
 
 class NodeDates(NamedTuple):
@@ -103,7 +104,7 @@ def from_attributes(table: Table, attempt: ReadAttempt) -> NodeDates | None:
 
 def from_table(nodes: NodeTable, labels: "pd.Index[Any]", attempt: ReadAttempt) -> NodeDates:
     """The dates in a table of nodes. Its column of names is the one that has the most of these `labels`."""
-    table, own = nodes
+    table, own = nodes.table, nodes.attempt
     if len(columns := columns_of(table, own)) < 2:
         raise own.error("has no two columns, but a table of nodes needs their names and their dates.")
     wanted = asked_for("node_date", columns, replace(own, options=attempt.options))

@@ -1,7 +1,7 @@
 """From the ends' cells to codes, so that all spellings of one name become one node."""
 
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any, TypeAlias
@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from pa_engine.io.distinct import distinct
+from pa_engine.io.headings import PAIRS
 from pa_engine.io.reading import ReadAttempt
 from pa_engine.io.table import NOT_A_VALUE, buffers, matches, to_text, whole_numbers
 from pa_engine.runtime.kernels import Ints, Mask
@@ -23,10 +24,13 @@ FORMULA = r"^'*[=+\-@\t\r]"
 NUMBER = r"^-?\d+(\.\d+)?([eE][-+]?\d+)?$"
 
 _WHOLE = r"^-?\d*$"
-_MISSING = (NOT_A_VALUE - {""}) | {"-1", "[deleted]", "[removed]", "unknown", "(unknown)", "undefined", "missing", "."}
-_NOBODY = pa.array(
-    [form for name in _MISSING for form in (name, name.upper(), name.title())] + ["NaN", "Total", "TOTAL"]
-)
+_WORDS = ("unknown", "undefined", "missing", "deleted", "removed", "blank", "empty", "anonymous", "null", "none")
+_MISSING = {form.format(word) for word in _WORDS for form in ("{}", "({})", "[{}]", "<{}>", "{} user", "{} account")}
+_MISSING |= (NOT_A_VALUE - {""}) | {"-1", ".", "--", "#ref!", "#value!", "#name?"}
+_NOBODY = {form for name in _MISSING for form in (name, name.upper(), name.title(), name.capitalize())} | {"NaN"}
+_HEADINGS = {name for pair in PAIRS[:4] for word in pair for name in (word, word.title())}
+_SUSPECTS = pa.array(_NOBODY | _HEADINGS | {"Total", "TOTAL", "0"})
+_BUSY = 10  # edges
 
 # A batch of one column: a numpy array of integers, or Arrow texts, perhaps as a dictionary.
 Cells: TypeAlias = Any
@@ -135,26 +139,44 @@ def merge_spellings(coded: Coded, attempt: ReadAttempt, *, saved: bool) -> Coded
     return coded if names is coded.names else _renamed(coded, names)
 
 
-def placeholders(coded: Coded, is_name: Callable[[str], Any] = bool) -> Iterator[tuple[str, Mask]]:
-    """Each name that may stand for nobody, and its rows: a lone word among numbers, or a common NA, -1 or the like."""
-    names, lone = coded.names, False
-    if names is None:
-        suspects = {0: "-1"} if coded.offset == -1 else {}
-    else:
+def placeholders(
+    coded: Coded, is_name: Callable[[str], Any] = bool, after_gaps: Iterable[int] = ()
+) -> Iterator[tuple[str, Mask]]:
+    """Each name that may stand for nobody, and its rows: a stray word among numbers, or a common NA, -1 or the like.
+
+    Also the rows from where a footer or another table may start. `after_gaps` are those that follow an empty line.
+    """
+    names, (sources, targets) = coded.names, coded.columns[:2]
+    suspects, strays, numbered, starts = {0: "-1"} if coded.offset == -1 else {}, False, True, [*after_gaps]
+    if names is not None:
         names = names.cast(pa.string())
-        odd = ~matches(names, _WHOLE) if matches(names[:10], _WHOLE).any() else np.zeros(len(names), bool)
-        lone = 0 < odd.sum() <= min(3, len(names) / 8)
-        usual = np.asarray(pc.is_in(names, _NOBODY), bool)
-        suspects = {int(code): names[code].as_py() for code in np.flatnonzero(usual | (odd & lone))}
+        whole = matches(names, _WHOLE)
+        numbered, strays = whole.mean() > 0.1, len(names) - whole.sum() <= min(3, len(names) / 8)
+        usual = np.asarray(pc.is_in(names, _SUSPECTS), bool)
+        suspects = {int(code): names[code].as_py() for code in np.flatnonzero(usual | (~whole & strays))}
+        starts += [len(sources) - 1] * bool(whole.sum() == 1 and whole[targets[-1]])  # a count in a column of names
     for code, name in suspects.items():
-        if not is_name(name):
+        if not is_name(name) or (name == "0" and (numbered or matches(names, r"^\d").sum() > 1)):
             continue
-        rows = (coded.columns[0] == code) | (coded.columns[1] == code)
+        received = targets == code
+        rows = (sources == code) | received
+        common = coded.count > 8 and rows.sum() >= max(3, 2 * len(rows) / coded.count)
         if name.lower() == "total":
             if len(rows) > 10 and not rows[:-5].any():  # a row of totals, with footnotes under it
                 yield f"{quoted(name)} in or above it", np.logical_or.accumulate(rows)
-        elif (lone and name != "-1") or (coded.count > 8 and rows.sum() >= max(3, 2 * len(rows) / coded.count)):
+        elif strays and name != "-1":
+            if name in _NOBODY or rows.sum() < _BUSY or received.sum() > rows.sum() / 2:  # a busy sender is real
+                yield f"the name {quoted(name)}", rows
+        elif name in _HEADINGS:
+            starts.append(int(rows.argmax()))
+        elif common:
             yield f"the name {quoted(name)}", rows
+    for row in sorted(starts) if names is not None and not numbered and len(sources) > 10 else ():
+        ends = [sources[row], targets[row]]
+        alone = (np.isin(sources, ends) | np.isin(targets, ends)).sum() == 1
+        if row and alone and all(is_name(coded.labels(np.array([end])).astype(str)[0]) for end in ends):
+            yield f"{quoted(str(coded.labels(sources[[row]])[0]))} in or above it", np.arange(len(sources)) >= row
+            break
 
 
 def _renamed(coded: Coded, names: pa.Array) -> Coded:

@@ -58,6 +58,7 @@ class Reading:
         undated_edges: How many edges were left out, as neither they nor their ends have a date.
         forward_citations: How many citations go to a paper that is dated later. None for other kinds.
         nodes_name: The name of the file or frame that gave the nodes' dates.
+        nodes_sha256: The hash of that file.
         usual_headings: Whether the ends' headings are known words, and so cannot be names taken for a header.
     """
 
@@ -76,6 +77,7 @@ class Reading:
     undated_edges: int | None = None
     forward_citations: int | None = None
     nodes_name: str | None = None
+    nodes_sha256: str | None = None
     usual_headings: bool = False
 
 

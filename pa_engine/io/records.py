@@ -2,9 +2,12 @@
 
 import json
 import re
+from collections.abc import Iterable
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
+from pa_engine.io.headings import names_both_ends
 from pa_engine.io.limits import COLUMNS, MB
 from pa_engine.io.reading import ReadAttempt
 from pa_engine.io.table import Table, table_of
@@ -54,18 +57,9 @@ class EdgeColumns:
 
 def read_json(source: ByteSource, attempt: ReadAttempt) -> Table:
     """JSON Lines, a list of records or of pairs (alone, or in an object), or NetworkX's node-link form."""
-    records = _values(source, attempt)
-    whole: Any = records[0] if len(records) == 1 else records
-    if isinstance(whole, dict):
-        lists = [name for name in ("links", "edges") if isinstance(whole.get(name), list)]
-        lists = lists or [
-            key for key, v in whole.items() if isinstance(v, list) and v and isinstance(v[0], dict | list)
-        ]
-        if len(lists) > 1 or not (lists or any(isinstance(value, str) for value in whole.values())):
-            raise attempt.error("is JSON, but not one list of edges. Save the edges as records, or as JSON Lines.")
-        records = whole[lists[0]] if lists else records
-    else:
-        records = whole
+    values = _values(source, attempt)
+    whole: Any = values[0] if len(values) == 1 else values
+    records = _records_in(whole, attempt)
     graph = isinstance(whole, dict) and isinstance(whole.get("nodes"), list)
     graph = graph and all({"source", "target"} <= _fields(record).keys() for record in records[:1])
     edges = EdgeColumns(attempt) if graph else EdgeColumns(attempt, ())
@@ -79,6 +73,44 @@ def read_json(source: ByteSource, attempt: ReadAttempt) -> Table:
         edges.add_node(node.pop("id", str(place)), node)  # without ids, D3's links count the nodes
     edges.undirected = "its field ‘directed’" if whole.get("directed") is False else None
     return edges.table()
+
+
+def _records_in(whole: Any, attempt: ReadAttempt) -> list[Any]:
+    """The edges' records, in any layout that pandas writes, under a header row, or in the pages of an API."""
+    if not isinstance(whole, dict):
+        if whole and isinstance(whole[0], list) and _names_ends(whole[0]) and not _names_ends(whole[-1]):
+            return _under(whole[0], whole[1:])
+        if whole and not _names_ends(whole[0]) and any(_names_ends(inner[0]) for inner in _lists(whole[0])):
+            return [record for page in whole for inner in _lists(page) if _names_ends(inner[0]) for record in inner]
+        return list(whole)
+    values = list(whole.values())
+    lists = [whole[name] for name in ("links", "edges") if isinstance(whole.get(name), list)] or _lists(whole)
+    if len(lists) == 1:
+        return _under(whole["columns"], lists[0]) if isinstance(whole.get("columns"), list) else lists[0]
+    if not lists and any(isinstance(value, str) for value in values):
+        return [whole]
+    if _names_ends(list(whole)) and all(isinstance(v, dict | list) and len(v) == len(values[0]) for v in values):
+        return _under(
+            list(whole), map(list, zip(*(v.values() if isinstance(v, dict) else v for v in values), strict=True))
+        )
+    if not lists and all(isinstance(value, dict) for value in values) and values and _names_ends(list(values[0])):
+        return values
+    raise attempt.error("is JSON, but not one list of edges. Save the edges as records, or as JSON Lines.")
+
+
+def _lists(record: Any) -> list[list[Any]]:
+    """An object's lists of records."""
+    values = record.values() if isinstance(record, dict) else ()
+    return [value for value in values if isinstance(value, list) and value and isinstance(value[0], dict | list)]
+
+
+def _names_ends(names: Any) -> bool:
+    """Whether an object's own fields, or a list's items, name a sender and a recipient."""
+    return isinstance(names, dict | list) and all(isinstance(n, str) for n in names) and names_both_ends(list(names))
+
+
+def _under(header: list[Any], rows: Iterable[Any]) -> list[Any]:
+    return [dict(zip(map(str, header), row, strict=False)) if isinstance(row, list) else row for row in rows]
 
 
 def _values(source: ByteSource, attempt: ReadAttempt) -> list[Any]:
@@ -110,6 +142,9 @@ def _fields(record: Any, prefix: str = "", depth: int = 3) -> dict[str, str]:
     for name, value in pairs:
         if isinstance(value, dict) and depth:
             fields |= _fields(value, f"{prefix}{name}.", depth - 1)
+        elif isinstance(value, list) and depth and all(isinstance(item, dict) for item in value):
+            items = [_fields(item, f"{prefix}{name}.", depth - 1) for item in value]
+            fields |= {key: "; ".join(i[key] for i in items if key in i) for key in dict.fromkeys(chain(*items))}
         elif value is not None:
             text = "; ".join(map(str, value)) if isinstance(value, list) else str(value)
             fields[f"{prefix}{name}"] = text if text.isascii() else text.encode(errors="replace").decode()

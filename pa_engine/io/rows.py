@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from pa_engine.io import headings, mail, node_names, times
+from pa_engine.io.ends import late_splitter
 from pa_engine.io.messages import Answer
 from pa_engine.io.node_dates import NodeDates, attempt_for_dates, dates_in
 from pa_engine.io.order import is_newest_first
@@ -49,6 +50,14 @@ class Cells:
         """As in "2 rows with an empty time (lines 3 and 17)"."""
         noun = "message" if self.unit == "message" else "row"
         return f"{counted(int(rows.sum()), noun)} with {cause} ({self.places(rows)})"
+
+    def after_gaps(self) -> list[int]:
+        """The rows that follow an empty line, unless the file is full of those."""
+        if all(isinstance(lines, range) for lines in self.lines):
+            return []
+        lines = np.concatenate([np.arange(p.start, p.stop) if isinstance(p, range) else p for p in self.lines])
+        rows = np.flatnonzero(np.diff(lines) > 1) + 1
+        return rows.tolist() if len(rows) <= 3 else []
 
     def extra(self, role: str) -> pa.Array:
         """A whole column, as text."""
@@ -101,7 +110,9 @@ def usable_edges(
     if not table.labels:
         saved = table.unit == "line" and (table.header or [])[:2] == ["source", "target"]
         coded = node_names.merge_spellings(coded, attempt, saved=saved)
-        suspects = dict(node_names.placeholders(coded, roles.split or bool))
+        if not (roles.split or headings.SAVED & roles.extras.keys()):
+            roles = replace(roles, split=late_splitter((roles.source, roles.target), coded, attempt))
+        suspects = dict(node_names.placeholders(coded, roles.split or bool, [] if roles.time else cells.after_gaps()))
     rows = None
     if roles.split:
         ids = cells.extra("message") if "message" in cells.extras else None
@@ -127,7 +138,7 @@ def usable_edges(
     if suspects and attempt.options.placeholders is None and not headings.SAVED & roles.extras.keys():
         raise attempt.ask(
             f"has {listed([cells.told(rows, cause) for cause, rows in suspects.items()])}. "
-            "That may stand for a missing value.",
+            "That may stand for a missing value, or be no part of the edge list.",
             Answer("Leave those rows out", {"placeholders": "skip"}),
             Answer("It is real", {"placeholders": "keep"}),
         )

@@ -9,7 +9,7 @@ from pa_engine.io import headings
 from pa_engine.io.column import Column
 from pa_engine.io.messages import Answer
 from pa_engine.io.reading import ReadAttempt
-from pa_engine.io.table import kind_of
+from pa_engine.io.table import SAMPLE_ROWS, kind_of
 from pa_engine.io.times import UNTIMED
 from pa_engine.words import listed, quoted
 
@@ -48,6 +48,7 @@ def time_candidates(free: list[Column], ends: tuple[Column, Column]) -> list[Col
     steady = [c for c in steady if c.number or set(np.abs(np.diff(c.values))) != {1}]  # else the rows' numbers
     likely = [c for c in numbers if c in worded + periods + steady or c.epoch or c.years]
     likely += [column for column in filled if "date" in map(kind_of, column.cells[:20])]
+    likely += [c for c in free if not c.kind and c.key in headings.TIMES and len(c.cells) > SAMPLE_ROWS / 2]  # so far
     return [*likely, None, *(c for c in numbers if c not in likely and c.climbs and len(c.names) >= 10)]
 
 

@@ -1,5 +1,6 @@
 """A column of times, as UTC dates or as plain numbers."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -124,7 +125,10 @@ def read_times(batches: list[Any], column: str, attempt: ReadAttempt) -> Times:
 
 def placeholders(times: NDArray[Any]) -> Iterator[tuple[str, Mask]]:
     """The first and the last day and their rows, if they stand for no date, as 9999-12-31 or a far 1970-01-01 do."""
-    if times.dtype.kind != "M" or np.isnat(first := np.fmin.reduce(times)):
+    if times.dtype.kind != "M":
+        yield from _far_codes(times)
+        return
+    if np.isnat(first := np.fmin.reduce(times)):
         return
     last, day = np.fmax.reduce(times).astype("datetime64[s]"), np.timedelta64(1, "D")
     if (first := first.astype("datetime64[s]")) + day > last:
@@ -137,6 +141,15 @@ def placeholders(times: NDArray[Any]) -> Iterator[tuple[str, Mask]]:
         rest = seconds[~early & (seconds < _NO_HISTORY[1])]
         if len(rest) and rest.min() - first > max(np.ptp(rest) / 2, 400 * day):
             yield str(first)[:10], early
+
+
+def _far_codes(times: NDArray[Any]) -> Iterator[tuple[str, Mask]]:
+    """The like among numbers: a year 0, -99 or 9999 that lies far from the rest."""
+    ends = {f"{end:.15g}": end for end in (np.fmin.reduce(times), np.fmax.reduce(times))}
+    codes = {text: times == end for text, end in ends.items() if re.fullmatch(r"0|-1|-9+|9{3,}", text)}
+    if codes and len(rest := times[np.isfinite(times) & ~np.logical_or.reduce([*codes.values()])]):
+        low, high = float(rest.min()), float(rest.max())
+        yield from ((t, rows) for t, rows in codes.items() if max(low - ends[t], ends[t] - high) > 4 * (high - low) > 8)
 
 
 def numbers_in(text: pa.Array) -> tuple[NDArray[Any], Mask]:

@@ -15,4 +15,6 @@ def made_with(results: Results) -> str:
     settings = ", ".join(
         name.replace("_", " ") if value is True else f"{name} {value}" for name, value in shown.items()
     )
-    return f"Made with pa-engine {made['version']}: {settings}. SHA-256 of the {made['sha256_of']}: {made['sha256']}"
+    hashes = f"SHA-256 of the {made['sha256_of']}: {made['sha256']}"
+    hashes += f", and of the table of nodes: {made['nodes_sha256']}" if made["nodes_sha256"] else ""
+    return f"Made with pa-engine {made['version']}: {settings}. {hashes}"

@@ -47,7 +47,7 @@ def test_a_list_of_recipients_gives_an_edge_each():
     [
         (FORMS["lines"][:-9], "line 6: the JSON is cut off"),
         (json.dumps({"a": PAIRS, "b": PAIRS}), "not one list of edges"),
-        ('{"source": {"0": "a"}, "target": {"0": "b"}}', "not one list of edges"),
+        ('{"ann": {"bob": 1}, "bob": {"ann": 2}}', "not one list of edges"),
         ('{"directed": true, "nodes": [{"id": 1}], "links": []}', "no edges"),
         ("[" * 100_000, "nested too deeply"),
     ],
