@@ -86,6 +86,15 @@ def test_papers_that_age_within_their_dates_are_not_rejected():
     assert envelopes[0].drawn == pytest.approx(1, abs=0.01)
 
 
+def test_a_later_period_of_papers_that_age_within_their_dates_is_not_rejected():
+    case = CASES_OF_SUITE["ageing as a power, δ = 1"]
+    networks = [case.network(case.simulate(8000, seed), 10, seed) for seed in range(6)]
+    envelopes = [pa.envelope(network, 39, since=np.unique(network.times)[2]) for network in networks]
+    assert sum(envelope.rejected for envelope in envelopes) <= 1
+    fitted, degrees = envelopes[0].fit, networks[0].degrees("in")
+    assert fitted.ageing.exact.simulate_degrees(1.0, 0, generator(0)).sum() == pytest.approx(degrees.sum(), abs=20)
+
+
 def test_choices_that_favour_the_middle_are_rejected():
     """Each node joins the three before it, so that all degrees are 6."""
     edges = [(node, node - back, node) for node in range(3, 1000) for back in (1, 2, 3)]

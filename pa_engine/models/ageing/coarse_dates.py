@@ -23,7 +23,7 @@ from pa_engine.models.linear.simulate_choices import AgeSteps, Attachment
 from pa_engine.models.linear.simulate_edges import generator
 from pa_engine.network import Network, Period
 from pa_engine.network.numbering import number_by_appearance
-from pa_engine.runtime.kernels import Floats
+from pa_engine.runtime.kernels import Floats, Longs
 from pa_engine.stats import Interval
 
 COARSE_SHARE = 0.01
@@ -55,7 +55,7 @@ def bias_of_coarse_dates(
     if not (target := min(estimate.value, 2 * estimate.model_low)) > 0:
         return None
 
-    papers, random = _papers(network, clock, period), generator(_SEED, _STREAM)
+    (papers, earlier, held), random = _papers(network, clock, period), generator(_SEED, _STREAM)
     ages, observed = maximum.exposure.ages[knots] / chosen[knots], np.log(maximum.appeal[knots])
     delta, logs = target, observed.copy()
     start = logs[0] + (logs[0] - logs[1]) * ages[0] / (ages[1] - ages[0])
@@ -74,7 +74,7 @@ def bias_of_coarse_dates(
         gaps = (gaps - np.average(gaps, weights=chosen[knots])).clip(-1, 1)
         logs, start = logs + gaps, start + _START_GAIN * float(np.clip(own - odds.mean(), -1, 1))
     bias, chance = math.log(target / delta), math.log(target / estimate.model_low) / math.sqrt(_ROUNDS[-1])
-    exact = ExactDates(papers, _steps(np.append(0, ages), np.append(start, logs), papers))
+    exact = ExactDates(papers, _steps(np.append(0, ages), np.append(start, logs), papers), earlier, held)
     return Interval.around(bias, math.hypot(chance, _UNSEEN * bias)), exact
 
 
@@ -87,11 +87,15 @@ def odds_of_own_date(network: Network, clock: Clock, period: Period) -> float:
     return math.log((len(own) - first_seen + 0.5) / (len(cited) - len(own) + 0.5))
 
 
-def _papers(network: Network, clock: Clock, period: Period) -> Papers:
+def _papers(network: Network, clock: Clock, period: Period) -> tuple[Papers, Longs, Longs]:
+    """The papers, and the citations that each had made and received before the period."""
     cited, first_citations = np.unique(network.targets[: period.stop], return_index=True)
     guessed = clock.guessed[cited]
-    references = np.bincount(
-        np.delete(network.sources[: period.stop], first_citations[guessed]), minlength=network.nodes
+    edges = np.delete(np.arange(period.stop), first_citations[guessed])
+    before = edges[edges < period.start]
+    references, earlier, held = (
+        np.bincount(ends, minlength=network.nodes)
+        for ends in (network.sources[edges], network.sources[before], network.targets[before])
     )
     given = np.bincount(cited[guessed], minlength=network.nodes)
     papers = np.flatnonzero(clock.born <= clock.now[period.stop - 1])
@@ -100,7 +104,8 @@ def _papers(network: Network, clock: Clock, period: Period) -> Papers:
     gaps = np.diff(dates, append=np.inf)
     spans = np.minimum(gaps, np.median(gaps[:-1]))[places]
     repeats = not history_of(network).no_repeats
-    return Papers(dates[places], spans, references[papers], given[papers], clock.now[period.start], repeats)
+    dated = Papers(dates[places], spans, references[papers], given[papers], clock.now[period.start], repeats)
+    return dated, earlier[papers], held[papers]
 
 
 def _steps(ages: Floats, logs: Floats, papers: Papers) -> AgeSteps:

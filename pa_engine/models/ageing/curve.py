@@ -38,7 +38,7 @@ class Ageing:
         undated_share: The share of nodes that have no date, and were cited before they cited.
         without: δ if age is ignored.
         uncorrected: δ before the bias of coarse dates was removed. None where the dates are fine.
-        exact: With `uncorrected`, and for a period that begins with the history, what the test of fit simulates.
+        exact: With `uncorrected`, what the test of fit simulates.
     """
 
     unit: Unit

@@ -46,7 +46,7 @@ def aged_of(network: Network, period: Period) -> Aged | None:
     if (coarse := bias_of_coarse_dates(network, clock, citations, maximum, ageing, choices)) is not None:
         bias, exact = coarse
         ageing = replace(ageing, half_life=ageing.half_life_spanning(exact.steps))
-        ageing = replace(ageing, uncorrected=choices.estimate(*period), exact=None if period.start else exact)
+        ageing = replace(ageing, uncorrected=choices.estimate(*period), exact=exact)
         choices = replace(choices, bias=bias.value, doubt=bias.high - bias.value)
     aged = Aged(ageing, choices)
     history.derived[Aged] = dict([*kept.items(), (period, aged)][-_KEPT_PERIODS:])

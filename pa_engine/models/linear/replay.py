@@ -41,6 +41,6 @@ def drawn_share(network: Network, period: Period) -> float | None:
     if history.entries is None:
         return None
     if (aged := aged_of(network, period)) is not None and aged.ageing.exact is not None:
-        return float(aged.ageing.exact.papers.references.sum() / period.stop)
+        return aged.ageing.exact.drawn / (period.stop - period.start)
     ends = sum(choices.per_edge for choices in history.sides.values()) * (period.stop - period.start)
     return sum(choices.count(*period) for choices in history.sides.values()) / max(ends, 1)
