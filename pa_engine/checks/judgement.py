@@ -105,10 +105,10 @@ def _miss(scores: Scores, side: Side) -> Miss:
     replayed, bent = min(paper, misfits.get("arrivals", paper)), misfits[best]
     shares = 1 - replayed / paper if "arrivals" in scores else math.nan, (replayed - bent) / paper, bent / paper
     aged = min(bent, scores["age"][side].misfit.value) if "age" in scores else bent
-    return Miss(paper, *shares, (bent - aged) / paper, scores[best][side].verdict, _passes(scores, best, side))
+    return Miss(paper, *shares, (bent - aged) / paper, scores[best][side].verdict, passes(scores, best, side))
 
 
-def _passes(scores: Scores, name: str, side: Side) -> bool:
+def passes(scores: Scores, name: str, side: Side) -> bool:
     """Whether this rung's misfit is smaller than that of every rung that misses."""
     own = scores[name][side].misfit.value
     return not any(by_side[side].misses and by_side[side].misfit.value <= own for by_side in scores.values())
@@ -120,10 +120,10 @@ def _good_for_degrees(scores: Scores) -> list[str]:
         return []
     misfits = {name: fmean(by_side[side].misfit.value for side in sides) for name, by_side in scores.items()}
     enough = min(misfits.values()) + SMALL_MISFIT
-    if all(_passes(scores, "paper", side) for side in sides):
+    if all(passes(scores, "paper", side) for side in sides):
         enough = max(enough, misfits["paper"])
     close = [name for name in scores if misfits[name] <= enough]
-    return [name for name in close if all(_passes(scores, name, side) for side in sides)] or close
+    return [name for name in close if all(passes(scores, name, side) for side in sides)] or close
 
 
 def _good_for_prediction(scores: Scores) -> list[str]:

@@ -8,7 +8,10 @@ import typer
 from pa_engine.cli.files import STANDARD
 from pa_engine.cli.options import File, Fitting, Json, Reading, Selection, StoryOption
 
-_HINTS = {"order": "If the rows are in the order in which the edges arrived, add --order file."}
+_HINTS = {
+    "order": "If the rows are in the order in which the edges arrived, add --order file. If the nodes are numbered as "
+    "they arrived, as by a graph generator, add --order nodes; if a table has their dates, --nodes FILE."
+}
 _MORE = "Add --all for the broadcasters, the change points, the snapshot and the tails, or --json for every number."
 
 

@@ -1,6 +1,7 @@
 """An outline's sections on a page, with a widget in the place of each control."""
 
 from collections.abc import Callable
+from functools import partial
 
 import streamlit as st
 
@@ -10,7 +11,7 @@ from pa_engine.analysis.stretch import pinned
 from pa_engine.dashboard import nodes
 from pa_engine.dashboard.controls import choice, chooser, mirror
 from pa_engine.dashboard.downloads import network_downloads
-from pa_engine.dashboard.elements import show, show_text
+from pa_engine.dashboard.elements import literal, show, show_text
 from pa_engine.dashboard.events import ReadAgain
 from pa_engine.dashboard.messages import show_messages, show_unread, worded
 from pa_engine.dashboard.reading import show_kind_controls, show_nodes_upload
@@ -47,18 +48,26 @@ def _nodes(_: Results) -> None:
         show_unread("nodes")
 
 
-def _order(_: Results) -> None:
+def _order(results: Results) -> None:
     rerun = current()
     if rerun.opened.files is not None:
-        event = ReadAgain(rerun.opened.key, {"order": "file"})
-        st.button("The rows are in time order", on_click=rerun.session.send, args=(event,), icon=":material/sort:")
+        orders = {"file": "The rows are in time order"}
+        labels = results.original.labels
+        if results.network.kind != "two-mode" and labels is not None and labels.dtype.kind == "i":
+            orders["nodes"] = literal(f"The {results.words.node.many} are numbered as they arrived")
+        with st.container(horizontal=True):
+            for order, label in orders.items():
+                event = ReadAgain(rerun.opened.key, {"order": order})
+                st.button(label, on_click=rerun.session.send, args=(event,), icon=":material/sort:")
+        _nodes(results)
 
 
-def _overlay(_: Results) -> None:
+def _overlay(_: Results, *, law: bool = True) -> None:
     styles = {"binned": "Binned", "raw": "Raw", "tail": "Tail"}
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         choice(st.segmented_control, "overlay", "Degree chart", styles, required=True, label_visibility="collapsed")
-        choice(st.toggle, "limit_law", "Limit law")
+        if law:
+            choice(st.toggle, "limit_law", "Limit law")
 
 
 def _window(results: Results) -> None:
@@ -109,6 +118,7 @@ _CONTROLS: dict[str, Callable[[Results], object]] = {
     "nodes": _nodes,
     "order": _order,
     "overlay": _overlay,
+    "overlay_without_law": partial(_overlay, law=False),
     "rule": _rule,
     "see models": lambda _: st.page_link(
         "pages/models.py", label="See why it misses, and what fits better", icon=":material/arrow_forward:"

@@ -4,7 +4,10 @@ from pa_engine.analysis.vocabulary import Vocabulary
 from pa_engine.models.ageing.curve import Ageing
 from pa_engine.models.fit import Fit
 from pa_engine.outline.blocks import Finding
+from pa_engine.outline.glossary import capital
 from pa_engine.outline.numbers import duration, with_interval
+
+_FINEST = 1 / 8  # of the step from the peak to the curve's next age. A shorter half-life is mere interpolation.
 
 
 def fading(fit: Fit, ageing: Ageing, words: Vocabulary) -> Finding:
@@ -18,14 +21,25 @@ def fading(fit: Fit, ageing: Ageing, words: Vocabulary) -> Finding:
     if not ageing.half_life.known:
         text = f"At the ages that the data shows, {node.a}'s appeal does not clearly fall to half of its peak."
         return Finding(question, "No half-life", text + delta)
+    if most := too_fast(ageing, words):
+        text = f"{capital(node.a)}'s appeal is all but gone {most} after its peak, the least that the data can resolve."
+        return Finding(question, f"Half-life: under {most}", text + delta)
     value, low, high = (age(length, ageing, words) for length in vars(ageing.half_life).values())
     limits = (
         f" ({low.removesuffix(' ' + high.partition(' ')[2])} to {high})"
         if low != high and ageing.half_life.low >= 0
         else ""
     )
-    text = f"Among {node.many} with as many {words.edge.many}, appeal falls from its peak to half in {value}{limits}."
+    among = f"Among {node.many} with equally many {words.edge.many}"
+    text = f"{among}, appeal falls from its peak to half in {value}{limits}."
     return Finding(question, f"Half-life: {value}", text + delta)
+
+
+def too_fast(ageing: Ageing, words: Vocabulary) -> str:
+    """The curve's first step after its peak, if a known half-life is too short for that step to resolve. Else empty."""
+    ages, peak = ageing.curve["age"].to_numpy(), int((ageing.curve["appeal"] == 1).argmax())
+    step = ages[peak + 1] - ages[peak]
+    return age(step, ageing, words) if ageing.half_life.value < _FINEST * step else ""
 
 
 def units(ageing: Ageing, words: Vocabulary) -> str:

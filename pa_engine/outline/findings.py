@@ -7,6 +7,7 @@ from pa_engine.outline.blocks import Finding
 from pa_engine.outline.distortion import QUESTION, distortion
 from pa_engine.outline.history import spike_story, stability
 from pa_engine.outline.numbers import percent
+from pa_engine.outline.popularity import no_claim
 from pa_engine.outline.scope import called, is_period, scope
 from pa_engine.words import listed
 
@@ -18,7 +19,7 @@ def findings(results: Results) -> list[Finding]:
         found.append(distortion(results))
     elif spike := spike_story(results):
         found.append(Finding(QUESTION, "There is a spike", spike))
-    if (ageing := subject.fit().ageing) is not None:
+    if (ageing := subject.fit().ageing) is not None and not no_claim(subject, "in"):
         found.append(fading(subject.fit(), ageing, results.words))
     return [*found, stability(subject)]
 

@@ -12,7 +12,7 @@ from pa_engine.outline.blocks import Finding
 from pa_engine.outline.glossary import SYMBOLS, capital
 from pa_engine.outline.numbers import during, number, percent, when, with_interval
 from pa_engine.outline.popularity import no_claim
-from pa_engine.outline.scope import called, no_order, where
+from pa_engine.outline.scope import called, is_period, no_order, where
 from pa_engine.words import counted, listed, named
 
 
@@ -33,7 +33,9 @@ def stability(part: NetworkResults) -> Finding:
     varies = f"{varying} {'vary' if ' ' in varying else 'varies'} more than the model allows"
     if not part.changes:
         if varying:
-            text = f"In {where(part)}, {varies}: in bursts, or in changes too short to date."
+            # That is known only of whole stretches between change points, which can reach beyond a period.
+            opening = "In or around" if is_period(part) else "In"
+            text = f"{opening} {where(part)}, {varies}: in bursts, or in changes too short to date."
             return Finding(question, "It varies, with no one date", text)
         text = f"In {where(part)}, no change in the lean toward {_toward(words, sides)} stands out from chance."
         return Finding(question, "No lasting change found", text)

@@ -258,7 +258,12 @@ def _test(results: Results) -> list[str]:
         f"level{' for each' * (len(subject.sides) > 1)}. As the "
         "parameters were fitted, its p-values are approximate."
     ]
-    if tested.drawn is not None:
+    if tested.fit.ageing is not None and tested.fit.ageing.exact is not None:
+        said.append(
+            f"The simulations kept each {results.words.node}'s date and number of references, gave it a random exact "
+            f"date within that period, and drew {percent(tested.drawn or 0)} of the {results.words.edge.many}."
+        )
+    elif tested.drawn is not None:
         said.append(
             "The simulations replayed the observed arrivals and moments, and drew only the scored choices, "
             f"{percent(tested.drawn)} of the ends."

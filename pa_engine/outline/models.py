@@ -6,7 +6,7 @@ import pandas as pd
 
 from pa_engine.analysis.vocabulary import Vocabulary
 from pa_engine.checks import Envelope
-from pa_engine.checks.judgement import Miss
+from pa_engine.checks.judgement import Miss, passes
 from pa_engine.checks.model_comparison import ModelComparison
 from pa_engine.models.ladder.fitting import FEWEST_CHOICES, FEWEST_NODES, Ladder
 from pa_engine.models.ladder.transitions import TRAINING_SHARE
@@ -140,9 +140,9 @@ def envelope_title(comparison: ModelComparison, name: str, words: Vocabulary, si
     title += f": misfit {rounded(score.misfit)[0]}"
     if math.isnan(score.chance):
         return title
-    if score.verdict == "unclear":
+    if (judged := _judged(comparison, name, side)) == _VERDICTS["unclear"]:
         return f"{title}, but its own runs differ by up to {number(score.chance, 2)}, so no verdict"
-    return f"{title}, {_VERDICTS[score.verdict]}"
+    return f"{title}, {judged}"
 
 
 def scores_table(comparison: ModelComparison, words: Vocabulary) -> pd.DataFrame:
@@ -152,12 +152,21 @@ def scores_table(comparison: ModelComparison, words: Vocabulary) -> pd.DataFrame
         row = {"Model": rung_name(name)}
         whose = {side: f", {words[side].role.many}" * (len(scores) > 1) for side in scores}
         for side, score in scores.items() if comparison.runs else ():
-            judged = () if math.isnan(score.chance) else (f"by chance {score.chance:.3f}", _VERDICTS[score.verdict])
-            row[f"Misfit{whose[side]}"] = _cell(score.misfit, *judged)
+            judged = not math.isnan(score.chance)
+            small_print = (f"by chance {score.chance:.3f}", _judged(comparison, name, side)) if judged else ()
+            row[f"Misfit{whose[side]}"] = _cell(score.misfit, *small_print)
         for side, score in scores.items():
             row[f"Gain{whose[side]}"] = _cell(score.gain)
         rows.append(row)
     return pd.DataFrame(rows)
+
+
+def _judged(comparison: ModelComparison, name: str, side: Side) -> str:
+    """A rung's verdict in words. One whose runs vary wildly must not read better than a nearer one that misses."""
+    verdict = comparison.scores[name][side].verdict
+    if verdict == "unclear" and not passes(comparison.scores, name, side):
+        return "no better than a miss"
+    return _VERDICTS[verdict]
 
 
 def _miss(miss: Miss, model: str, degrees: str) -> str:

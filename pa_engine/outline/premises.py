@@ -58,10 +58,12 @@ def cautions(results: Results) -> list[str]:
 
 def snapshot_caveat(words: Vocabulary) -> str:
     """What a fit to the final degrees assumes."""
+    ageless = f" It also assumes that {words.node.many} do not age: where they do, its δ is far too high."
     return (
         f"A snapshot's δ is the value that reproduces the final degrees. It assumes that {words.node.many} arrived at "
         "a steady rate and one at a time, and cannot tell when they did not, so it says nothing on how the network "
-        "grew. Its intervals come from simulations, and hold only if the model does."
+        f"grew.{ageless * (words.kind == 'citation')} Its intervals come from simulations, and hold only if the model "
+        "does."
     )
 
 
@@ -71,6 +73,8 @@ def _dates(results: Results) -> list[str]:
         return []
     nodes, edges, forward = reading.undated_nodes, reading.undated_edges or 0, reading.forward_citations
     said = [f"Every {node} has a date."] if not nodes else []
+    if reading.options.order == "nodes":
+        said = [f"The {node.many} are taken to have arrived in the order of their numbers."]
     if nodes:
         lost = f"{edge.count(edges)} had none and {'was' if edges == 1 else 'were'} left out"
         said.append(

@@ -14,7 +14,11 @@ from pa_engine.render.gathering import written
 from pa_engine.render.markup import CSS, block_html
 from pa_engine.render.terminal import outline_text
 
-_HINTS = {"order": 'If the rows are in the order in which the edges arrived, read them with order="file".'}
+_HINTS = {
+    "order": 'If the rows are in the order in which the edges arrived, read them with order="file". If the nodes are '
+    'numbered as they arrived, as by a graph generator, use order="nodes". '
+    "A table of their dates goes in nodes=."
+}
 _LAYOUT = ".pa-result { display: grid; gap: 0.8rem; max-width: 62rem; } .pa-result h1.pa-title { font-size: 1.4rem; }"
 
 

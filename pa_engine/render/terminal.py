@@ -84,10 +84,12 @@ def _table(texts: pd.DataFrame, numeric: bool, *, narrow: bool) -> rich.table.Ta
     for place, name in enumerate(texts.columns):
         right = place and numeric and not narrow
         table.add_column(rich.text.Text(printable(str(name))), justify="right" if right else "left", overflow="fold")
-    small_print = " ({})" if narrow else "\n{}"
     for row in texts.itertuples(index=False):
-        cells = (printable(str(cell)).partition("\n") for cell in row)
-        table.add_row(
-            *(rich.text.Text.assemble(first, (rest and small_print.format(rest), "dim")) for first, _, rest in cells)
-        )
+        table.add_row(*(_cell(printable(str(cell)), narrow=narrow) for cell in row))
     return table
+
+
+def _cell(text: str, *, narrow: bool) -> rich.text.Text:
+    first, *lines = text.split("\n")
+    small_print = f" ({'; '.join(lines)})" if narrow else "\n" + "\n".join(lines)
+    return rich.text.Text.assemble(first, (small_print * any(lines), "dim"))

@@ -7,9 +7,10 @@ import pytest
 import pa_engine as pa
 from pa_engine.analysis.datasets import Dataset
 from pa_engine.dashboard.rerun import Rerun
+from pa_engine.dashboard.visit import Upload
 from pa_engine.io.catalogue import entries
 from pa_engine.runtime.resources import APP_FOLDER
-from tests.dashboard.visits import arrive, choose, drawn, everything_on, showing
+from tests.dashboard.visits import arrive, bring, choose, drawn, everything_on, settled, showing
 from tests.networks import awkward_networks
 
 AWKWARD = awkward_networks()
@@ -55,3 +56,23 @@ def test_another_kind_has_no_control_of_broadcasts(example):
 def test_a_users_nouns_stay_text_in_labels():
     labels = [box.label for box in drawn(arrive(runs=0, words="![a](b),x"), "broadcasts").multiselect]
     assert labels[0] == r"Keep these \!\[a\]\(b\)s"
+
+
+def test_a_limit_law_is_offered_only_where_there_is_one():
+    session = arrive(data="example:citations", runs=0)
+    offered = ["Limit law" in [each.label for each in drawn(session, page).toggle] for page in ("overview", "snapshot")]
+    assert offered == [False, True]
+
+
+@pytest.mark.parametrize("prefix", ["", "n"])
+def test_numbered_nodes_can_give_the_order_in_one_click(prefix):
+    edges = pa.simulate(pa.UndirectedParameters(), 300, seed=0).to_frame()
+    rows = "".join(f"{prefix}{a},{prefix}{b}\n" for a, b in zip(edges["source"], edges["target"], strict=True))
+    bring(session := arrive(runs=0), Upload("graph.csv", f"sender,recipient\n{rows}".encode()))
+    app = drawn(session, "overview")
+    assert any("second file" in box.label for box in app.get("file_uploader"))
+    buttons = [button for button in app.button if "numbered as they arrived" in button.label]
+    assert len(buttons) == (not prefix)
+    for button in buttons:
+        button.click().run()
+        assert settled(session).visit.shelf[-1].dataset.network.order == "time"

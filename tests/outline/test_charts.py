@@ -98,3 +98,9 @@ def test_charts_are_built_without_a_renderer():
     modules = ", ".join(f"pa_engine.outline.charts.{name}" for name in ("broadcasts", "models", "tails"))
     script = f"import sys, {modules}; sys.exit(bool({{'plotly', 'matplotlib'}} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
+
+
+def test_the_envelope_begins_at_the_least_degree_that_a_node_can_have():
+    analysis = pa.analyze(pa.simulate(pa.UndirectedParameters(edges_per_node=3), 900, seed=0), runs=5)
+    (envelope,) = marks(overlay(Results.of(analysis, ["test"]).full, "all", None, "binned"), Band)
+    assert np.nanmin(envelope.x) == 3

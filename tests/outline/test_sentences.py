@@ -19,6 +19,7 @@ from pa_engine.outline.findings import findings
 from pa_engine.outline.history import course_title
 from pa_engine.outline.methods import methods
 from pa_engine.outline.popularity import answer
+from pa_engine.outline.premises import snapshot_caveat
 from pa_engine.outline.sections import ladder
 from pa_engine.render.gathering import written
 from tests.charts import marks
@@ -98,7 +99,8 @@ def test_a_larger_misfit_never_reads_as_the_fit(greek):
     (table,) = (block.cells for block in blocks if hasattr(block, "cells"))
     for column in table.filter(like="Misfit"):
         verdicts = {float(cell.split("\n")[0]): cell.split("\n")[-1] for cell in table[column]}
-        assert "a miss" in verdicts.values()
+        nearest_miss = min(misfit for misfit, verdict in verdicts.items() if verdict == "a miss")
+        assert all(verdict.endswith("a miss") for misfit, verdict in verdicts.items() if misfit > nearest_miss)
         assert all((verdict == "close") == (misfit <= 0.02) for misfit, verdict in verdicts.items() if misfit != 0.02)
     assert "no clear miss" not in " ".join(texts_in(blocks))
 
@@ -203,3 +205,35 @@ def test_a_half_life_is_in_years_where_the_times_are():
     edges["time"] = 1900 + edges["time"] // 5
     card = findings(Results.of(analysis_of(pa.read(edges, kind="citation"))))[1]
     assert re.search(r"half in [\d.]+ years \([\d.]+ to [\d.]+ years\)", card.text)
+
+
+def test_a_half_life_is_no_finer_than_the_dates():
+    analysis = analysis_of(pa.read([(paper, paper - 1, paper) for paper in range(1, 40)], kind="citation"))
+    assert findings(Results.of(analysis))[1].headline.startswith("Half-life: under 1")
+    assert "halves in under 1" in analysis.charts["ageing"].layout.title.text
+
+
+def test_two_papers_get_no_claim_on_ageing():
+    cards = findings(Results.of(analysis_of(pa.read([(0, 1, time) for time in range(40)], kind="citation"))))
+    assert "δ" not in " ".join(card.text for card in cards)
+
+
+def test_what_varies_in_a_long_stretch_is_not_pinned_on_a_period_within_it(greek):
+    card = findings(Results.of(greek.varied(since="2015-03", until="2015-04")))[-1]
+    assert card.text.startswith("In or around this period")
+
+
+def test_numbers_that_stand_for_dates_are_not_called_dates():
+    edges = pa.simulate(pa.UndirectedParameters(), 300, seed=0).to_frame()[["source", "target"]]
+    assert 'order="nodes"' in str(analysis_of(pa.read(edges, kind="undirected")))
+    said = texts_in(written(analysis_of(pa.read(edges, kind="undirected", order="nodes")), ANSWER[:1]))
+    assert "arrived in the order of their numbers" in " ".join(said)
+
+
+def test_ageing_is_named_where_it_changes_the_method():
+    edges = pa.simulate(pa.CitationParameters(half_life=100), 4000, seed=0).to_frame()
+    edges["time"] //= 80
+    results = Results.of(analysis_of(pa.read(edges, kind="citation"), runs=39), ["test"])
+    assert "random exact date" in methods(results)
+    assert "replayed" not in methods(results)
+    assert "do not age" in snapshot_caveat(results.words)

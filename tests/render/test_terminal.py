@@ -5,7 +5,7 @@ import pytest
 from rich.console import Console
 
 from pa_engine.outline.blocks import Table
-from pa_engine.render.terminal import print_outline
+from pa_engine.render.terminal import outline_text, print_outline
 
 
 @pytest.mark.parametrize(("width", "parts"), [(60, 2), (80, 2), (100, 1), (120, 1)])
@@ -18,3 +18,8 @@ def test_a_wide_table_comes_in_parts_and_breaks_no_figure(width, parts):
     assert [word for word in words if word in figures] == figures
     assert words.count("0.00035") == 8
     assert words.count("Check") == parts
+
+
+def test_a_narrow_table_keeps_all_of_a_cells_small_print_on_its_line():
+    table = Table("Scores", pd.DataFrame({"Model": ["free"], "Misfit": ["0.02\n0.01 to 0.03\nclose"]}))
+    assert "0.02 (0.01 to 0.03; close)" in outline_text([table])

@@ -4,7 +4,7 @@ import numpy as np
 
 from pa_engine.analysis.vocabulary import Vocabulary
 from pa_engine.models.ageing.curve import Ageing
-from pa_engine.outline.ageing import age, units
+from pa_engine.outline.ageing import age, too_fast, units
 from pa_engine.outline.charts.palette import IN, SIMULATION
 from pa_engine.outline.charts.spec import Axis, Chart, Line, Mark, Panel, band
 from pa_engine.outline.numbers import percent, percent_range
@@ -32,9 +32,11 @@ def ageing_chart(ageing: Ageing, words: Vocabulary) -> Chart:
     if ageing.guessed:
         title = f"Appeal by the time since {words.node.a} was first seen, which may not be its age"
     elif half_life.known:
-        title = f"The appeal of {words.node.a} halves in {age(half_life.value, ageing, words)}"
+        time = f"under {most}" if (most := too_fast(ageing, words)) else age(half_life.value, ageing, words)
+        title = f"The appeal of {words.node.a} halves in {time}"
     else:
         title = f"The appeal of {words.node.a} does not clearly halve with age"
-    guide = f"It compares {words.node.many} with as many {words.edge.many}, with 95% intervals. Flat means no ageing."
+    alike = f"{words.node.many} with equally many {words.edge.many}"
+    guide = f"It compares {alike}, with 95% intervals. Flat means no ageing."
     panel = Panel(Axis(f"Age, in {unit}", from_zero=True), Axis("Appeal, of its peak", (0, top), percent=True), marks)
     return Chart("ageing", title, guide, curve, [panel])

@@ -122,8 +122,9 @@ def _law_shares(law: LimitLaw, side: Side, table: pd.DataFrame, style: Overlay) 
 
 def _envelope(table: pd.DataFrame, floor: float, runs: int) -> list[Mark]:
     """The simulations' band and median. Degree 0 gets a short piece of each, apart from the rest."""
+    table = table[(table["high"] > 0).cummax()]  # no node has a degree below that with which all of them arrive
     x, shares = table["degree"].to_numpy(), table[_SIMULATED].to_numpy()
-    if x[0] == 0:
+    if 0 in x[:1]:
         x = np.concatenate([ZERO_DASH, [np.nan], x[1:]])
         shares = np.vstack([shares[0], shares[0], np.full(3, np.nan), shares[1:]])
     low, median, high = np.maximum(shares, floor / 10).T

@@ -49,7 +49,7 @@ def _overlays(results: Results, estimator: Estimator | None) -> Iterator[Block]:
     if part.is_empty:
         yield Text([no_edges(part)], "note")
         return
-    yield Control("overlay")
+    yield Control("overlay" if any(part.law(side, estimator) for side in part.sides) else "overlay_without_law")
     charts = (overlay(part, side, estimator, view.overlay, limit_law=view.limit_law) for side in part.sides)
     yield Row([chart.of_origin(Origin.of(results, part, estimator)) for chart in charts])
     if (tested := part.envelope(estimator)) is None:

@@ -48,7 +48,7 @@ def close_up(results: Results) -> Iterator[Block]:
         yield Control("model")
         if comparison.runs:
             name = model_on_show(comparison, view)
-            yield Control("overlay")
+            yield Control("overlay" if comparison.ladder.parameters else "overlay_without_law")
             yield Row(charts.envelope_charts(comparison, name, results.words, view.overlay, limit_law=view.limit_law))
         yield Control("synthetic")
 
