@@ -5,6 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from pa_engine.models.ladder.fitting import LADDER_BYTES_PER_EDGE, Ladder, fit_ladder, fit_lean
+from pa_engine.models.nodes.fitness import fit_fitness
+from pa_engine.models.nodes.forecast import forecast
+from pa_engine.models.nodes.path import Pace
 from pa_engine.runtime.workers import WORKERS
 
 
@@ -30,6 +33,9 @@ _OWN: dict[Callable[..., Any], Need] = {
     fit_ladder: Need(LADDER_BYTES_PER_EDGE),
     fit_lean: Need(100),
     Ladder.simulate: Need(100),
+    fit_fitness: Need(220),
+    forecast: Need(180),
+    Pace.of: Need(150),
 }
 
 
