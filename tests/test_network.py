@@ -3,8 +3,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import pa_engine as pa
 from pa_engine.errors import InputError
 from pa_engine.io.reading import NeedsChoice
+from pa_engine.models.history import history_of
 from pa_engine.network import Network
 from tests.io.samples import CLEAN, DATES, PAIRS, SHUFFLE, assert_clean, pairs, parse
 
@@ -130,3 +132,16 @@ def test_shuffled_ties_can_be_put_back_in_the_files_order():
     network = parse(content)
     assert network.ties == "shuffled"
     assert pairs(network.with_ties_ordered(network.rows)) == pairs(parse(content, ties="kept"))
+
+
+@pytest.mark.parametrize("kind", ["directed", "citation", "undirected", "two-mode"])
+@pytest.mark.parametrize("edges_per_time", [1, 50])
+def test_nbytes_covers_the_history(kind, edges_per_time):
+    edges = pa.simulate(pa.UndirectedParameters(), 900, seed=0).to_frame()
+    network = pa.read(edges.assign(time=np.arange(900) // edges_per_time)[["source", "target", "time"]], kind=kind)
+    history = history_of(network)
+    arrays = [network.sources, network.targets, network.labels, network.times, history.scenarios, history.nodes]
+    arrays += [history.entries, *history.members.values()]
+    arrays += [array for side in history.sides.values() for array in (side.degrees, side.pools, side.order)]
+    held = sum({id(array): array.nbytes for array in arrays if array is not None}.values())
+    assert held <= network.nbytes < 2 * held

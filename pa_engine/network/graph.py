@@ -165,9 +165,12 @@ class Network(Displayed):
 
     @property
     def nbytes(self) -> int:
-        """The memory of its arrays, plus the 13 bytes an edge that a fit keeps for as long as the network lives."""
+        """The memory of its arrays, plus that of the history which a fit keeps for as long as the network lives."""
+        edge_by_edge = self.kind == "directed" and not self.by_moments and self.births is None
+        # By moments, each end also has its m and its place in the moment, and each node its entry into a pool.
+        history = 13 * self.edges if edge_by_edge else 37 * self.edges + 12 * self.nodes
         parts = (self.sources, self.targets, self.labels, self.times, self.rows, self.births)
-        return 13 * self.edges + sum(int(part.nbytes) for part in parts if part is not None)
+        return history + sum(int(part.nbytes) for part in parts if part is not None)
 
     @property
     def dated(self) -> bool:
