@@ -42,6 +42,8 @@ def find_ends(given: list[Column | None], free: list[Column], table: Table, atte
     else:
         _refuse_matrix(table, free, attempt)
         pairs = list(combinations(rest, 2))
+        if pairs and headings.chooses(rest[1].name, rest[0].name) and not headings.chooses(rest[0].name, rest[1].name):
+            pairs[0] = rest[1], rest[0]
         doubt = _doubt_unnamed(pairs) if pairs else ""
     if not pairs:
         raise attempt.error("has no two columns of nodes. Name them with `source` and `target`.")

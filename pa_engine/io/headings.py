@@ -64,7 +64,12 @@ def is_generic(name: str) -> bool:
 def is_plain_pair(first: str, second: str) -> bool:
     """Whether two names leave the direction to their order, as V1 and V2 do, or name two types, as user and film do."""
     stems = {key(re.sub(r"(\d+|[A-Z]|(?<![^\W\d_])[a-z])$", "", name)) for name in (first, second)}
-    return (len(stems) == 1 and key(first) < key(second)) or bool(_THING.match(key(second)) and is_generic(first))
+    return (len(stems) == 1 and key(first) < key(second)) or chooses(first, second)
+
+
+def chooses(first: str, second: str) -> bool:
+    """Whether the first names people and the second things, as user and film do."""
+    return bool(_THING.match(key(second)) and is_generic(first))
 
 
 def named_ends(header: Sequence[str]) -> tuple[list[int], list[int]]:

@@ -236,6 +236,7 @@ def _text_header(rows: list[Row], start: int, attempt: ReadAttempt) -> tuple[int
     last = apart[-1] if apart[-1] - start == len(apart) - 1 < len(rows) / 10 else start  # the others are titles
     first, second = [*rows[last].cells, ""][:2]
     generic = headings.is_generic(first) and {headings.is_generic(row.cells[0]) for row in rows[last + 1 :]} == {False}
+    generic = generic or headings.chooses(second, first)
     known = headings.SOURCES | headings.TARGETS | headings.TIMES | headings.WEIGHTS | headings.PERIODS
     if attempt.options.header or generic or any(len(c) > 3 and headings.key(c) in known for c in rows[last].cells):
         return last + 1, rows[last]

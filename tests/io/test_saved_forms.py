@@ -35,6 +35,7 @@ CLEAN = {
     "pages": "\n".join(json.dumps({"page": page, "data": RECORDS[page : page + 35]}) for page in (0, 35)),
     "objects in a list": json.dumps([{"from": s, "to": [{"name": t}], "date": time} for s, t, time in TIMED]),
     "a rule from sqlcmd": "sender,recipient\n------,---------\n" + lines(SHORT) + "\n(70 rows affected)\n",
+    "things before people": "item,user\n" + lines(SHORT, form="{1},{0}"),
     "French": "Destinataire;Expéditeur\n" + lines(SHORT, form="{1};{0}"),
     "Chinese": "收件人,发件人\n" + lines(SHORT, form="{1},{0}"),
 }

@@ -99,7 +99,7 @@ def _scale(axes: Axes, letter: Literal["x", "y"], axis: Axis, style: Style, room
         axes.set(**{f"{letter}lim": _numbers(axis.limits) if axis.limits else (0, None)})
     if axis.ticks is not None:
         drawn.set_ticks(list(axis.ticks), [label(text) for text in axis.ticks.values()])
-    elif axis.scale == "date" and _near_calendars_end(years := 1970 + drawn.get_view_interval() / _YEAR):
+    elif axis.scale == "date" and _near_calendars_end(years := 1970 + np.array(drawn.get_view_interval()) / _YEAR):
         whole = [year for year in ticker.MaxNLocator(room, integer=True).tick_values(*years) if 0 < year < 10_000]
         shown = [year for year in whole if years[0] <= year <= years[1]]
         drawn.set_ticks([(year - 1970) * _YEAR for year in shown], [f"{year:.0f}" for year in shown])
