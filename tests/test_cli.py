@@ -114,7 +114,8 @@ def test_options_override_a_settings_file(run, tmp_path):
 )
 def test_bad_input_exits_with_2_and_one_message(run, arguments, message):
     status, out, err = run(*arguments)
-    assert (status, out, len(err.splitlines())) == (2, "", 1)
+    said = [line for line in err.splitlines() if not line.startswith("  ")]  # a question's answers are indented
+    assert (status, out, len(said)) == (2, "", 1)
     assert message in err
 
 
