@@ -5,15 +5,23 @@ import streamlit as st
 from pa_engine.dashboard import server
 from pa_engine.runtime.resources import DATA_FOLDER
 
-PAGES = {
-    "overview": ("Overview", "dashboard"),
-    "broadcasts": ("Broadcasts", "campaign"),
-    "over_time": ("Over time", "timeline"),
-    "snapshot": ("Snapshot", "photo_camera"),
-    "models": ("Models", "stairs"),
-    "learn": ("Learn", "school"),
-    "data": ("Data", "table"),
+# A newcomer sees the answer, their data and the lessons. Each further question has a page in one menu.
+MENUS = {
+    "": {
+        "overview": ("Overview", "dashboard"),
+        "data": ("Data", "table"),
+        "learn": ("Learn", "school"),
+    },
+    "Look closer": {
+        "over_time": ("Over time", "timeline"),
+        "nodes": ("Nodes", "person_search"),
+        "broadcasts": ("Broadcasts", "campaign"),
+        "models": ("Models", "stairs"),
+        "snapshot": ("Snapshot", "photo_camera"),
+        "side_by_side": ("Side by side", "compare_arrows"),
+    },
 }
+PAGES = {name: page for pages in MENUS.values() for name, page in pages.items()}
 
 
 @server.declining()
@@ -37,7 +45,7 @@ def main() -> None:
         )
         for name, (title, icon) in PAGES.items()
     }
-    page = st.navigation(list(pages.values()), position="top")
+    page = st.navigation({menu: [pages[name] for name in names] for menu, names in MENUS.items()}, position="top")
     name = page.url_path or next(iter(PAGES))
     if not has_page(rerun, name):
         st.switch_page(next(iter(pages.values())))

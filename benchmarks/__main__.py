@@ -8,7 +8,7 @@ from importlib import import_module
 
 from benchmarks.timing import misses
 
-NAMES = ("engine", "kinds", "reading", "ladder", "browser", "features", "scale", "needs", "load")
+NAMES = ("engine", "kinds", "reading", "ladder", "nodes", "browser", "features", "scale", "needs", "load")
 
 if unknown := set(sys.argv[1:]) - set(NAMES):
     sys.exit(f"There is no benchmark {unknown.pop()}. Choose from {', '.join(NAMES)}.")

@@ -74,7 +74,7 @@ def _in_the_browser(browser, path):
         for title in PAGES:
             yield f"browser: {title}", seconds(partial(visitor.go, title))
         start = time.perf_counter()
-        visitor.page.get_by_test_id("stTopNavLink").filter(has_text="Models").click()
+        visitor.link("Models").click()
         visitor.page.wait_for_selector("[class*=st-key-attachment] .main-svg")
         yield "browser: Models, to its curves", time.perf_counter() - start
         visitor.context.close()

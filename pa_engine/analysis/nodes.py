@@ -12,6 +12,7 @@ from pa_engine.errors import InputError
 from pa_engine.models.nodes.path import NodePath
 from pa_engine.models.nodes.search import find_node, find_side, side_of_node
 from pa_engine.network import Network, Side
+from pa_engine.runtime.room import NoRoom
 from pa_engine.words import named
 
 _Result = TypeVar("_Result")
@@ -26,6 +27,8 @@ def or_reason(compute: Callable[[], _Result]) -> _Result | str:
     """A result, or why the data does not allow it."""
     try:
         return compute()
+    except NoRoom:  # that is about the server, and must not be kept in a report
+        raise
     except InputError as error:
         return str(error)
 

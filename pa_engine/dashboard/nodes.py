@@ -62,7 +62,7 @@ def _sortable(results: Results, result: Fitness | Forecast, name: str, headings:
     largest = pd.Series(nodes[size].to_numpy()).nlargest(_ROWS).index
     shown = nodes.iloc[np.union1d(np.arange(min(_ROWS, len(nodes))), largest)]
     columns = {
-        column: st.column_config.NumberColumn(heading, format=_FORMATS[kind])
+        column: st.column_config.NumberColumn(heading, format="%.1f" if column == "expected" else _FORMATS[kind])
         if (kind := shown[column].dtype.kind) in _FORMATS
         else heading
         for column, heading in headings.items()

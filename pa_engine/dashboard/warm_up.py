@@ -7,6 +7,7 @@ import io
 from collections.abc import Iterator
 
 from pa_engine.analysis.analysis import Analysis
+from pa_engine.analysis.configuration import View
 from pa_engine.analysis.datasets import public_titles
 from pa_engine.analysis.examples import example
 from pa_engine.analysis.results import Results
@@ -41,6 +42,9 @@ def precompile() -> None:
     years = "".join(f"{edge % 7} {edge % 11} {2000 + edge % 3}\n" for edge in range(99))
     read(io.StringIO(f"source target time\n{years}"))
     Analysis.of(simulate(few_newcomers, 5000, seed=0), Settings()).full.compared_models(1)
+    for network in (talk, example("ratings")):
+        view = View(node=network.names(network.targets[:1])[0])
+        Results.of(Analysis.of(network, Settings(runs=0)), ["fitness", "forecast", "node"], view)
 
 
 if __name__ == "__main__":

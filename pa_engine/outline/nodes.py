@@ -134,7 +134,8 @@ def forecast_verdict(forecast: Forecast, words: Vocabulary, network: str) -> lis
     held = forecast.backtest["held"][forecast.method]
     ranges = f"There the {percent(RANGE)} ranges held {percent(held)} of the leaders' counts"
     ranges += ", so they may be too narrow." if held < RANGE - 0.1 else "."
-    return [leads, f"Tried on {past}, a regression on recent and total counts and age {outcome}. {ranges}"]
+    tried = f"Tried on {past}, a regression on each {said.node}'s counts and age {outcome}."
+    return [leads, f"{tried} {ranges}"]
 
 
 def backtest_table(forecast: Forecast) -> pd.DataFrame:
@@ -196,7 +197,7 @@ def path_verdict(followed: NodePath, words: Vocabulary) -> str:
     start, end = (when(time, followed.order) for time in followed.path["time"].to_numpy()[[0, -1]])
     course = "stayed at" if first["degree"] == last["degree"] else f"went from {first['degree']:,} to"
     limits = " to ".join(dict.fromkeys([f"{last['low']:,}", f"{last['high']:,}"]))
-    model = f"The linear model{', with ageing,' * followed.aged} gives {said.node.a} with the same start {limits}"
+    model = f"For {said.node.a} with the same start, the linear model{' with ageing' * followed.aged} gives {limits}"
     chance = (path_place(followed) != "inside") * (
         f" By chance alone, up to one {said.node} in 20 ends outside, so that is not enough to stand out."
     )

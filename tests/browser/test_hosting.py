@@ -99,14 +99,14 @@ def test_the_keyboard_reaches_every_page_and_control(visit, hosted):
     visitor = visit(hosted).open()
     for title in PAGES:
         with visitor.rerunning() as page:
-            page.get_by_test_id("stTopNavLink").filter(has_text=title).press("Enter")
+            visitor.link(title).press("Enter")
         # The arrow keys move within a group of radio buttons, so Tab stops at only one of them.
         passed = "[disabled], [tabindex='-1'], [type=radio], [role=radio]"
         controls = f"[data-testid=stMain] :is(input, button, a[href]):not({passed})"
         total = page.locator(f"{controls} >> visible=true").evaluate_all(
             "all => all.map(c => c.dataset.unvisited = 1).length"
         )
-        page.get_by_test_id("stTopNavLink").last.focus()
+        page.get_by_test_id("stTopNavSection").focus()
         for _ in range(2 * total + 30):
             page.keyboard.press("Tab")
             page.evaluate("delete document.activeElement.dataset.unvisited")

@@ -43,7 +43,7 @@ class Walker:
     def change_page(self):
         here = self.page.locator("h1").inner_text()
         title = self.random.choice([title for title in PAGES if title != here and (here in PAGES or title != PAGES[0])])
-        return self.page.get_by_test_id("stTopNavLink").filter(has_text=title).count() and self.visitor.go(title)
+        return title in self.visitor.pages and self.visitor.go(title)
 
     def slide(self):
         label, keys = self.random.choice(

@@ -215,7 +215,7 @@ def test_the_kind_is_asked_in_one_click_and_decides_the_pages(visit, local):
     assert visitor.press("Two-mode").network == "a.csv"
     assert urlsplit(visitor.page.url).path == "/"
     assert "Broadcast" not in visitor.page.get_by_test_id("stSidebar").inner_text()
-    assert visitor.page.get_by_test_id("stTopNavLink").filter(has_text="Broadcasts").count() == 0
+    assert {"Broadcasts", "Nodes"} & set(visitor.pages) == {"Nodes"}
 
     years = pd.DataFrame(
         {"paper": (papers := range(edges["source"].max() + 1)), "year": [1900 + n // 5 for n in papers]}

@@ -1,5 +1,7 @@
 """Single nodes: chosen against expected, the forecast's leaders, and one node's degree over time."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
@@ -20,6 +22,7 @@ from pa_engine.words import named, quoted
 _MOST_MARKED, _LEADERS, _LONGEST_TICK = 150, 12, 18
 _CELLS = 45  # along each axis; one ordinary node is drawn for each cell that has any
 _LEAST_EXPECTED = 0.1
+_DWARFS = 8  # a leader this far ahead of the last one drawn gets a log scale
 
 
 def fitness_chart(fitness: Fitness, words: Vocabulary) -> Chart:
@@ -74,13 +77,20 @@ def forecast_chart(forecast: Forecast, words: Vocabulary) -> Chart:
         f"Last horizon {row['recent']:,}"
         for row in rows
     ]
+    counts = nodes[["low", "high", "recent", "expected"]].to_numpy(np.float64).T
+    title = f"{capital(words.edge.many)} {said.did} in {horizon_of(forecast, words)}"
+    x = Axis(title, from_zero=True, grid=True)
+    if counts[-1, 0] > _DWARFS * counts[-1, -1]:
+        zero = {ZERO: "0"} if counts.min() < 1 else None
+        x = replace(log_axis(f"{title} (log scale)", max(counts.min(), 1), max(counts.max(), 5), zero), grid=True)
+        counts = place_counts(counts)
+    low, high, recent, expected = counts
     marks: list[Mark] = [
-        Bars(places, nodes["low"], nodes["high"], horizontal=True, width=6, colour=colour, opacity=0.35),
-        Points(nodes["recent"], places, "x", 7, colour=SIMULATION, name="Last horizon", hover=hover),
-        Points(nodes["expected"], places, size=8, colour=colour, name="Expected", hover=hover),
+        Bars(places, low, high, horizontal=True, width=6, colour=colour, opacity=0.35),
+        Points(recent, places, "x", 7, colour=SIMULATION, name="Last horizon", hover=hover),
+        Points(expected, places, size=8, colour=colour, name="Expected", hover=hover),
     ]
     ticks = {float(place): _tick(row["node"]) for place, row in zip(places, rows, strict=True)}
-    x = Axis(f"{capital(words.edge.many)} {said.did} in {horizon_of(forecast, words)}", from_zero=True, grid=True)
     y = Axis(capital(said.node.one), (-0.6, len(nodes) - 0.4), ticks=ticks, grid=False)
     title = f"{named(rows[0]['node'])} is expected to lead, with about {amount(rows[0]['expected'])}"
     guide = f"A bar should hold the count {percent(RANGE)} of the time. Where bars overlap, the order is open."
