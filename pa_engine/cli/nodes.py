@@ -52,7 +52,7 @@ def nodes(
     if as_json:
         part, found = results.charted, {name: getattr(results, name) for name in ("fitness", "forecast", "node")}
         reasons = {name: result for name, result in found.items() if isinstance(result, str)}
-        printed = {"network": part.name, "edges": part.network.edges, "nodes": part.network.nodes}
+        printed: dict[str, object] = {"network": part.name, "edges": part.network.edges, "nodes": part.network.nodes}
         printed |= found | dict.fromkeys(reasons) | {"reasons": reasons, "provenance": analysis.provenance}
         print(json.dumps(plain(printed), allow_nan=False))
     else:

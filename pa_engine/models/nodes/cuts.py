@@ -73,7 +73,7 @@ def _in_time(network: Network, horizon: str | timedelta) -> tuple[float, Any]:
             return float(count), times
         if times is not None and network.dated:
             span = horizon if isinstance(horizon, timedelta) else timedelta(days=float(count) * _DAYS[unit])
-            return float(np.timedelta64(span) / np.timedelta64(1, np.datetime_data(times.dtype)[0])), times.view("i8")
+            return float(np.timedelta64(span) / np.diff(np.arange(2).astype(times.dtype))[0]), times.view("i8")
     except (KeyError, ValueError, OverflowError):
         pass
     time = 'or a time such as "3 months"' if network.dated else 'or of its time units, as in "5 units"'

@@ -84,9 +84,9 @@ class SideLog:
     def of(cls, network: Network, side: Side, period: Period) -> "SideLog":
         """The log of one side. Only the period's choices are scored."""
         choices = history_of(network).sides[side]
-        per_edge, joins = choices.per_edge, pool_entries(network, side).astype(np.int64)
+        per_edge, entries = choices.per_edge, pool_entries(network, side).astype(np.int64)
         ends = network.ends(side)[: period.stop * per_edge]
-        joins = np.minimum(joins * per_edge, np.iinfo(np.int32).max).astype(np.int32)
+        joins = np.minimum(entries * per_edge, np.iinfo(np.int32).max).astype(np.int32)
         joining = np.flatnonzero(joins <= len(ends))
         joining = joining[np.argsort(joins[joining], kind="stable")]
         return cls(ends, joins, period.start * per_edge, choices.floor, joining, per_edge, _Barred.of(network, side))

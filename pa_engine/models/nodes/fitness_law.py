@@ -22,7 +22,6 @@ from pa_engine.stats.block_variance import MODEL_CUTOFF
 
 LEAST_VARIANCE, MOST_VARIANCE = 1e-5, 100.0
 _MOST_PASSES, _SETTLED = 30, 0.02  # in nats
-_CLIMB = {"ftol": 1e-4, "maxfun": 300}
 _WIDEST_LOGIT = 14.0
 _BINS_AN_OCTAVE = 4
 
@@ -119,7 +118,9 @@ class _Likelihood:
         bounds = [variances, (-_WIDEST_LOGIT, _WIDEST_LOGIT), (-20.0, 20.0)]
         start = np.clip(start, *np.array(bounds).T)
         # L-BFGS-B would wake BLAS's threads at every step, which costs ten times the climb itself.
-        found = minimize(self._loss, start, jac=True, bounds=bounds, method="TNC", options=_CLIMB)
+        found = minimize(
+            self._loss, start, jac=True, bounds=bounds, method="TNC", options={"ftol": 1e-4, "maxfun": 300}
+        )
         return found.x, -float(found.fun)
 
     def _loss(self, point: Floats) -> tuple[float, Floats]:

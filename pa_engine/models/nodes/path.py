@@ -169,4 +169,4 @@ def _mean_appeal(log: SideLog, offset: float, ageing: Ageing, clock: Clock) -> F
         weights = np.maximum(degrees[nodes] - log.floor, 0) + offset
         appeal = _appeal(ageing, clock.now[place] - clock.born[nodes])
         means.append((weights * appeal).sum() / weights.sum() if len(nodes) else 1.0)
-    return np.interp(np.arange(len(log.ends)), places, means)
+    return np.asarray(np.interp(np.arange(len(log.ends)), places, means), np.float64)

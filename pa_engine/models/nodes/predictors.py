@@ -44,7 +44,7 @@ def fit_predictor(method: Method, cuts: Sequence[Cut]) -> Predictor:
 def leaders(cut: Cut, shares: Floats, count: int) -> Longs:
     """The places in `cut.nodes` of the nodes with the highest shares, highest first. The older wins a tie."""
     rows = np.argsort(-shares)
-    lowest = shares[rows[min(np.searchsorted(np.cumsum(cut.sizes[rows]), count), len(rows) - 1)]]
+    lowest = shares[rows[min(int(np.searchsorted(np.cumsum(cut.sizes[rows]), count)), len(rows) - 1)]]
     places = np.flatnonzero((shares >= lowest)[cut.rows])
     return places[np.argsort(-shares[cut.rows[places]], kind="stable")[:count]]
 
@@ -57,12 +57,13 @@ def fit_ranges(predictor: Predictor, cuts: Sequence[Cut]) -> Callable[[Floats], 
     pairs = []
     for cut in cuts:
         top = leaders(cut, shares := predictor(cut), LEADERS)
-        pairs.append([cut.volume * shares[cut.rows[top]] + 1e-9, cut.outcome[top]])
+        pairs.append(np.vstack([cut.volume * shares[cut.rows[top]] + 1e-9, cut.outcome[top]]))
     means, counts = np.concatenate(pairs, axis=1)
     centre = float(np.log(means).mean())
 
     def shapes(point: Floats, means: Floats) -> Floats:
-        return np.exp(np.clip(point[0] + point[1] * (np.log(means) - centre), -4, 8))
+        logs: Floats = point[0] + point[1] * (np.log(means) - centre)
+        return np.exp(logs.clip(-4, 8))
 
     def loss(point: Floats) -> float:
         shape = shapes(point, means)
