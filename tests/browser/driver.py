@@ -120,9 +120,27 @@ class Visitor:
         yield self.page
         self.settle(since)
 
+    def link(self, title):
+        """The link to a page. If it is in the menu, that is opened with the keyboard."""
+        if (link := self.page.get_by_test_id("stTopNavLink").filter(has_text=title)).count():
+            return link
+        self.page.get_by_test_id("stTopNavSection").press("Enter")
+        return self.page.get_by_test_id("stTopNavDropdownLink").filter(has_text=title)
+
+    @property
+    def pages(self):
+        """The titles of the pages that the navigation offers."""
+        self.page.get_by_test_id("stTopNavSection").press("Enter")
+        (menu := self.page.get_by_test_id("stTopNavPopover")).wait_for()
+        texts = self.page.get_by_test_id(re.compile("^stTopNav(Dropdown)?Link$")).all_inner_texts()
+        self.page.keyboard.press("Escape")
+        menu.wait_for(state="hidden")
+        return [text.splitlines()[-1] for text in texts]
+
     def go(self, title):
-        with self.rerunning() as page:
-            page.get_by_test_id("stTopNavLink").filter(has_text=title).click()
+        link = self.link(title)
+        with self.rerunning():
+            link.click()
         return self
 
     def upload(self, name, content=None, into="upload"):

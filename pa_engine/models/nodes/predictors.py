@@ -62,8 +62,8 @@ def fit_ranges(predictor: Predictor, cuts: Sequence[Cut]) -> Callable[[Floats], 
     centre = float(np.log(means).mean())
 
     def shapes(point: Floats, means: Floats) -> Floats:
-        logs: Floats = point[0] + point[1] * (np.log(means) - centre)
-        return np.exp(logs.clip(-4, 8))
+        shape: Floats = np.exp(np.clip(point[0] + point[1] * (np.log(means) - centre), -4, 8))
+        return shape
 
     def loss(point: Floats) -> float:
         shape = shapes(point, means)
