@@ -6,6 +6,7 @@ import pytest
 
 import pa_engine as pa
 from pa_engine.analysis.results import Results
+from pa_engine.outline.charts.ageing import ageing_chart
 from pa_engine.outline.charts.axes import log_axis
 from pa_engine.outline.charts.degrees import overlay
 from pa_engine.outline.charts.offsets import offsets_chart
@@ -104,3 +105,11 @@ def test_the_envelope_begins_at_the_least_degree_that_a_node_can_have():
     analysis = pa.analyze(pa.simulate(pa.UndirectedParameters(edges_per_node=3), 900, seed=0), runs=5)
     (envelope,) = marks(overlay(Results.of(analysis, ["test"]).full, "all", None, "binned"), Band)
     assert np.nanmin(envelope.x) == 3
+
+
+def test_ages_that_are_hardly_cited_do_not_squeeze_the_ageing_curve():
+    results = Results.of(pa.analyze(pa.simulate(pa.CitationParameters(half_life=10), 6000, seed=0), runs=0))
+    chart = ageing_chart(results.full.mle.ageing, results.words)
+    (drawn,) = marks(chart, Band)
+    assert 3 * 10 < np.nanmax(drawn.x) < chart.table["age"].max() / 2
+    assert "only in the table" in chart.guide

@@ -10,11 +10,13 @@ from pa_engine.outline.charts.spec import Axis, Chart, Line, Mark, Panel, band
 from pa_engine.outline.numbers import percent, percent_range
 
 _YEAR = 365.25
+_DRAWN_SHARE = 0.995  # of the citations. The ages beyond are long and nearly empty, and would squeeze the rest.
 
 
 def ageing_chart(ageing: Ageing, words: Vocabulary) -> Chart:
     """A node's appeal against its age, beside half of the peak."""
-    curve, half_life = ageing.curve, ageing.half_life
+    choices, half_life = ageing.curve["choices"].cumsum(), ageing.half_life
+    curve = ageing.curve.iloc[: 2 + int((choices < _DRAWN_SHARE * choices.iloc[-1]).sum())]
     in_years = ageing.unit == "days" and curve["age"].max() > 3 * _YEAR
     ages, unit = curve["age"] / (_YEAR if in_years else 1), "years" if in_years else units(ageing, words)
     hover = [
@@ -38,5 +40,6 @@ def ageing_chart(ageing: Ageing, words: Vocabulary) -> Chart:
         title = f"The appeal of {words.node.a} does not clearly halve with age"
     alike = f"{words.node.many} with equally many {words.edge.many}"
     guide = f"It compares {alike}, with 95% intervals. Flat means no ageing."
+    guide += " The oldest ages, which are hardly ever cited, are only in the table." * (len(curve) < len(ageing.curve))
     panel = Panel(Axis(f"Age, in {unit}", from_zero=True), Axis("Appeal, of its peak", (0, top), percent=True), marks)
-    return Chart("ageing", title, guide, curve, [panel])
+    return Chart("ageing", title, guide, ageing.curve, [panel])
