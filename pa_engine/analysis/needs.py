@@ -4,6 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from pa_engine.analysis.stories import explain_window
+from pa_engine.checks.change_points import find_courses
+from pa_engine.checks.model_comparison import simulate_ladder
 from pa_engine.models.ladder.fitting import LADDER_BYTES_PER_EDGE, Ladder, fit_ladder, fit_lean
 from pa_engine.models.nodes.fitness import fit_fitness
 from pa_engine.models.nodes.forecast import forecast
@@ -31,9 +34,12 @@ _ESTIMATING = Need(60)
 _SIMULATING = Need(40, a_run=60)
 _OWN: dict[Callable[..., Any], Need] = {
     fit_ladder: Need(LADDER_BYTES_PER_EDGE),
-    fit_lean: Need(100),
+    simulate_ladder: Need(60, a_run=90),
+    fit_lean: Need(170),
     Ladder.simulate: Need(100),
-    fit_fitness: Need(220),
+    find_courses: Need(110),
+    explain_window: Need(100),
+    fit_fitness: Need(240),
     forecast: Need(180),
     Pace.of: Need(150),
 }
