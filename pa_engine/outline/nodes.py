@@ -1,6 +1,7 @@
 """What fitness, the forecast and a node's path say, as sentences and tables."""
 
 import math
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -56,6 +57,16 @@ def times(fitness: float) -> str:
     return f"{fitness:.2f}" if fitness < 10 else f"{fitness:,.0f}"
 
 
+def fitness_range(low: float, high: float) -> str:
+    """As in "0.82 to 1.31", or one figure where both limits read the same."""
+    return " to ".join(dict.fromkeys([times(low), times(high)]))
+
+
+def count_range(row: Any) -> str:
+    """A row's counts `low` to `high`, or one figure where they are the same."""
+    return " to ".join(dict.fromkeys([f"{row['low']:,}", f"{row['high']:,}"]))
+
+
 def age_caution(words: Vocabulary) -> str:
     """For a kind whose nodes age, that fitness leaves age out. Otherwise empty."""
     node = words.node
@@ -100,7 +111,7 @@ def fitness_table(fitness: Fitness, words: Vocabulary, rows: int) -> pd.DataFram
         "node": nodes["node"].tolist(),
         "chosen": [f"{count:,}" for count in nodes["chosen"]],
         "expected": [amount(value) for value in nodes["expected"]],
-        "fitness": [f"{times(value)}\n{times(low)} to {times(high)}" for value, low, high in limits],
+        "fitness": [f"{times(value)}\n{fitness_range(low, high)}" for value, low, high in limits],
         "stands_out": np.where(nodes["stands_out"], "yes", "no"),
     }
     return pd.DataFrame(columns).rename(columns=fitness_headings(fitness, words))
@@ -108,7 +119,7 @@ def fitness_table(fitness: Fitness, words: Vocabulary, rows: int) -> pd.DataFram
 
 def amount(expected: float) -> str:
     """An expected count."""
-    return f"{expected:,.0f}" if expected >= 10 else number(expected, 2)
+    return f"{expected:,.0f}" if expected >= 10 else number(expected, 2) if expected >= 0.01 else "0"
 
 
 def horizon_of(forecast: Forecast, words: Vocabulary) -> str:
@@ -122,7 +133,7 @@ def forecast_verdict(forecast: Forecast, words: Vocabulary, network: str) -> lis
     said, leader, gains = words[forecast.side], forecast.nodes.iloc[0], forecast.backtest["gain"]
     leads = (
         f"Over the next {horizon_of(forecast, words)} in {network}, {named(leader['node'])} is expected to {said.do} "
-        f"the most {words.edge.many}: about {amount(leader['expected'])} ({leader['low']:,} to {leader['high']:,})."
+        f"the most {words.edge.many}: about {amount(leader['expected'])} ({count_range(leader)})."
     )
     past = "the last horizon" if forecast.tested == 1 else f"each of the last {forecast.tested} horizons"
     if forecast.method == "regression":
@@ -177,9 +188,7 @@ def forecast_table(forecast: Forecast, words: Vocabulary, rows: int) -> pd.DataF
     nodes = forecast.nodes.head(rows)
     columns = {
         "node": nodes["node"].tolist(),
-        "expected": [
-            f"{amount(row['expected'])}\n{row['low']:,} to {row['high']:,}" for row in nodes.to_dict("records")
-        ],
+        "expected": [f"{amount(row['expected'])}\n{count_range(row)}" for row in nodes.to_dict("records")],
         **{name: [f"{count:,}" for count in nodes[name]] for name in ("degree", "recent")},
     }
     return pd.DataFrame(columns).rename(columns=forecast_headings(forecast, words))
@@ -196,7 +205,7 @@ def path_verdict(followed: NodePath, words: Vocabulary) -> str:
     said, first, last = words[followed.side], followed.path.iloc[0], followed.path.iloc[-1]
     start, end = (when(time, followed.order) for time in followed.path["time"].to_numpy()[[0, -1]])
     course = "stayed at" if first["degree"] == last["degree"] else f"went from {first['degree']:,} to"
-    limits = " to ".join(dict.fromkeys([f"{last['low']:,}", f"{last['high']:,}"]))
+    limits = count_range(last)
     model = f"For {said.node.a} with the same start, the linear model{' with ageing' * followed.aged} gives {limits}"
     chance = (path_place(followed) != "inside") * (
         f" By chance alone, up to one {said.node} in 20 ends outside, so that is not enough to stand out."
@@ -212,12 +221,12 @@ def node_facts(name: str, fitness: Fitness | None, forecast: Forecast | None, wo
     facts = []
     if fitness is not None:
         for row in fitness.nodes[fitness.nodes["node"] == name].to_dict("records"):
-            value = f"{times(row['fitness'])} ({times(row['low'])} to {times(row['high'])})"
+            value = f"{times(row['fitness'])} ({fitness_range(row['low'], row['high'])})"
             facts.append(f"Its fitness is {value}, and it {'stands' if row['stands_out'] else 'does not stand'} out.")
     if forecast is not None:
         facts += [
             f"Over the next {horizon_of(forecast, words)} it is expected to {words[forecast.side].do} about "
-            f"{amount(row['expected'])} ({row['low']:,} to {row['high']:,})."
+            f"{amount(row['expected'])} ({count_range(row)})."
             for row in forecast.nodes[forecast.nodes["node"] == name].to_dict("records")
         ]
     return " ".join(facts)

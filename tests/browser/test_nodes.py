@@ -5,7 +5,7 @@ import pandas as pd
 
 def test_a_node_is_found_by_its_exact_name_and_stays_hidden(visit, local):
     visitor = visit(local).open("data").go("Nodes")
-    assert "None of 10,985 accounts stands out" in visitor.text
+    assert "No account stands out among 10,985" in visitor.text
     assert (
         len(pd.read_csv(io.BytesIO(visitor.download(visitor.page.locator(".st-key-csv-fitness-of-all button").first))))
         == 10_985

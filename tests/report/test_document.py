@@ -53,7 +53,7 @@ def test_the_report_has_the_dashboards_sentences_numbers_and_charts_and_needs_no
         talk.original.sha256,
     ):
         assert phrase in page.text
-    assert page.tags.count("svg") == 18
+    assert page.tags.count("svg") == 20
     assert "Snapshot estimates" not in page.text
     ids = [value for name, value in page.attributes if name == "id"]
     assert len(ids) == len(set(ids))
@@ -81,7 +81,7 @@ def shuffled(network):
     ("make", "options", "charts", "said", "unsaid"),
     [
         (lambda n: replace(n, order="unknown"), {}, 4, "snapshot estimator of Wan", "maximum likelihood over"),
-        (shuffled, {}, 14, "formed one moment", "We flagged"),
+        (shuffled, {}, 16, "formed one moment", "We flagged"),
         (lambda n: n.select(np.arange(2000) < 10), {}, 5, "10 links among", "We sought change points"),
         (lambda _: network_of("a", "b", order="file"), {"story": 1}, 5, "The fit was not tested", "Myllymäki"),
         (

@@ -14,7 +14,7 @@ from pa_engine.outline.charts.axes import ZERO, log_axis, place_counts
 from pa_engine.outline.charts.palette import ACCENT, SIDE_COLOURS, SIMULATION
 from pa_engine.outline.charts.spec import Axis, Bars, Chart, Line, Mark, Panel, Points, band
 from pa_engine.outline.glossary import capital
-from pa_engine.outline.nodes import amount, horizon_of, path_place, times
+from pa_engine.outline.nodes import amount, count_range, horizon_of, path_place, times
 from pa_engine.outline.numbers import percent, when
 from pa_engine.runtime.kernels import Longs
 from pa_engine.words import named, quoted
@@ -64,7 +64,7 @@ def fitness_chart(fitness: Fitness, words: Vocabulary) -> Chart:
     )
     guide += f" The first {_MOST_MARKED} that stand out are marked." * (out > _MOST_MARKED)
     table = nodes.iloc[np.append(marked, ordinary)]
-    title = title if out else f"None of {said.node.count(len(nodes))} stands out"
+    title = title if out else f"No {said.node} stands out among {len(nodes):,}"
     return Chart("fitness", title, guide, table, [Panel(x, y, marks)], height=400)
 
 
@@ -73,8 +73,7 @@ def forecast_chart(forecast: Forecast, words: Vocabulary) -> Chart:
     said, nodes, colour = words[forecast.side], forecast.nodes.head(_LEADERS), SIDE_COLOURS[forecast.side]
     places, rows = np.arange(len(nodes))[::-1], nodes.to_dict("records")
     hover = [
-        f"{named(row['node'])}\nExpected {amount(row['expected'])} ({row['low']:,} to {row['high']:,})\n"
-        f"Last horizon {row['recent']:,}"
+        f"{named(row['node'])}\nExpected {amount(row['expected'])} ({count_range(row)})\nLast horizon {row['recent']:,}"
         for row in rows
     ]
     counts = nodes[["low", "high", "recent", "expected"]].to_numpy(np.float64).T
@@ -101,8 +100,7 @@ def path_chart(followed: NodePath, words: Vocabulary) -> Chart:
     """A node's degree over time, inside the model's band."""
     said, path, moments = words[followed.side], followed.path, followed.path["time"].to_numpy()
     hover = [
-        f"{capital(when(time, followed.order))}\n{capital(said.degree.one)} {row['degree']:,}\n"
-        f"Model {row['low']:,} to {row['high']:,}"
+        f"{capital(when(time, followed.order))}\n{capital(said.degree.one)} {row['degree']:,}\nModel {count_range(row)}"
         for time, row in zip(moments, path.to_dict("records"), strict=True)
     ]
     marks: list[Mark] = [
