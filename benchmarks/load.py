@@ -74,9 +74,10 @@ def busy_demo(visitors=30, duration=300):
     """Each visitor changes a control every 5 seconds, and three of them upload 1.5 million edges of their own.
 
     The first of those then opens Models, which is not timed. One more visitor uploads the largest file allowed and
-    opens every page. The others stay until that one is done.
+    opens every page. That file comes first, since a server that held the others could decline it. All stay until
+    that visitor is done.
     """
-    waits, declined, is_done = [], [], asyncio.Event()
+    waits, declined, is_in, is_done = [], [], asyncio.Event(), asyncio.Event()
     pages = ["" if page.stem == "overview" else page.stem for page in sorted((APP_FOLDER / "pages").glob("*.py"))]
 
     async def visit(client, number, upload):
@@ -86,7 +87,7 @@ def busy_demo(visitors=30, duration=300):
         await client.finished()
         upload_at = time.monotonic() + duration * (number + 1) / 15
         while (start := time.monotonic()) < end or not is_done.is_set():
-            if upload is not None and start >= upload_at:
+            if upload is not None and start >= upload_at and is_in.is_set():
                 waits.append(await client.upload(UPLOADER, "edges.csv", upload))
                 client.errors += [] if f"{DUTCH_EDGES:,} " in client.text or client.page else ["upload not shown"]
                 upload = None
@@ -105,12 +106,10 @@ def busy_demo(visitors=30, duration=300):
         try:
             await client.arrive()
             await client.finished()
-            await asyncio.sleep(duration / 4)
             await client.upload(UPLOADER, "largest.csv", upload)
+            is_in.set()
             await client.finished()
-            client.errors += (
-                [] if f"{limits.edges:,} " in client.text else [f"largest upload not shown: {client.text[-400:]}"]
-            )
+            client.errors += [] if f"{limits.edges:,} " in client.text else ["largest upload not shown"]
             for page in pages:
                 await client.run(page)
                 await client.finished()
@@ -119,6 +118,7 @@ def busy_demo(visitors=30, duration=300):
                 client.errors = [error for error in client.errors if "has no room" not in error]
             await client.leave()
         finally:
+            is_in.set()
             is_done.set()
 
     with tempfile.TemporaryDirectory() as folder, patch.dict(os.environ, PA_ENGINE_MEMORY_MB=str(CAP_MB)):

@@ -155,7 +155,7 @@ class Client:
             self.text += content.body
         elif kind == "progress":
             self.progress.add(content.text)
-        if kind in ("exception", "alert") or (kind == "html" and 'role="alert"' in content.body):
+        if kind in ("exception", "alert") or (kind == "html" and re.search(r'<\w[^<>{}]* role="alert"', content.body)):
             self.errors.append(str(content)[:300])
         if getattr(content, "id", "") and hasattr(content, "label"):
             self.widgets[content.label] = self.widgets[content.id.split("-")[2]] = (kind, content)

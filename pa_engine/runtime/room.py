@@ -66,7 +66,7 @@ class Room:
         Raises:
             NoRoom: If no other work's end would make room, or none has in time. `what` begins its message.
         """
-        deadline = time.monotonic() + (LONG_PATIENCE if long else SHORT_PATIENCE)
+        deadline = time.monotonic() + (LONG_PATIENCE if long or size > self.reserve else SHORT_PATIENCE)
         while not self.take(what, size, long=long, last_try=time.monotonic() > deadline):
             if waiting is not None:
                 waiting()
