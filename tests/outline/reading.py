@@ -11,7 +11,7 @@ from pa_engine.outline.documents import report_chapters
 from pa_engine.render.gathering import written
 
 UNREADABLE = re.compile(
-    r"\b(nan|NaN|inf|None|NaT)\b|\d[eE][-+]\d|\.0{6}|\d{8}|(,000){3}|-\d*\.\d|−0(\.0+)?\b(?!\.)|"
+    r"\b(nan|NaN|inf|None(?! of \d)|NaT)\b|\d[eE][-+]\d|\.0{6}|\d{8}|(,000){3}|-\d*\.\d|−0(\.0+)?\b(?!\.)|"
     r"(?<![\d,.-])(?<!to )\b1 (edge|node|account|message|link|tie|paper|citation|run|change|window|choice)s\b|"
     r"(?<![\d,.−])\b(?P<limit>[\d.,]+%?|over 99%) to (?P=limit)(?![\d.,]*\d)(?!%)|\(\)|\.\.| {2}| [,.;]"
 )
