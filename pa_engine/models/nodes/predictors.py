@@ -70,7 +70,8 @@ def fit_ranges(predictor: Predictor, cuts: Sequence[Cut]) -> Callable[[Floats], 
         terms = gammaln(shape + counts) - gammaln(shape) - shape * np.log1p(means / shape)
         return -float((terms - counts * np.log1p(shape / means)).sum())
 
-    best = minimize(loss, np.zeros(2), method="TNC", bounds=[(-4, 8), (0, 1)]).x
+    # The loss is flat where counts are nearly Poisson. There a numerical gradient would be rounding error.
+    best = minimize(loss, np.array([1.0, 0.5]), method="Nelder-Mead", bounds=[(-4, 8), (0, 1)]).x
 
     def ranges(expected: Floats) -> Floats:
         steps, places = np.unique(np.round(100 * np.log(expected + 1e-9)), return_inverse=True)

@@ -77,7 +77,7 @@ def forecast_chart(forecast: Forecast, words: Vocabulary) -> Chart:
         for row in rows
     ]
     counts = nodes[["low", "high", "recent", "expected"]].to_numpy(np.float64).T
-    title = f"{capital(words.edge.many)} {said.did} in {horizon_of(forecast, words)}"
+    title = f"{capital(words.edge.many)} {said.did}"
     x = Axis(title, from_zero=True, grid=True)
     if counts[-1, 0] > _DWARFS * counts[-1, -1]:
         zero = {ZERO: "0"} if counts.min() < 1 else None
@@ -91,7 +91,7 @@ def forecast_chart(forecast: Forecast, words: Vocabulary) -> Chart:
     ]
     ticks = {float(place): _tick(row["node"]) for place, row in zip(places, rows, strict=True)}
     y = Axis(capital(said.node.one), (-0.6, len(nodes) - 0.4), ticks=ticks, grid=False)
-    title = f"{named(rows[0]['node'])} is expected to lead, with about {amount(rows[0]['expected'])}"
+    title = f"{named(rows[0]['node'])} is expected to lead over the next {horizon_of(forecast, words)}"
     guide = f"A bar should hold the count {percent(RANGE)} of the time. Where bars overlap, the order is open."
     return Chart("forecast", title, guide, nodes, [Panel(x, y, marks)], height=400)
 
