@@ -14,7 +14,7 @@ from pa_engine.analysis.in_period import degrees_gained
 from pa_engine.analysis.network_analysis import NetworkAnalysis
 from pa_engine.errors import InputError
 from pa_engine.models.moments import at_moments
-from pa_engine.network import Period, delta_name, find_period
+from pa_engine.network import Period, delta_name, edges_before
 from pa_engine.runtime.display import Displayed
 from pa_engine.runtime.serialize import plain
 from pa_engine.settings import KindName, Moment, PartName
@@ -121,7 +121,7 @@ def split_at(part: NetworkAnalysis, when: Moment | None) -> dict[str, NetworkAna
     if when is None:
         cut, names = int(at_moments(part.network, (start + stop) // 2)), ("First half", "Second half")
     else:
-        cut, names = find_period(part.network, when).start, (f"Before {when}", f"From {when} on")
+        cut, names = edges_before(part.network, when, "The split"), (f"Before {when}", f"From {when} on")
     if not start < cut < stop:
         raise InputError(f"There must be edges both before and after the split, but it is {quoted(when or 'halfway')}.")
     return dict(zip(names, (part.during(Period(start, cut)), part.during(Period(cut, stop))), strict=True))

@@ -62,11 +62,13 @@ def verdict(contrast: Contrast) -> list[str]:
             for name in real["measure"]
         ]
         said += [f"{named(first)} and {named(second)} differ in {listed(values)}."] * bool(values)
+    skipped = [_NAMES[name] for name in MEASURES if name not in set(differences["measure"])]
+    untested = [f"There is no test here of {listed(skipped)}."] * bool(skipped)
     if not said:
-        return ["No difference stands out from chance and bursts. That does not prove that they grow alike."]
+        return ["No difference stands out from chance and bursts. That does not prove that they grow alike.", *untested]
     more = [f"So do {counted(len(said) - _MOST_PAIRS, 'more pair')}."] * (len(said) > _MOST_PAIRS)
-    rest = [] if differences["differs"].all() else ["No other difference stands out from chance and bursts."]
-    return [*said[:_MOST_PAIRS], *more, *rest]
+    rest = [] if differences["differs"].all() else ["No other tested difference stands out from chance and bursts."]
+    return [*said[:_MOST_PAIRS], *more, *rest, *untested]
 
 
 def limits(contrast: Contrast) -> list[str]:

@@ -64,7 +64,9 @@ def test_a_split_finds_the_change_in_every_interface():
 
 def test_kinds_are_compared_only_where_that_means_something():
     networks = {"log": pa.simulate(TEXTBOOK, 8_000, 1), "papers": pa.simulate(pa.CitationParameters(), 8_000, 1)}
-    assert set(pa.contrast(networks, runs=20).differences["measure"]) == {"share", "theta"}
+    contrast = pa.contrast(networks, runs=20)
+    assert set(contrast.differences["measure"]) == {"share", "theta"}
+    assert "There is no test here of the share of the top 1% and δ." in contrast.verdict
 
 
 @pytest.mark.parametrize(
@@ -74,6 +76,7 @@ def test_kinds_are_compared_only_where_that_means_something():
         (({"a": [(0, 1), (1, 2)], "b": [(0, 1), (1, 2)]},), "needs the order"),
         (([(0, 1, 1), (1, 2, 2)],), "or one network and a split"),
         (([(0, 1, 1), (1, 2, 2)], 9), "both before and after"),
+        (([(0, 1, 1), (1, 2, 2)], "soon"), "The split must be a number"),
     ],
 )
 def test_what_cannot_be_compared_gets_a_reason(arguments, message):
