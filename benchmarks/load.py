@@ -49,7 +49,7 @@ def _rows(title, waits, limit, server, errors, memory):
     fifths = ", ".join(f"{part.max():,.0f}" for part in np.array_split(memory, 5))
     return [
         (f"{title}, median", f"{np.median(waits):.2f} s", ""),
-        (f"{title}, 95th percentile", f"{np.quantile(waits, 0.95):.2f} s", ""),
+        (f"{title}, 95th percentile", f"{np.quantile(waits, 0.95, method='higher'):.2f} s", ""),
         (f"within {limit} s", f"{share:.1%} of {len(waits):,}", "≥ 95%" + MISSED * bool(share < 0.95)),
         ("errors", len(errors), "0" + MISSED * bool(errors)),
         ("peak memory in each fifth of the test", f"{fifths} MB", ""),
@@ -89,7 +89,8 @@ def busy_demo(visitors=30, duration=300):
         while (start := time.monotonic()) < end or not is_done.is_set():
             if upload is not None and start >= upload_at and is_in.is_set():
                 waits.append(await client.upload(UPLOADER, "edges.csv", upload))
-                client.errors += [] if f"{DUTCH_EDGES:,} " in client.text or client.page else ["upload not shown"]
+                is_answered = f"{DUTCH_EDGES:,} " in client.text or client.page or client.declines
+                client.errors += [] if is_answered else ["upload not shown"]
                 upload = None
                 if number == 0:  # long work that does fit, for the others to get past
                     await client.run("models")
@@ -111,11 +112,10 @@ def busy_demo(visitors=30, duration=300):
             await client.finished()
             client.errors += [] if f"{limits.edges:,} " in client.text else ["largest upload not shown"]
             for page in pages:
+                before = client.declines
                 await client.run(page)
                 await client.finished()
-                if "has no room" in client.text + str(client.errors):
-                    declined.append(page or "overview")
-                client.errors = [error for error in client.errors if "has no room" not in error]
+                declined.extend([page or "overview"] * (client.declines > before))
             await client.leave()
         finally:
             is_in.set()
@@ -140,6 +140,7 @@ def busy_demo(visitors=30, duration=300):
         ("peak memory", peak, f"≤ {CAP_MB:,} MB" + MISSED * (not lives)),
         ("the largest file", f"{limits.edges:,} edges, {len(largest) / 2**20:.0f} MB", ""),
         ("its pages on which work was declined", ", ".join(declined) or "none", ""),
+        ("the others' work that was declined", sum(client.declines for client in clients), ""),
     ]
     print_table(_HEADINGS, rows)
 

@@ -1,6 +1,7 @@
 """A visitor without a browser: it speaks Streamlit's own protocol to a server on loopback."""
 
 import asyncio
+import math
 import re
 import time
 import uuid
@@ -29,7 +30,8 @@ class Client:
         self.http = requests.Session()
         self.http.trust_env = False
         self.http.headers.update(self.headers)
-        self._started = False
+        self._started = self._is_declined = False
+        self.declines = 0
         self._chart, self._finished, self._urls = asyncio.Event(), asyncio.Event(), asyncio.Queue()
 
     async def arrive(self, page="", query="", scripts=True):
@@ -55,18 +57,22 @@ class Client:
         await self._listening
 
     async def run(self, page=None):
-        """Run the script again. Returns the seconds until its first chart, or its end if it has none."""
+        """Run the script again. Returns the seconds until its first chart, or its end if it has none.
+
+        A run that is declined before any chart takes for ever.
+        """
         message = BackMsg()
         self.page = self.page if page is None else page
         message.rerun_script.query_string, message.rerun_script.page_name = self.query, self.page
         live = {widget.id for _, widget in self.widgets.values()}
         message.rerun_script.widget_states.widgets.extend(state for key, state in self.states.items() if key in live)
         self._started, start = False, time.perf_counter()
+        self._is_declined = False
         self._chart.clear()
         self._finished.clear()
         await self.socket.send(message.SerializeToString())
         await asyncio.wait_for(self._chart.wait(), self.patience)
-        return time.perf_counter() - start
+        return math.inf if self._is_declined else time.perf_counter() - start
 
     async def finished(self):
         await asyncio.wait_for(self._finished.wait(), self.patience)
@@ -149,7 +155,12 @@ class Client:
     def _see(self, element):
         kind = element.WhichOneof("type")
         content = getattr(element, kind)
-        if kind in ("plotly_chart", "iframe", "bidi_component"):
+        if kind in ("html", "alert") and "the server has no room" in content.body.lower():
+            self.declines += 1
+            self._is_declined = not self._chart.is_set()
+            return
+        # The component `behaviour` is on every page, and draws nothing.
+        if kind in ("plotly_chart", "iframe") or (kind == "bidi_component" and content.component_name != "behaviour"):
             self._chart.set()
         elif kind in ("html", "markdown"):
             self.text += content.body
