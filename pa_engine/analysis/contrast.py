@@ -14,7 +14,8 @@ from pa_engine.analysis.in_period import degrees_gained
 from pa_engine.analysis.network_analysis import NetworkAnalysis
 from pa_engine.errors import InputError
 from pa_engine.models.moments import at_moments
-from pa_engine.network import Period, delta_name, edges_before
+from pa_engine.network import Period, delta_name
+from pa_engine.network.period import edges_before
 from pa_engine.runtime.display import Displayed
 from pa_engine.runtime.serialize import plain
 from pa_engine.settings import KindName, Moment, PartName
