@@ -45,8 +45,8 @@ def robustness(analysis: Analysis) -> pd.DataFrame:
     """The fit under each of the choices that a referee asks about.
 
     Returns a row for each `check`: its `edges` scored and `nodes`, the estimates in the columns of
-    `fit_windows`, and a misfit for each side, such as `misfit_in`. The checks after the thresholds vary the network that
-    the verdict is about. Those that the data cannot support, or that do not apply, are left out.
+    `fit_windows`, and a misfit for each side, such as `misfit_in`. The checks after the thresholds vary the network
+    that the verdict is about. Those that the data cannot support, or that do not apply, are left out.
     """
     subject, threshold = analysis.subject, analysis.settings.threshold
     parts: dict[str, NetworkAnalysis] = {"Full network": analysis.full}
