@@ -48,3 +48,8 @@ def pytest_runtest_makereport(item):
     if report.skipped and item.config.getoption("--no-skips"):
         report.outcome, report.longrepr = "failed", f"Skipped, which --no-skips forbids: {report.longrepr}"
     return report
+
+
+def pytest_make_parametrize_id(val, argname):
+    """Bytes stay out of a test's name: an archive's hold the time, and every worker must collect the same names."""
+    return argname if isinstance(val, bytes) else None
