@@ -145,7 +145,9 @@ def after(visit: Visit, event: Event) -> Visit:
     visit = replace(visit, messages=(), request=None if yields else visit.request)
     match event:
         case Open(key, control, choices):
-            return _open(visit, Request(key, control, choices=choices))
+            # A file with no rows, such as a picture, would otherwise keep the Data page from this network.
+            unread = visit.unread if visit.unread and visit.unread.has_rows else None
+            return _open(replace(visit, unread=unread), Request(key, control, choices=choices))
         case Bring(key, file):
             return _bring(visit, key, file)
         case ReadAgain():

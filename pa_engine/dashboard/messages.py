@@ -95,7 +95,8 @@ def worded(text: str, files: Files | None = None) -> str:
     names = [file.name for file in ((files.edges, files.nodes) if files else ()) if file is not None]
     name = next((name for name in names if text.startswith(PurePath(name).name)), "")
     quote = (lambda _: "“…”") if hidden and files is not None else "“{}”".format
-    said = reword(text, _control_named, quote, (name, "The file" if hidden and name else name))
+    masked = "The file" if name in names[:1] else "The file of the nodes' dates"
+    said = reword(text, _control_named, quote, (name, masked if hidden and name else name))
     for name in names if hidden else ():
         said = said.replace(f" {name}", " the file") if "." in name else said
     return said

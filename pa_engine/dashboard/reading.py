@@ -120,7 +120,8 @@ def show_catalogue() -> None:
             facts += f" Data: {entry.credit}. Licence: {entry.licence}."
             about.html(markup.element("p", entry.title, "chart-title") + markup.element("p", facts, "small"))
             label, control = "Open" if is_kept(name) else f"Download {entry.download_size}", f"open-{name}"
-            action.button(label, control, on_click=current().session.send, args=(Open(name, control),), width="stretch")
+            send = partial(current().session.send, Open(name, control))
+            action.button(label, control, on_click=send, width="stretch", wrap=True)
             show_messages(control)
 
 
@@ -131,6 +132,8 @@ def _picker(key: str, option: str, files: Files, reading: Reading) -> None:
     if option in _FROM_THE_FILE:
         # A row of data that was taken for a header would show names.
         names, noun = (reading.members, "Number") if option == "member" else (reading.columns, "Column")
+        if option == "node_date" and files.nodes is not None:  # a column of that file, which is typed
+            names = ()
         labels = {name: f"{noun} {place}" if hidden else str(name) for place, name in enumerate(names, 1)}
         labels |= {NO_TIME: "None"} if option in ("time", "node_date") else {}
 

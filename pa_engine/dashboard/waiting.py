@@ -22,7 +22,9 @@ def show_absence(rerun: Rerun) -> None:
         show(Title("Your file is gone"))
         kept = "until it is removed or pa-engine stops" if host().local else "until it is removed, or the page is left"
         show_text(
-            f"This address was showing a file, which is held only {kept}. Upload it again: the settings are kept."
+            f"This address was showing a file, which is held only {kept}. Upload it again.",
+            "Settings such as the threshold are kept. Those that belong to the file must be chosen again: how it is "
+            "read, the window size, the period, and the names that are kept or dropped.",
         )
     else:
         show(Title("No network is open", [way_on]))

@@ -6,11 +6,14 @@ import pytest
 
 import pa_engine as pa
 from pa_engine.analysis.datasets import Dataset
+from pa_engine.dashboard.events import Hide, ReadAgain
 from pa_engine.dashboard.rerun import Rerun
 from pa_engine.dashboard.visit import Upload
 from pa_engine.io.catalogue import entries
+from pa_engine.lessons import codes
+from pa_engine.lessons.course import LESSON
 from pa_engine.runtime.resources import APP_FOLDER
-from tests.dashboard.visits import arrive, bring, choose, drawn, everything_on, settled, showing
+from tests.dashboard.visits import arrive, bring, choose, drawn, everything_on, send, settled, showing
 from tests.networks import awkward_networks
 
 AWKWARD = awkward_networks()
@@ -76,3 +79,33 @@ def test_numbered_nodes_can_give_the_order_in_one_click(prefix):
     for button in buttons:
         button.click().run()
         assert settled(session).visit.shelf[-1].dataset.network.order == "time"
+
+
+def test_a_download_button_shows_its_whole_size():
+    buttons = [button for button in drawn(arrive(runs=0), "data").button if button.key.startswith("open-")]
+    assert [button.proto.wrap for button in buttons] == [True] * len(entries())
+
+
+def test_the_page_of_a_file_that_is_gone_says_which_choices_went_with_it():
+    bring(session := arrive(runs=0))
+    choose(session, threshold=9, window=50)
+    again = arrive(session.link())
+    assert "chosen again: how it is read, the window size" in everything_on(drawn(again, "overview"))
+    assert bring(again).opened.choices.differences() == {"threshold": 9, "runs": 0}
+
+
+def test_practising_alone_replaces_the_network_of_a_class():
+    session = arrive(data=f"lesson:mystery:{codes.class_code_of(codes.new_teacher_code())}:Ann", runs=0)
+    app = drawn(session, "learn")
+    app.session_state["learner"].move(LESSON, "mystery")
+    app.run().button("l_practise").click().run()
+    assert session.visit.opened.key == f"lesson:mystery:{codes.PRACTICE_CLASS_CODE}:Guest"
+
+
+def test_a_file_of_dates_is_not_taken_for_the_edge_list():
+    key = bring(session := arrive(runs=0)).shown
+    send(session, ReadAgain(key, {"nodes": Upload("years.csv", b"name,town\nuser1,Rome\n")}))
+    send(session, Hide(True))
+    app = drawn(session, "data")
+    assert "dates has no column of dates" in everything_on(app)
+    assert next(box.options for box in app.selectbox if "nodes' dates" in box.label) == ["Automatic", "None"]

@@ -112,6 +112,14 @@ def test_a_bad_file_and_a_bad_choice_change_only_the_message():
         assert replace(refused, messages=()) == before
 
 
+def test_another_network_displaces_a_picture_but_not_a_file_that_can_be_read():
+    bring(session := with_upload(), PICTURE)
+    assert send(session, Open("lesson:grow:1:1")).unread is None
+    unread = bring(session, Upload("soon.csv", b"source,target,time\na,b,soon\nb,c,later\n")).unread
+    assert unread.has_rows
+    assert send(session, Open("example:talk")).unread is unread
+
+
 def test_a_links_bad_values_are_refused_and_the_others_stay():
     visit = arrive({"threshold": ["9"], "runs": ["5000"], "since": ["2030"], "keep": ["nobody", "SurveyBot"]}).visit
     assert visit.opened.choices.differences() == {"threshold": 9, "keep": ("SurveyBot",)}

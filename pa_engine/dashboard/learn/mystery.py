@@ -15,7 +15,7 @@ from pa_engine.dashboard.elements import announcement, show, show_or_hold_place,
 from pa_engine.dashboard.events import Regrow
 from pa_engine.dashboard.hosting import host
 from pa_engine.dashboard.learn import frame
-from pa_engine.dashboard.rerun import current
+from pa_engine.dashboard.rerun import current, current_session
 from pa_engine.dashboard.visit import Upload
 from pa_engine.errors import InputError
 from pa_engine.lessons import codes, slips
@@ -61,7 +61,7 @@ def _student(learner: Learner, code: str | None, code_problem: str, truth: Truth
         _text(learner, STUDENT, "Your name", placeholder="Or a nickname that is yours alone")
         if code is None:
             practice = {CLASS: codes.PRACTICE_CLASS_CODE, STUDENT: learner.typed.get(STUDENT) or "Guest"}
-            st.button("No class? Practise alone", "l_practise", on_click=learner.typed.update, args=(practice,))
+            st.button("No class? Practise alone", "l_practise", on_click=_enter, args=(learner, practice))
     _show_status(code_problem, name_problem)
     if code is None or student is None:
         return
@@ -193,13 +193,16 @@ def _attempt(read: Callable[..., _Result], *entries: Any) -> tuple[_Result | Non
         return None, str(error)
 
 
-def _field(learner: Learner, widget: Any, name: str, blank: Any, *args: Any, **options: Any) -> None:
-    session = current().session
+def _enter(learner: Learner, fields: dict[str, Any]) -> None:
+    """Fill in some fields. The network in the analysis pages follows the class and the name."""
+    learner.typed |= fields
+    if fields.keys() & {CLASS, STUDENT} and (key := learner.network_key()) is not None:
+        current_session().send(Regrow(key))
 
+
+def _field(learner: Learner, widget: Any, name: str, blank: Any, *args: Any, **options: Any) -> None:
     def changed(new: Any) -> None:
-        learner.typed[name] = new[: LONGEST_NAME + 1] if isinstance(new, str) else new
-        if name in (CLASS, STUDENT) and (key := learner.network_key()) is not None:
-            session.send(Regrow(key))
+        _enter(learner, {name: new[: LONGEST_NAME + 1] if isinstance(new, str) else new})
 
     mirror(widget, name, learner.typed.get(name, blank), changed, *args, **options)
 
