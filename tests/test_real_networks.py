@@ -10,7 +10,12 @@ GREEK, COLLEGE = "wiki_talk/wiki_talk_el.txt", "temporal/CollegeMsg.txt.gz"
 
 @pytest.fixture(scope="module")
 def read(real_data):
-    return lambda name: pa.read(real_data / name, order="file" if name.startswith("simulated") else None)
+    """Reads a network as directed, which is what these answers are for. PubMed's would be told as citations."""
+    return lambda name: pa.read(
+        real_data / name,
+        order="file" if name.startswith("simulated") else None,
+        kind="directed" if "pubmed" in name else None,
+    )
 
 
 def values(estimates):
@@ -96,5 +101,6 @@ def test_a_log_that_begins_in_mid_life_is_called_so(read):
 def test_coarse_times(read):
     analysis = pa.analyze(read("temporal/pubmed-edges.csv.gz"), runs=0)
     assert (analysis.reduced, len(analysis.broadcasts.accounts)) == (None, 0)
-    assert "The file's own order gives values outside" in analysis.verdict
+    assert "five shares span every order" in analysis.verdict
+    assert "δ_out has no estimate" in analysis.verdict
     assert "full network" in analysis.verdict

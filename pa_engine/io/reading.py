@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import zip_longest
 from typing import TYPE_CHECKING, Any, Literal
 
 import pandas as pd
@@ -109,8 +110,11 @@ class ReadAttempt:
 
     def saw(self, header: list[str] | None, rows: Sequence[Sequence[str]]) -> None:
         """Keep the first rows for show, whether or not the read succeeds."""
-        cells = pd.DataFrame([[cell[:_PREVIEW_LETTERS] for cell in row] for row in rows[:_PREVIEW_ROWS]], dtype=str)
-        self.preview = cells.fillna("").set_axis(shown_names(header, cells.shape[1]), axis=1)
+        columns = [
+            [cell[:_PREVIEW_LETTERS] for cell in cells] for cells in zip_longest(*rows[:_PREVIEW_ROWS], fillvalue="")
+        ]
+        table = pd.DataFrame(dict(enumerate(columns)), dtype=str)
+        self.preview = table.set_axis(shown_names(header, len(columns)), axis=1)
 
     def error(self, message: str, place: str = "") -> ReadError:
         """The error to raise about this file, or about one place in it."""

@@ -2,6 +2,8 @@
 
 from pa_engine.analysis.results import NetworkResults, Results
 from pa_engine.checks.spikes import SPIKE_FACTOR
+from pa_engine.models.nodes.fitness import Fitness
+from pa_engine.models.nodes.forecast import Forecast
 from pa_engine.network import delta_name
 from pa_engine.outline.glossary import SYMBOLS, capital
 from pa_engine.outline.numbers import percent
@@ -27,6 +29,7 @@ def methods(results: Results) -> str:
         *_broadcasts(results),
         *_removal(results),
         *_test(results),
+        *_nodes(results),
         f"The estimates describe an association between degree and new {results.words.edge.many}, not a cause.",
         f"We used pa-engine {__version__}.",
     ]
@@ -273,3 +276,19 @@ def _test(results: Results) -> list[str]:
         "Misfit is the mean absolute difference, in log₁₀, between the observed and the median simulated share of "
         f"{results.words.node.many} of degree k or more, for k = 1, 2, 4, … up to the tenth-largest degree.",
     ]
+
+
+def _nodes(results: Results) -> list[str]:
+    said = []
+    if isinstance(results.fitness, Fitness):
+        said.append(
+            f"To estimate fitness, we multiplied each {results.words[results.fitness.side].node}'s weight by a factor "
+            "from a gamma law of mean 1, whose variance we fitted by marginal likelihood, with counts discounted for "
+            "bursts and age left out."
+        )
+    if isinstance(results.forecast, Forecast):
+        said.append(
+            "The forecast used the best of degree, the last horizon's count, and a multinomial regression on degree, "
+            f"age and recent counts, as judged by a backtest over {counted(results.forecast.tested, 'horizon')}."
+        )
+    return said

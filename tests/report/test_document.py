@@ -35,7 +35,7 @@ def network_of(sources, targets, **options):
 
 
 def test_the_report_has_the_dashboards_sentences_numbers_and_charts_and_needs_nothing_else(talk):
-    page, results = Page(report(talk)), Results.of(talk, ["test", "lean"])
+    page, results = Page(report(talk)), Results.of(talk, ["test", "lean", "fitness", "forecast"])
     titles = [chart.title for chart in deltas_over_time(results)]
     for sentence in (
         *answer(results.subject, results.lean),

@@ -1,6 +1,8 @@
 import json
+import shlex
 import shutil
 import subprocess
+from dataclasses import replace
 from itertools import pairwise
 
 import pandas as pd
@@ -29,6 +31,13 @@ def words(command):
 
 def recipe(analysis, dataset, view):
     return reproduce.recipe(Results.of(analysis, (), view, dataset))
+
+
+def with_its_file(again, name):
+    """A recipe with hidden names, once the user has put the file's name in."""
+    assert name not in again.first + again.command + again.python
+    command, python = again.command.replace("FILE", shlex.quote(name)), again.python.replace("'FILE'", repr(name))
+    return replace(again, command=command, python=python)
 
 
 def by_command(again):
@@ -62,7 +71,10 @@ def test_both_ways_give_the_same_numbers_whatever_the_names(tmp_path, hide_names
     picked = {"keep": NAMES[1:], "drop": ["zq-user3"], "hide_names": hide_names}
     analysis = pa.analyze(network, 30, 200, 5, 7, since="2024-01-09", until="2024-03", no_loops=True, **picked)
     again = recipe(analysis, Dataset.of_file(network), View(network="full", overlay="tail", limit_law=True, story=2))
-    assert results(by_command(again)) == results(analysis.to_dict())
+    again = with_its_file(again, f"./{file.name}") if hide_names else again
+    printed = by_command(again)
+    assert printed["story"]["network"] == "full"
+    assert results(printed | {"story": None}) == results(analysis.to_dict() | {"story": None})
     assert "Window 2 of the full network" in (tmp_path / "report.html").read_text(encoding="utf-8")
     assert results(by_python(again)["analysis"].to_dict()) == results(analysis.to_dict())
     assert ("zq" in again.command + again.python) != hide_names
@@ -85,6 +97,7 @@ def test_the_file_is_read_in_the_same_way(tmp_path, content, options, hide_names
     network = pa.read("e.txt", **options)
     analysis = pa.analyze(network, runs=0, hide_names=hide_names)
     again = recipe(analysis, Dataset.of_file(network), View())
+    again = with_its_file(again, "e.txt") if hide_names else again
     assert by_python(again)["network"].sha256 == network.sha256
     assert results(by_command(again)) == results(analysis.to_dict())
 

@@ -80,3 +80,10 @@ def test_a_network_that_loses_no_edge_has_one_column(small):
     table = latex.estimates_latex(results_of(pa.analyze(small, runs=0)))
     assert "Full network" in table
     assert "educed" not in table
+
+
+def test_the_methods_tell_of_fitness_and_the_forecast_only_where_they_were_made(talk):
+    without, made = methods(results_of(talk)), methods(Results.of(talk, ["test", "fitness", "forecast"]))
+    for phrase in ("each account's weight by a factor", "backtest over 3 horizons"):
+        assert phrase in made
+        assert phrase not in without

@@ -17,7 +17,7 @@ def provenance(results: Results) -> Iterator[Block]:
     yield Text([made_with(results)], "small")
 
 
-@section("test", "lean")
+@section("test", "lean", "fitness", "forecast")
 def methods(results: Results) -> Iterator[Block]:
     """A methods paragraph, and the works that it cites."""
     paragraph = draft.methods(results)
