@@ -139,7 +139,8 @@ def test_a_class_solves_a_mystery_and_the_teacher_pools_it_on_another_server(vis
     enter(student, "Teacher’s code", PRACTICE_TEACHER_CODE)
     for phrase in ("went from 1.44 to 0.32", "You found the broadcaster. You found the change", "You called it"):
         assert phrase in student.text
-    assert set(re.findall(r"[?&](\w+)=", student.page.url)) == {"l_lesson", "l_mystery_bet", "l_class", "l_student"}
+    assert set(student.query) == {"data", "l_lesson", "l_mystery_bet", "l_class", "l_student"}
+    assert PRACTICE_TEACHER_CODE not in student.page.url
 
     def hand_in(files, expected):
         uploads = [{"name": name, "mimeType": "text/csv", "buffer": content} for name, content in files.items()]

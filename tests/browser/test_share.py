@@ -34,9 +34,13 @@ def test_the_panels_lines_make_the_dashboards_report_and_names_stay_text(visit, 
     shell = f'pa-engine() {{ "$PYTHON" -m pa_engine "$@"; }}\n{command}'
     # The last sections tell how the file was read, and these lines leave nothing for the reader to guess.
     made = b'<section id="how-it-was-made">'
+    told = report.partition(made)[0].replace(
+        b"Assumed to be a directed network, as nothing points to another kind.",
+        b"Read as a directed network, as chosen.",
+    )
     for arguments in (["bash", "-c", shell], [sys.executable, "-c", python]):
         subprocess.run(arguments, cwd=tmp_path, env=variables, check=True)
-        assert (tmp_path / "report.html").read_bytes().partition(made)[0] == report.partition(made)[0]
+        assert (tmp_path / "report.html").read_bytes().partition(made)[0] == told
         (tmp_path / "report.html").unlink()
     assert [address for address in asked if "zq" in address and "?" not in address] == []
 

@@ -37,7 +37,12 @@ def test_every_table_of_numbers_names_its_data(blocks):
         assert set(table["dataset"]) == {"Talk pages with bots"}
         assert table["simulated"].all()
         assert set(table["network"]) <= {"full", "reduced"}
-        assert set(table["estimator"]) == {"maximum likelihood"}
+    estimators = {estimator for table in tables for estimator in table["estimator"]}
+    assert {name.partition(" by ")[0] for name in estimators} == {
+        "maximum likelihood",
+        "marginal likelihood",
+        "forecast",
+    }
     assert set(charts_in(blocks)["delta-over-time-reduced"].table["network"]) == {"reduced"}
     assert not any("Your" in mark.name for chart in charts_in(blocks).values() for mark in marks(chart))
 
