@@ -7,7 +7,7 @@ run: .venv/ready
 	.venv/bin/pa-engine app $(ARGS)
 
 test: .venv-dev/ready
-	.venv-dev/bin/pytest -n auto --dist loadfile $(ARGS)
+	.venv-dev/bin/pytest -n auto --dist loadfile --no-loadscope-reorder $(ARGS)
 
 check: .venv-dev/ready
 	.venv-dev/bin/ruff check .
@@ -23,6 +23,7 @@ statistics: .venv-dev/ready
 	$(if $(ARGS),,.venv-dev/bin/python -m verification.kinds)
 	$(if $(ARGS),,.venv-dev/bin/python -m verification.contrast)
 	$(if $(ARGS),,.venv-dev/bin/python -m verification.nodes)
+	$(if $(ARGS),,.venv-dev/bin/pytest --long tests/browser/test_random_walk.py)
 
 # The tests that need no browser, on the oldest version of each dependency that pyproject.toml allows.
 lowest:

@@ -61,7 +61,8 @@ function mendSmallThings() {
 
 /** On a phone the sidebar covers the page, so it closes once it has done something. */
 function closeDrawer() {
-  const refusal = part("stSidebar")?.querySelector("[role=alert]");
+  // The last step's refusal can still be on the page.
+  const refusal = page.refused && part("stSidebar")?.querySelector("[role=alert]");
   if (page.drawerUsed && matchMedia(PHONE).matches && part("stSidebar")?.dataset.collapsed === "false" && !refusal) {
     part("stSidebarCollapseButton")?.querySelector("button").click();
   }

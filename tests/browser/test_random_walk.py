@@ -4,7 +4,7 @@ import random
 
 from tests.browser.samples import PICTURE, log, report_of_shares_command, squeezed, story
 
-ACTIONS, CHECKED_EVERY = 200, 20
+ACTIONS, QUICK_ACTIONS, CHECKED_EVERY = 200, 40, 20
 PAGES = ("Overview", "Broadcasts", "Over time", "Data")
 
 
@@ -86,7 +86,12 @@ class Walker:
         return True
 
     def back(self):
-        return self.visitor.query.get("data", [""])[0].startswith("file:") and self.visitor.back()
+        if not self.visitor.query.get("data", [""])[0].startswith("file:"):
+            return False
+        self.visitor.back()
+        if "hide_names" in self.visitor.query:  # Back can hide them, and only the switch shows them
+            self.visitor.click("Hide names")
+        return True
 
 
 WEIGHTS = {
@@ -102,11 +107,12 @@ WEIGHTS = {
 }
 
 
-def test_shares_command_gives_the_pages_numbers_all_along_a_random_walk(visit, local, tmp_path):
+def test_shares_command_gives_the_pages_numbers_all_along_a_random_walk(visit, local, tmp_path, pytestconfig):
+    whole = pytestconfig.getoption("--long")
     visitor = visit(local).open("broadcasts?runs=0")
     walker, done = Walker(visitor, tmp_path), []
     walker.upload()
-    while len(done) < ACTIONS:
+    while len(done) < (ACTIONS if whole else QUICK_ACTIONS):
         (action,) = walker.random.choices(list(WEIGHTS), list(WEIGHTS.values()))
         if not getattr(walker, action)():
             continue
@@ -121,4 +127,5 @@ def test_shares_command_gives_the_pages_numbers_all_along_a_random_walk(visit, l
                 visitor.go("Overview")
             estimates = walker.page.get_by_role("region", name="Estimates").text_content()
             assert squeezed(estimates) in report, done
-    assert set(done) == set(WEIGHTS)
+    if whole:
+        assert set(done) == set(WEIGHTS)

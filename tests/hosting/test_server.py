@@ -5,6 +5,7 @@ import io
 import stat
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
@@ -31,6 +32,12 @@ on_linux = pytest.mark.skipif(sys.platform != "linux", reason="It reads /proc.")
 def bulky():
     """60 MB, in so few edges that their analysis takes no time or memory to speak of."""
     return pa.simulate(TEXTBOOK, 6000, seed=0).to_frame().assign(text="word " * 2100).to_csv(index=False).encode()
+
+
+def run(coroutine):
+    """Runs it in a thread of its own, as Playwright keeps an event loop running in this one."""
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(asyncio.run, coroutine).result()
 
 
 async def arrived(server, page="data", query=QUICK, headers=None):
@@ -104,8 +111,8 @@ def test_an_upload_stays_off_the_disk_and_is_freed_on_a_quiet_server(bulky):
             await asyncio.sleep(0.2)
 
     with serve((*HOSTED, "--server.disconnectedSessionTTL=1")) as server:
-        asyncio.run(upload_and_leave(server, during_warm_up=True))
-        asyncio.run(upload_and_leave(server, during_warm_up=False))
+        run(upload_and_leave(server, during_warm_up=True))
+        run(upload_and_leave(server, during_warm_up=False))
         assert "Traceback" not in server.log.read_text()
 
 
@@ -133,5 +140,5 @@ def test_on_loopback_a_forwarded_request_is_a_strangers(tmp_path, bulky):
         assert "no room to take your file in" in await uploaded(stranger, "bulky.csv", bulky[: 40 * MB])
 
     with serve((*LOCAL, own), PA_ENGINE_MEMORY_MB="400") as server:
-        asyncio.run(visits(server))
+        run(visits(server))
         assert "Traceback" not in server.log.read_text()
