@@ -23,7 +23,7 @@ statistics: .venv-dev/ready
 	$(if $(ARGS),,.venv-dev/bin/python -m verification.kinds)
 	$(if $(ARGS),,.venv-dev/bin/python -m verification.contrast)
 	$(if $(ARGS),,.venv-dev/bin/python -m verification.nodes)
-	$(if $(ARGS),,.venv-dev/bin/pytest --long tests/browser/test_random_walk.py)
+	$(if $(ARGS),,.venv-dev/bin/pytest -m long)
 
 # The tests that need no browser, on the oldest version of each dependency that pyproject.toml allows.
 lowest:

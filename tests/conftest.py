@@ -36,7 +36,6 @@ def own_main_module():
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="Count a skipped test as a failure.")
     parser.addoption("--installs", action="store_true", help="Also install the wheel in a new environment.")
-    parser.addoption("--long", action="store_true", help="Take the whole random walk, not just its start.")
 
 
 def pytest_ignore_collect(collection_path, config):

@@ -36,6 +36,7 @@ def test_intervals_cover_and_change_points_keep_their_size(check, model, edges):
     assert missed(check(statistics.MODELS[model], edges, CAPPED)) == {}
 
 
+@pytest.mark.long
 def test_the_test_of_fit_keeps_its_size_and_the_bootstrap_covers():
     assert missed(statistics.with_simulations(statistics.MODELS["Textbook"], 2_000, CAPPED)) == {}
 

@@ -61,9 +61,11 @@ function mendSmallThings() {
 
 /** On a phone the sidebar covers the page, so it closes once it has done something. */
 function closeDrawer() {
-  // The last step's refusal can still be on the page.
-  const refusal = page.refused && part("stSidebar")?.querySelector("[role=alert]");
-  if (page.drawerUsed && matchMedia(PHONE).matches && part("stSidebar")?.dataset.collapsed === "false" && !refusal) {
+  if (page.refused) { // it stays open for a refusal of its own, which is drawn by the end of the run
+    if (part("stSidebar")?.querySelector("[role=alert]")) return;
+    if (part("stApp")?.dataset.testScriptState !== "notRunning") return void setTimeout(closeDrawer, DRAWN_MS);
+  }
+  if (page.drawerUsed && matchMedia(PHONE).matches && part("stSidebar")?.dataset.collapsed === "false") {
     part("stSidebarCollapseButton")?.querySelector("button").click();
   }
   page.drawerUsed = false;

@@ -81,7 +81,7 @@ def test_limits_are_the_operators_and_are_named(visit):
         assert "Talk pages with bots" in visitor.text
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
+@pytest.mark.parametrize("scheme", ["light", pytest.param("dark", marks=pytest.mark.long)])
 def test_an_accessibility_scan_finds_nothing_serious(visit, hosted, scheme):
     visitor, found = visit(hosted, color_scheme=scheme), {}
     lessons = [f"learn?l_lesson={name}" for name in ("grow", "law", "find", "spot", "mystery")]

@@ -2,9 +2,11 @@
 
 import random
 
+import pytest
+
 from tests.browser.samples import PICTURE, log, report_of_shares_command, squeezed, story
 
-ACTIONS, QUICK_ACTIONS, CHECKED_EVERY = 200, 40, 20
+CHECKED_EVERY = 20
 PAGES = ("Overview", "Broadcasts", "Over time", "Data")
 
 
@@ -107,12 +109,12 @@ WEIGHTS = {
 }
 
 
-def test_shares_command_gives_the_pages_numbers_all_along_a_random_walk(visit, local, tmp_path, pytestconfig):
-    whole = pytestconfig.getoption("--long")
+@pytest.mark.parametrize("actions", [CHECKED_EVERY, pytest.param(200, marks=pytest.mark.long)])
+def test_shares_command_gives_the_pages_numbers_all_along_a_random_walk(visit, local, tmp_path, actions):
     visitor = visit(local).open("broadcasts?runs=0")
     walker, done = Walker(visitor, tmp_path), []
     walker.upload()
-    while len(done) < (ACTIONS if whole else QUICK_ACTIONS):
+    while len(done) < actions:
         (action,) = walker.random.choices(list(WEIGHTS), list(WEIGHTS.values()))
         if not getattr(walker, action)():
             continue
@@ -127,5 +129,5 @@ def test_shares_command_gives_the_pages_numbers_all_along_a_random_walk(visit, l
                 visitor.go("Overview")
             estimates = walker.page.get_by_role("region", name="Estimates").text_content()
             assert squeezed(estimates) in report, done
-    if whole:
+    if actions > CHECKED_EVERY:
         assert set(done) == set(WEIGHTS)

@@ -38,6 +38,7 @@ def saved_settings(visitor):
 
 def dot(visitor, network, place):
     point = visitor.page.locator(f".st-key-delta-over-time-{network} .point").nth(place)
+    point.scroll_into_view_if_needed()  # waits until the last story's smooth scroll has ended
     point.evaluate("point => point.scrollIntoView({block: 'center'})")
     box = point.bounding_box()
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2

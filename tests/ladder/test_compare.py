@@ -96,6 +96,7 @@ def test_known_factors_are_recovered_from_their_own_simulation():
     assert np.mean(covered) > 0.85
 
 
+@pytest.mark.long
 def test_intervals_cover_in_bursts():
     """The offset is redrawn every 300 edges. Each interval must cover the mean over all networks."""
     results = []

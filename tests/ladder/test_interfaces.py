@@ -164,6 +164,7 @@ def test_the_command_refuses_with_one_message(tmp_path, option, message):
     assert "Traceback" not in done.stderr
 
 
+@pytest.mark.long
 def test_the_claims_hold_for_the_networks_of_the_design_and_for_those_that_judge_it(real_data):
     results = verification.measure(real_data)
     assert [missed(verification.claims(results, group)) for group in verification.GROUPS] == [{}, {}]
