@@ -9,6 +9,7 @@ from pa_engine.analysis.configuration import Configuration
 from pa_engine.analysis.datasets import Dataset, public_titles
 from pa_engine.dashboard.choosing import chosen, chosen_where_possible, values_of
 from pa_engine.dashboard.visit import (
+    OF_ONE_NETWORK,
     PICKER,
     SETTINGS_FILE,
     UPLOAD,
@@ -136,13 +137,22 @@ Event = Step | Loaded | Failed
 def after(visit: Visit, event: Event) -> Visit:
     """The visit that follows an event. One that is refused leaves a message, and changes nothing else."""
     if isinstance(event, Loaded | Failed):
-        if event.request is not visit.request:  # the visitor has moved on
-            return visit
-        visit = replace(visit, request=None)
-        return _loaded(visit, event) if isinstance(event, Loaded) else _failed(visit, event.request, event.error)
-    # A download yields to the visitor's next step. A file that they gave is never dropped for one.
+        return _answered(visit, event)
+    # A download yields to the visitor's next step.
     yields = visit.request is not None and visit.request.key in public_titles() and visit.opened is not None
-    visit = replace(visit, messages=(), request=None if yields else visit.request)
+    following = _step(replace(visit, messages=(), request=None if yields else visit.request), event)
+    return _keeping_files(visit, following, removed=event.key if isinstance(event, Remove) else None)
+
+
+def _keeping_files(before: Visit, visit: Visit, removed: str | None) -> Visit:
+    """Whatever the step, a file that is yet to be read is set aside, unless it was removed or is to be read anew."""
+    request = None if visit.request is None or visit.request.key == removed else visit.request
+    displaced = [before.request] if before.request and before.request.files else []
+    ended = {removed, request.key if request else None}
+    return replace(visit, request=request, aside=tuple(r for r in (*visit.aside, *displaced) if r.key not in ended))
+
+
+def _step(visit: Visit, event: Step) -> Visit:
     match event:
         case Open(key, control, choices):
             # A file with no rows, such as a picture, would otherwise keep the Data page from this network.
@@ -186,7 +196,7 @@ def _show(visit: Visit, opened: Opened, values: Values, control: str) -> Visit:
 
 
 def _bring(visit: Visit, key: str, file: Upload) -> Visit:
-    if sum(opened.files is not None for opened in visit.shelf) >= MOST_FILES:
+    if len({each.key for each in (*visit.shelf, *visit.coming_files) if each.files}) >= MOST_FILES:
         return visit.saying(UPLOAD, f"{MOST_FILES} files are open, which is the most. Remove one first.")
     waiting = visit.start.changed(**visit.waiting)
     return replace(visit, request=Request(key, UPLOAD, Files(file, options=waiting.reading), values_of(waiting)))
@@ -194,7 +204,7 @@ def _bring(visit: Visit, key: str, file: Upload) -> Visit:
 
 def _read_again(visit: Visit, event: ReadAgain, choices: Values | None = None) -> Visit:
     key, options = event.key, dict(event.options)
-    attempts = [visit.request, visit.unread.request if visit.unread else None]
+    attempts = [*visit.coming_files, visit.unread.request if visit.unread else None]
     attempts.append(Request(key, VIEW, opened.files) if (opened := visit.find(key)) else None)
     last = next((attempt for attempt in attempts if attempt and attempt.key == key), None)
     if last is None or last.files is None:
@@ -224,6 +234,8 @@ def _load_settings(visit: Visit, file: Upload) -> Visit:
         return visit.saying(SETTINGS_FILE, "This is not a valid settings file." if visit.hidden else str(error))
     visit, opened = replace(visit, hidden=visit.hidden or loaded.settings.hide_names), visit.opened
     values, reading, done = values_of(loaded), dict(vars(loaded.reading)), "The settings were loaded."
+    if visit.request is not None and visit.request.files is not None:
+        return _read_again(visit, ReadAgain(visit.request.key, reading), values)
     if visit.unread is not None and visit.unread.has_rows:
         return _read_again(visit, ReadAgain(visit.unread.request.key, reading), values)
     if opened is None or opened.files is None:
@@ -236,19 +248,23 @@ def _load_settings(visit: Visit, file: Upload) -> Visit:
 
 def _follow(visit: Visit, link: Follow) -> Visit:
     request = link.request
+    is_coming = any(file.key == request.key for file in visit.coming_files)
     visit = replace(visit, shown=request.key, hidden=visit.hidden or link.hidden)
     visit = _open(visit.saying(VIEW, *link.notes, refusal=False), request)
-    is_gone = visit.opened is None and visit.request is None
+    is_gone = visit.opened is None and visit.request is None and not is_coming
     return replace(visit, waiting=request.choices) if is_gone else visit
 
 
 def _regrow(visit: Visit, key: str) -> Visit:
-    if visit.find(key) is not None:
-        return visit
-    shelf = tuple(opened for opened in visit.shelf if lesson_of(opened.key) != lesson_of(key))
-    if lesson_of(visit.shown) != lesson_of(key):
-        return replace(visit, shelf=shelf)
-    return replace(visit, shelf=shelf, shown=key, request=Request(key, VIEW))
+    """The new network has the old one's choices, but for those that name its nodes or times."""
+    lesson = lesson_of(key)
+    earlier = next((opened for opened in visit.shelf if lesson_of(opened.key) == lesson), None)
+    values = values_of(earlier.choices) if earlier else {}
+    request = Request(key, VIEW, choices={n: v for n, v in values.items() if n not in OF_ONE_NETWORK or n == "window"})
+    if lesson_of(visit.shown) == lesson:
+        return _open(visit, request)
+    aside = tuple(other for other in visit.aside if lesson_of(other.key) != lesson)
+    return replace(visit, aside=aside if earlier is None or earlier.key == key else (*aside, request))
 
 
 def _remove(visit: Visit, key: str) -> Visit:
@@ -259,6 +275,24 @@ def _remove(visit: Visit, key: str) -> Visit:
         return visit
     following = visit.shelf[-1].key if visit.shelf else next(iter(public_titles()))
     return _open(replace(visit, shown=following), Request(following, PICKER))
+
+
+def _answered(visit: Visit, answer: Loaded | Failed) -> Visit:
+    request = answer.request
+    if request is visit.request:
+        visit = replace(visit, request=None)
+        return _loaded(visit, answer) if isinstance(answer, Loaded) else _failed(visit, request, answer.error)
+    if request not in visit.aside:  # the visitor has moved on
+        return visit
+    visit = replace(visit, aside=tuple(other for other in visit.aside if other is not request))
+    if isinstance(answer, Failed):
+        if request.files and visit.coming_files:  # the later file takes the one place for an unread file
+            return visit.saying(VIEW, "An earlier file could not be read. Upload it again to see why.")
+        return _failed(visit, request, answer.error)
+    following = replace(_loaded(visit, answer), shown=visit.shown)
+    if request.files and request.key != visit.shown and following.find(request.key) and not visit.find(request.key):
+        return following.saying(VIEW, "The file that was being read is now in the list of networks.", refusal=False)
+    return following
 
 
 def _loaded(visit: Visit, answer: Loaded) -> Visit:

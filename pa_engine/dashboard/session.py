@@ -89,8 +89,10 @@ class Session:
         return address.link(self.visit) | ({"visit": [self._token]} if self._is_kept else {})
 
     def settle(self, report: TaskProgress) -> None:
-        """Carry out the visit's request. A download only begins here, and a later call takes its answer."""
+        """Carry out the visit's requests. A download only begins here, and a later call takes its answer."""
         with self._loading:
+            while aside := self.visit.aside:
+                self.send(_answer(aside[0], self._host, report))
             request = self.visit.request
             if self.download is not None and self.download.request is not request:
                 self.download = None

@@ -128,6 +128,8 @@ class Visit:
         hidden: Whether names are hidden, in every network.
         start: The choices that a network has when it is first opened.
         waiting: Choices that came before their file, for the next upload.
+        request: The network to show as soon as it has come.
+        aside: Those that are only to go on the shelf, such as a file that was being read when they moved on.
     """
 
     shelf: tuple[Opened, ...] = ()
@@ -136,6 +138,7 @@ class Visit:
     start: Configuration = DEFAULTS
     waiting: Values = field(default_factory=dict)
     request: Request | None = None
+    aside: tuple[Request, ...] = ()
     unread: Unread | None = None
     messages: tuple[Message, ...] = ()
 
@@ -143,6 +146,11 @@ class Visit:
     def opened(self) -> Opened | None:
         """The network on show."""
         return self.find(self.shown)
+
+    @property
+    def coming_files(self) -> tuple[Request, ...]:
+        """The requests for files that are yet to be read, the latest last."""
+        return tuple(request for request in (*self.aside, self.request) if request and request.files)
 
     def find(self, key: str) -> Opened | None:
         """The network on the shelf that has this key."""

@@ -188,6 +188,61 @@ def test_a_lessons_network_comes_back_from_its_link_and_follows_the_students_nam
     assert arrive(data="lesson:spot:31").visit.opened is None
 
 
+def test_a_regrown_network_keeps_its_choices_whether_or_not_it_is_on_show():
+    session = arrive()
+    assert send(session, Regrow("lesson:spot:30")).find("lesson:spot:30") is None
+    send(session, Open("lesson:spot:0", choices={"threshold": 20, "window": 1000, "since": "50"}))
+    assert send(session, Regrow("lesson:spot:30")).opened.choices.differences() == {"threshold": 20, "window": 1000}
+    send(session, Open("example:talk"))
+    visit = send(session, Regrow("lesson:spot:0"))
+    assert (visit.shown, visit.messages) == ("example:talk", ())
+    assert [(opened.key, opened.choices["threshold"]) for opened in visit.shelf[1:]] == [("lesson:spot:0", 20)]
+
+
+STEPS_AWAY = {
+    "open": lambda session: session.send(Open("lesson:grow:1:1")),
+    "open from the shelf": lambda session: session.send(Open("example:talk")),
+    "back": lambda session: session.follow({}),
+    "regrow": lambda session: session.send(Regrow("lesson:grow:0:2")),
+    "remove": lambda session: session.send(Remove(session.visit.shown)),
+    "upload": lambda session: session.bring(SAMPLE),
+    "read another again": lambda session: session.send(ReadAgain(session.visit.shelf[1].key, {"order": "file"})),
+}
+
+
+@pytest.mark.parametrize("step", STEPS_AWAY.values(), ids=STEPS_AWAY)
+def test_a_file_that_is_being_read_outlasts_any_step(step):
+    visits = []
+    for file in (None, OTHER, PICTURE):
+        send(session := with_upload(), Open("lesson:grow:0:1"))
+        if file is not None:
+            session.bring(file)
+        step(session)
+        visits.append(settled(session).visit)
+    without, sound, bad = visits
+    assert len({visit.opened.dataset.network.sha256 for visit in visits}) == 1
+    assert [opened.files.edges for opened in sound.shelf if opened.files].count(OTHER) == 1
+    assert "in the list of networks" in sound.messages[0].text
+    assert len(bad.shelf) == len(without.shelf)
+    assert bad.unread.files.edges is PICTURE if bad.unread else "could not be read" in bad.messages[0].text
+
+
+def test_a_read_that_ends_after_the_next_step_is_not_done_again():
+    (session := arrive()).bring(SAMPLE)
+    reports = []
+    session.settle(lambda *_: reports.append(session.send(Open("example:talk"))))
+    visit = session.visit
+    assert (visit.shown, visit.shelf[-1].files.edges, visit.aside, len(reports)) == ("example:talk", SAMPLE, (), 1)
+
+
+def test_settings_that_come_while_a_file_is_read_are_for_it_and_a_removed_file_stays_removed():
+    (session := arrive()).bring(SAMPLE)
+    opened = send(session, settings_file(window=50, order="file")).opened
+    assert (opened.files.edges, opened.choices.differences()) == (SAMPLE, {"window": 50, "order": "file"})
+    session.send(ReadAgain(opened.key, {"order": None}))
+    assert send(session, Remove(opened.key)).find(opened.key) is None
+
+
 def test_the_shelf_refuses_a_file_too_many_and_tells_namesakes_apart():
     session = arrive()
     for _ in range(MOST_FILES + 1):

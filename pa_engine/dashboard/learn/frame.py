@@ -10,11 +10,12 @@ from pa_engine.analysis.datasets import Dataset
 from pa_engine.dashboard.controls import mirror
 from pa_engine.dashboard.downloads import network_downloads
 from pa_engine.dashboard.elements import announcement, show
-from pa_engine.dashboard.events import Open
-from pa_engine.dashboard.rerun import current
+from pa_engine.dashboard.events import Open, Regrow
+from pa_engine.dashboard.rerun import current, current_session
 from pa_engine.dashboard.visit import VIEW
 from pa_engine.lessons.course import LESSON, LESSONS
 from pa_engine.lessons.dials import Dial, caption
+from pa_engine.lessons.recipes import recipe_dials
 from pa_engine.lessons.state import Learner
 from pa_engine.network.pseudonyms import without_names
 from pa_engine.outline.blocks import Title
@@ -31,7 +32,19 @@ _STYLE = f"<style>{asset('lessons.css')}</style>"
 
 def dial(learner: Learner, widget: Any, which: Dial, *args: Any, **options: Any) -> None:
     """Draw any widget for a dial."""
-    mirror(widget, which.name, learner[which], partial(learner.move, which), which.label, *args, **options)
+    mirror(widget, which.name, learner[which], partial(_move, learner, which), which.label, *args, **options)
+
+
+def _move(learner: Learner, which: Dial, value: object) -> None:
+    learner.move(which, value)
+    if which in recipe_dials(learner.lesson.name):
+        regrow(learner)
+
+
+def regrow(learner: Learner) -> None:
+    """If the lesson's network has been opened in the analysis pages, have it follow the lesson."""
+    if (key := learner.network_key()) is not None:
+        current_session().send(Regrow(key))
 
 
 def slider(learner: Learner, which: Dial) -> None:

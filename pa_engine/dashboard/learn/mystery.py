@@ -12,10 +12,9 @@ from pa_engine.dashboard.behaviour import save_in_browser
 from pa_engine.dashboard.controls import drop_box, mirror
 from pa_engine.dashboard.downloads import ICON
 from pa_engine.dashboard.elements import announcement, show, show_or_hold_place, show_text
-from pa_engine.dashboard.events import Regrow
 from pa_engine.dashboard.hosting import host
 from pa_engine.dashboard.learn import frame
-from pa_engine.dashboard.rerun import current, current_session
+from pa_engine.dashboard.rerun import current
 from pa_engine.dashboard.visit import Upload
 from pa_engine.errors import InputError
 from pa_engine.lessons import codes, slips
@@ -196,8 +195,8 @@ def _attempt(read: Callable[..., _Result], *entries: Any) -> tuple[_Result | Non
 def _enter(learner: Learner, fields: dict[str, Any]) -> None:
     """Fill in some fields. The network in the analysis pages follows the class and the name."""
     learner.typed |= fields
-    if fields.keys() & {CLASS, STUDENT} and (key := learner.network_key()) is not None:
-        current_session().send(Regrow(key))
+    if fields.keys() & {CLASS, STUDENT}:
+        frame.regrow(learner)
 
 
 def _field(learner: Learner, widget: Any, name: str, blank: Any, *args: Any, **options: Any) -> None:
