@@ -25,8 +25,8 @@ from pa_engine.errors import InputError
 from pa_engine.io import catalogue, files
 from pa_engine.io.files import NetworkLike, read
 from pa_engine.io.limits import Limits
+from pa_engine.io.messages import NeedsChoice
 from pa_engine.io.options import ReadOptions
-from pa_engine.io.reading import NeedsChoice
 from pa_engine.io.write import save_document
 from pa_engine.models import Estimator, Fit, Parameters
 from pa_engine.models.ladder.fitting import fit_ladder

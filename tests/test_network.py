@@ -5,7 +5,7 @@ import pytest
 
 import pa_engine as pa
 from pa_engine.errors import InputError
-from pa_engine.io.reading import NeedsChoice
+from pa_engine.io.messages import NeedsChoice
 from pa_engine.models.history import history_of
 from pa_engine.network import Network
 from tests.io.samples import CLEAN, DATES, PAIRS, SHUFFLE, assert_clean, pairs, parse

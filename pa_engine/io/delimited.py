@@ -42,9 +42,13 @@ def read_delimited(text: Iterator[bytes], attempt: ReadAttempt) -> Table:
     head = b"".join(islice(text, 2))  # the first block can be short
     lines = head.decode().split("\n")
     separator = attempt.options.separator or _separator(lines, attempt)
-    rows = list(islice(split_rows(lines, 1, separator, attempt), SAMPLE_ROWS))
     name = next((f"{name}s" for name, known in SEPARATORS.items() if known == separator), quoted(separator))
     attempt.chose("Separator", f"{name.capitalize()}.", separator=separator)
+    if separator == " " and (cuts := _printed_columns(lines)):
+        attempt.chose("Separator", "The columns are aligned under their headings, so a cell can hold spaces.")
+        head, text, separator = _with_tabs(head, cuts), (_with_tabs(block, cuts) for block in text), "\t"
+        lines = head.decode().split("\n")
+    rows = list(islice(split_rows(lines, 1, separator, attempt), SAMPLE_ROWS))
     layout = find_layout(rows, attempt, lambda line: _cells(line, separator, attempt))
     body = head.split(b"\n", layout.first_line - 1)[-1]
     table = rows_under(layout, chain([body], text), separator, attempt)
@@ -153,6 +157,37 @@ def _only_spaces_fit(rows: list[list[str]], tables: dict[str, list[list[str]]]) 
         return all(kind_of(cell) in ("number", "date") for cells in rows for cell in cells[2:3])
     mixed = any(" " in cell for cells in tabbed for cell in cells[:2])
     return mixed and all(kind_of(cell) == "number" for cells in rows for cell in cells)
+
+
+def _printed_columns(lines: list[str]) -> list[int]:
+    """Where each column ends, if the lines are a frame as pandas or R prints it, with more words than headings.
+
+    Such lines are of one length. Each cell ends under the end of its heading, and the rows' numbers have none.
+    """
+    lines = [line for line in lines[:SAMPLE_ROWS] if line]
+    table = [line for line in lines if len(line) == len(lines[len(lines) // 2]) and not PLAIN_COMMENT.match(line)]
+    if len(table) < max(5, 0.8 * len(lines)) or any('"' in line or "\t" in line for line in table):
+        return []
+    header, *rows = table
+    if all(len(row.split()) <= len(header.split()) for row in rows):
+        return []
+    ends = [word.end() for word in re.finditer(r"\S+", header)]
+    ends = [end for end in ends if all(row[end - 1] != " " and not row[end : end + 1].strip() for row in rows)]
+    numbers = [row.split()[0] for row in rows if row.strip()]
+    width = max(map(len, numbers))
+    numbered = header[:width].isspace() and all(map(str.isdecimal, numbers)) and len(set(numbers)) == len(rows)
+    numbered = numbered and not any(row[0] == " " for row in rows)
+    return [0] * numbered + ends if len(ends) > 1 and ends[-1] == len(header) else []
+
+
+def _with_tabs(block: bytes, cuts: list[int]) -> bytes:
+    """The lines of a printed frame with a tab between the cells. A cut at 0 takes off the row's number."""
+    lines = block.decode().split("\n")
+    for place, line in enumerate(lines):
+        if len(line) == cuts[-1]:
+            start = line.find(" ") if cuts[0] == 0 else 0
+            lines[place] = "\t".join(line[left:right] for left, right in pairwise([start, *filter(None, cuts)]))
+    return "\n".join(lines).encode()
 
 
 def _apply_comments(table: Table, comments: list[str], attempt: ReadAttempt) -> Table:

@@ -60,7 +60,10 @@ def find_ends(given: list[Column | None], free: list[Column], table: Table, atte
     ranked = [pair for pair in ranked if doubt and (_likeness(pair) >= _likeness(ranked[0]) / 5 or sources + targets)]
     ranked = [pair for pair in ranked if not (pair[0].rounded or pair[1].rounded)][:_MOST_PAIRS]
     ranked += [] if (source, target) in ranked or (ranked and source.rounded) else [(source, target)]
+    either_way = False
     if table.header and not sources + targets:
+        first, second = (column.name for column in ranked[0])
+        either_way = not (headings.is_plain_pair(first, second) or "by" in headings.words(f"{first} {second}"))
         ranked = [pair[::-1] if "by" in headings.words(pair[1].name) else pair for pair in ranked]  # followed_by
         ranked = [turned for pair in ranked for turned in (pair, pair[::-1])]
     answers = [answer for pair in ranked for answer in _answers(pair, free, attempt)]
@@ -72,7 +75,7 @@ def find_ends(given: list[Column | None], free: list[Column], table: Table, atte
         if source.distinct == 1 and len(source.cells) >= 5 and not numbered:
             raise attempt.ask("each row may list all of a node's neighbours.", lists, *answers[:1])
         answers += [lists] * (ranked[0] == (source, target))
-    raise attempt.ask(f"{doubt}.", *answers)
+    raise attempt.ask(f"{doubt}.", *answers, ranked=not either_way)
 
 
 def _could_be_nodes(columns: list[Column], need_two: bool) -> list[Column]:

@@ -23,6 +23,7 @@ _NOT_READ = {
     rb"SQLite format": "a database",
     rb"\{\\rtf": "a rich-text document",
     rb"(\xef\xbb\xbf)?\s*nodedef>": "GDF",
+    rb'\s*\[\s*\{\s*"(numberVerification|CXVersion)"': "Cytoscape's CX",
     rb'\s*(strict\s+)?(di)?graph(\s+[\w"]+)?\s*\{\s': "Graphviz DOT",
 }
 _GML = re.compile(rb"(\s*(#[^\n]*\n|(Creator|Version)\b[^\n]*\n))*\s*graph\s*\[", re.IGNORECASE)

@@ -10,7 +10,8 @@ PAIRS = [
         "source/destination origin/destination sender/recipients citing/cited follower/followee ego/alter "
         "follower/followed caller/callee node1/node2 vertex1/vertex2 payer/payee von/an von/nach quelle/ziel "
         "absender/empfänger origen/destino source/cible expéditeur/destinataire remitente/destinatario "
-        "mittente/destinatario remetente/destinatário afzender/ontvanger отправитель/получатель 发件人/收件人"
+        "mittente/destinatario remetente/destinatário afzender/ontvanger отправитель/получатель 发件人/收件人 "
+        "de/para van/aan van/naar från/till fra/til od/do от/кому"
     ).split()
 ]
 SOURCES = {source for source, _ in PAIRS} - {"i"}
@@ -30,7 +31,15 @@ SAVED = {EDGE_ORDER, ROW_BEFORE_SHUFFLE, "network_kind", "column_names", "source
 CHANGE = "added or removed"  # KONECT's third column, in a dynamic network
 
 _INDEX = re.compile(r"|unnamed\d+|index|indexlevel\d+|idx|id|edgeid|row|rowid|no|nr")
-_THING = re.compile("item|movie|film|product|page|article|book|song|track|artist|paper|forum|group|event|tag|repo")
+_PEOPLE = frozenset(
+    "user customer client editor author actor actress person people member student reviewer reader voter developer "  # noqa: SIM905
+    "contributor buyer shopper player listener viewer director inventor investor patient woman women".split()
+)
+_THINGS = frozenset(
+    "item movie film product page article paper publication book song track artist album topic forum thread tag "  # noqa: SIM905
+    "hashtag group event repo repository project club company firm board course game video venue business "
+    "subreddit patent recipe anime asin isbn".split()
+)
 _GENERIC = re.compile(
     r"(node|user|vertex|person|actor|account|author|name|id|col|column|page|member|v|x)s?(id|name)?[12ab]?"
 )
@@ -61,15 +70,32 @@ def is_generic(name: str) -> bool:
     return bool(_GENERIC.fullmatch(key(name)))
 
 
-def is_plain_pair(first: str, second: str) -> bool:
-    """Whether two names leave the direction to their order, as V1 and V2 do, or name two types, as user and film do."""
+def are_usual(*names: str) -> bool:
+    """Whether these are known words for columns of nodes, and so no row of data that was taken for a header."""
+    known = _PEOPLE | _THINGS | SOURCES | TARGETS | {"id", "name", "node"}
+    plain = all(re.fullmatch(r"[A-Za-z_ ]+[12]?", name) for name in names)
+    return plain and all({word, _noun(word)} & known for name in names for word in words(name))
+
+
+def common_stem(first: str, second: str) -> str | None:
+    """The "author" of author1 and author2, or of author_a and author_b. None for names that are no such series."""
     stems = {key(re.sub(r"(\d+|[A-Z]|(?<![^\W\d_])[a-z])$", "", name)) for name in (first, second)}
-    return (len(stems) == 1 and key(first) < key(second)) or chooses(first, second)
+    return stems.pop() if len(stems) == 1 and key(first) < key(second) else None
 
 
 def chooses(first: str, second: str) -> bool:
-    """Whether the first names people and the second things, as user and film do."""
-    return bool(_THING.match(key(second)) and is_generic(first))
+    """Whether the first names people and the second things, as user_id and movieId do."""
+    one, other = ({form for word in words(name) for form in (word, _noun(word))} for name in (first, second))
+    return bool(one & _PEOPLE and other & _THINGS and not one & _THINGS and not other & _PEOPLE)
+
+
+def is_plain_pair(first: str, second: str) -> bool:
+    """Whether two names leave the direction to their order, as V1 and V2 do, or name two types, as user and film do."""
+    return common_stem(first, second) is not None or chooses(first, second)
+
+
+def _noun(word: str) -> str:
+    return re.sub("(id|name|s)$", "", word)
 
 
 def named_ends(header: Sequence[str]) -> tuple[list[int], list[int]]:

@@ -17,7 +17,7 @@ from pa_engine.io.order import TieRule, directed_ties, order_by_time
 from pa_engine.io.reading import ReadAttempt
 from pa_engine.io.roles import Roles
 from pa_engine.io.saved import Record
-from pa_engine.io.signs import Signs, are_usual
+from pa_engine.io.signs import Signs
 from pa_engine.io.table import Table
 from pa_engine.network.graph import Network, Order
 from pa_engine.network.moments import changes, name_ranks, order_within_moments
@@ -45,6 +45,8 @@ def network_of(
     ids = coded.labels(old)
     edges = Edges(sources, targets, node_names.with_labels(ids, table.labels) if table.labels else ids, dict(arrays))
     del sources, targets
+    if not table.labels:
+        node_names.note_lookalikes(ids, attempt)
     arrays.clear()
 
     record, modes = Record.of(table), _modes(edges, ids, table)
@@ -96,7 +98,7 @@ def network_of(
         kind_sentence=told.sentence,
         nodes_name=nodes.attempt.name if isinstance(nodes, NodeTable) else None,
         nodes_sha256=nodes.sha256 if isinstance(nodes, NodeTable) else None,
-        usual_headings=are_usual(*names),
+        usual_headings=headings.are_usual(*names),
         **counts,
     )
     return Network(
@@ -161,12 +163,11 @@ def _split_modes(edges: Edges, signs: Signs, modes: Mask | None, table: Table, a
 
 
 def _undirect(edges: Edges, signs: Signs, attempt: ReadAttempt) -> None:
-    """Keep one of an edge and its reverse if all have one, and put the end with the earlier name first."""
-    if signs.mirrors is not None:
-        keep = np.ones(len(edges.sources), np.bool_)
-        keep[signs.mirrors] = False
-        edges.take(keep)
-        attempt.chose("Direction", "Every edge is written both ways, and counts once.")
+    """Keep one of an edge and its reverse if nearly all have one, and put the end with the earlier name first."""
+    if mirrors := signs.mirrors:
+        edges.take(np.delete(np.arange(len(edges.sources)), mirrors.rows))
+        gaps = f" So does one that is written one way: the file has {mirrors.missing:,}." if mirrors.missing else ""
+        attempt.chose("Direction", f"An edge that is written both ways counts once.{gaps}", note=bool(gaps))
     ranks = name_ranks(edges.labels)
     edges.turn(ranks[edges.sources] > ranks[edges.targets])
 

@@ -5,9 +5,9 @@ from typing import Literal, NamedTuple
 from pa_engine.io import headings
 from pa_engine.io.messages import Answer
 from pa_engine.io.reading import ReadAttempt
-from pa_engine.io.signs import MANY_NODES, Signs, name_two_types, numbered_stem
+from pa_engine.io.signs import MANY_NODES, Signs
 from pa_engine.settings import KindName
-from pa_engine.words import quoted
+from pa_engine.words import counted, quoted
 
 _NOUNS: dict[KindName, str] = {
     "directed": "a directed network",
@@ -22,6 +22,7 @@ _ANSWERS: dict[KindName, str] = {
     "two-mode": "Two-mode: the columns hold different things, such as users and films",
 }
 _ONE_WAY_HEADINGS = {"sender", "follower", "caller", "citing"}
+_MACHINE_MADE = ("", "v", "x", "c", "f", "col", "column", "field", "var", "unnamed")
 
 
 class ToldKind(NamedTuple):
@@ -80,10 +81,10 @@ def shows_no_other_kind(signs: Signs) -> bool:
 def _assumed(signs: Signs, clues: Clues) -> ToldKind | None:
     first, second = clues.headings
     named = f"as the columns are called {quoted(first)} and {quoted(second)}"
-    if signs.mirrors is not None and len(signs.mirrors) >= MANY_NODES / 2:
+    if signs.mirrors and not signs.mirrors.missing and len(signs.mirrors.rows) >= MANY_NODES / 2:
         return ToldKind("undirected", "assumed", "as every edge has its reverse")
     # Before citations: a paper also gets all its authors at one time.
-    if name_two_types(first, second):
+    if headings.chooses(first, second) or headings.chooses(second, first):
         return ToldKind("two-mode", "assumed", named)
     if signs.sources_cite and not signs.disjoint:
         return ToldKind("citation", "assumed", "as the nodes make all their edges at one time, most of them several")
@@ -103,11 +104,16 @@ def _doubt(signs: Signs, clues: Clues) -> tuple[str, tuple[KindName, ...]] | Non
         return cause, ("citation", "undirected", "directed")
     if clues.lists_nodes:
         return None
-    stem = numbered_stem(first, second) if len(signs.sources) >= 2 * MANY_NODES else None
+    one_way = headings.words(first) & _ONE_WAY_HEADINGS
+    if not one_way and signs.mirrors and len(signs.mirrors.rows) >= MANY_NODES:
+        cause = f"all but {counted(signs.mirrors.missing, 'edge')} stand both ways, as in an undirected list with gaps"
+        return cause, ("undirected", "directed")
+    stem = headings.common_stem(first, second) if len(signs.sources) >= 2 * MANY_NODES else None
+    stem = None if stem in _MACHINE_MADE else stem
     # Directed lists are often headed node1 and node2 too.
     if stem and (stem not in ("node", "id", "nodeid", "vertex") or signs.reversals[0] == 0 < signs.reversals[1] - 3):
         return f"the columns {quoted(first)} and {quoted(second)} name no direction", ("undirected", "directed")
-    if not headings.words(first) & _ONE_WAY_HEADINGS:
+    if not one_way:
         if signs.never_reversed:
             cause = f"no pair of nodes also stands reversed, where chance would reverse {signs.reversals[1]:,.0f}"
             return cause, ("undirected", "directed", "citation")

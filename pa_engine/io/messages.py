@@ -36,16 +36,18 @@ class ReadError(InputError):
 
 
 class NeedsChoice(ReadError):
-    """The file can be read once the user picks one of the `answers` to a `question`. The likeliest comes first.
+    """The file can be read once the user picks one of the `answers` to a `question`.
 
-    `option` is the first option that the likeliest answer sets, and `candidates` are the values offered for it.
+    The likeliest comes first if they are `ranked`. Otherwise nothing in the file favours it. `option` is the first
+    option that the first answer sets, and `candidates` are the values offered for it.
     """
 
-    def __init__(self, question: str, answers: Sequence[Answer] = ()) -> None:
+    def __init__(self, question: str, answers: Sequence[Answer] = (), *, ranked: bool = True) -> None:
+        question += "" if ranked else " The file does not show which answer is right."
         advice = (f"\n  {answer.label}: {keywords(answer.options)}" for answer in answers[:_ANSWERS_SHOWN])
         more = f"\n  … and {len(answers) - _ANSWERS_SHOWN:,} more" * (len(answers) > _ANSWERS_SHOWN)
         super().__init__(question + "".join(advice) + more)
-        self.question, self.answers = question, tuple(answers)
+        self.question, self.answers, self.ranked = question, tuple(answers), ranked
         self.option = next((option for answer in answers for option in answer.options), "")
         self.candidates = tuple(dict.fromkeys(a.options[self.option] for a in answers if self.option in a.options))
 

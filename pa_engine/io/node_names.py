@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -15,9 +15,9 @@ from numpy.typing import NDArray
 from pa_engine.io.distinct import distinct
 from pa_engine.io.headings import PAIRS
 from pa_engine.io.reading import ReadAttempt
-from pa_engine.io.table import NOT_A_VALUE, buffers, matches, to_text, whole_numbers
+from pa_engine.io.table import NOT_A_VALUE, buffers, matches, to_arrow, to_text, whole_numbers
 from pa_engine.runtime.kernels import Ints, Mask
-from pa_engine.words import quoted
+from pa_engine.words import counted, quoted
 
 # What a spreadsheet would run. Apostrophes before it are included, so that escaping can be undone.
 FORMULA = r"^'*[=+\-@\t\r]"
@@ -26,11 +26,12 @@ NUMBER = r"^-?\d+(\.\d+)?([eE][-+]?\d+)?$"
 _WHOLE = r"^-?\d*$"
 _WORDS = ("unknown", "undefined", "missing", "deleted", "removed", "blank", "empty", "anonymous", "null", "none")
 _MISSING = {form.format(word) for word in _WORDS for form in ("{}", "({})", "[{}]", "<{}>", "{} user", "{} account")}
-_MISSING |= (NOT_A_VALUE - {""}) | {"-1", ".", "--", "#ref!", "#value!", "#name?"}
+_MISSING |= (NOT_A_VALUE - {""}) | {"-1", ".", "--", "n.a.", "n.d.", "#ref!", "#value!", "#name?"}
 _NOBODY = {form for name in _MISSING for form in (name, name.upper(), name.title(), name.capitalize())} | {"NaN"}
 _HEADINGS = {name for pair in PAIRS[:4] for word in pair for name in (word, word.title())}
 _SUSPECTS = pa.array(_NOBODY | _HEADINGS | {"Total", "TOTAL", "0"})
 _BUSY = 10  # edges
+_WIDE_BYTE = 0xEF  # starts each full-width letter in UTF-8
 
 # A batch of one column: a numpy array of integers, or Arrow texts, perhaps as a dictionary.
 Cells: TypeAlias = Any
@@ -58,6 +59,14 @@ class Coded:
         if self.names is None or not pa.types.is_string(self.names.type):
             return np.zeros(len(codes), bool)
         return np.asarray(pc.equal(self.names, ""), bool)[codes]
+
+
+class Suspect(NamedTuple):
+    """Rows that may be no edges, and what they hold. That is `likely`, unless it could as well be a name."""
+
+    cause: str
+    rows: Mask
+    likely: bool = True
 
 
 def compact(cells: pa.Array, attempt: ReadAttempt) -> Cells:
@@ -139,9 +148,27 @@ def merge_spellings(coded: Coded, attempt: ReadAttempt, *, saved: bool) -> Coded
     return coded if names is coded.names else _renamed(coded, names)
 
 
+def note_lookalikes(labels: "pd.Index[Any]", attempt: ReadAttempt) -> None:
+    """Tell of names that differ only in case, in the width of their letters or by a final full stop."""
+    if labels.dtype.kind == "i":
+        return
+    names = to_arrow(labels.array).cast(pa.string())
+    has_wide = _WIDE_BYTE in buffers(names)[1]
+    folded = pc.ascii_rtrim(pc.utf8_lower(pc.utf8_normalize(names, "NFKC") if has_wide else names), ".")
+    kept, (codes,) = distinct([folded])
+    if twins := len(names) - len(kept):
+        first, second = labels[codes == np.argmax(np.bincount(codes) > 1)][:2]
+        more = f" The same holds for {counted(twins - 1, 'more name')}." if twins > 1 else ""
+        sentence = (
+            f"{quoted(first)} and {quoted(second)} are two nodes, though they differ only in case, width or a final "
+            f"full stop.{more} To make them one, spell them alike in the file."
+        )
+        attempt.chose("Nodes", sentence, note=True)
+
+
 def placeholders(
     coded: Coded, is_name: Callable[[str], Any] = bool, after_gaps: Iterable[int] = ()
-) -> Iterator[tuple[str, Mask]]:
+) -> Iterator[Suspect]:
     """Each name that may stand for nobody, and its rows: a stray word among numbers, or a common NA, -1 or the like.
 
     Also the rows from where a footer or another table may start. `after_gaps` are those that follow an empty line.
@@ -163,19 +190,20 @@ def placeholders(
         common = coded.count > 8 and rows.sum() >= max(3, 2 * len(rows) / coded.count)
         if name.lower() == "total":
             if len(rows) > 10 and not rows[:-5].any():  # a row of totals, with footnotes under it
-                yield f"{quoted(name)} in or above it", np.logical_or.accumulate(rows)
+                yield Suspect(f"{quoted(name)} in or above it", np.logical_or.accumulate(rows))
         elif strays and name != "-1":
-            if name in _NOBODY or rows.sum() < _BUSY or received.sum() > rows.sum() / 2:  # a busy sender is real
-                yield f"the name {quoted(name)}", rows
+            no_name = name in _NOBODY | _HEADINGS or not rows[1:-1].any()  # the latter is a header or a footer
+            if no_name or rows.sum() < _BUSY or received.sum() > rows.sum() / 2:  # a busy sender is real
+                yield Suspect(f"the name {quoted(name)}", rows, no_name)
         elif name in _HEADINGS:
             starts.append(int(rows.argmax()))
         elif common:
-            yield f"the name {quoted(name)}", rows
-    for row in sorted(starts) if names is not None and not numbered and len(sources) > 10 else ():
-        ends = [sources[row], targets[row]]
-        alone = (np.isin(sources, ends) | np.isin(targets, ends)).sum() == 1
-        if row and alone and all(is_name(coded.labels(np.array([end])).astype(str)[0]) for end in ends):
-            yield f"{quoted(str(coded.labels(sources[[row]])[0]))} in or above it", np.arange(len(sources)) >= row
+            yield Suspect(f"the name {quoted(name)}", rows)
+    for row in sorted(starts) if not numbered and len(sources) > 10 else ():
+        ends = np.array([sources[row], targets[row]])
+        alone, labels = (np.isin(sources, ends) | np.isin(targets, ends)).sum() == 1, coded.labels(ends).astype(str)
+        if row and alone and all(map(is_name, labels)):
+            yield Suspect(f"{quoted(labels[0])} in or above it", np.arange(len(sources)) >= row)
             break
 
 

@@ -9,8 +9,7 @@ import pandas as pd
 
 from pa_engine.io.headings import shown_names
 from pa_engine.io.limits import Limits
-from pa_engine.io.messages import Answer, ReadError
-from pa_engine.io.messages import NeedsChoice as NeedsChoice
+from pa_engine.io.messages import Answer, NeedsChoice, ReadError
 from pa_engine.io.options import ReadOptions
 from pa_engine.settings import KindName
 
@@ -122,9 +121,9 @@ class ReadAttempt:
             return ReadError(f"{self.name}, {place}: {message}")
         return ReadError(f"{self.name}{'' if message.startswith(_PREDICATES) else ':'} {message}")
 
-    def ask(self, question: str, *answers: Answer, place: str = "") -> NeedsChoice:
-        """The error to raise when any of the `answers` would settle the matter. The likeliest comes first."""
-        return NeedsChoice(str(self.error(question, place)), answers)
+    def ask(self, question: str, *answers: Answer, place: str = "", ranked: bool = True) -> NeedsChoice:
+        """The error to raise when any of the `answers` would settle the matter. See `NeedsChoice`."""
+        return NeedsChoice(str(self.error(question, place)), answers, ranked=ranked)
 
     def reading(self, sha256: str | None) -> Reading:
         """The record so far."""

@@ -56,9 +56,11 @@ class EdgeColumns:
 
 
 def read_json(source: ByteSource, attempt: ReadAttempt) -> Table:
-    """JSON Lines, a list of records or of pairs (alone, or in an object), or NetworkX's node-link form."""
+    """JSON Lines, a list of records or of pairs (alone, or in an object), or a graph's nodes and links."""
     values = _values(source, attempt)
     whole: Any = values[0] if len(values) == 1 else values
+    if isinstance(whole, dict) and isinstance(whole.get("elements"), dict | list):
+        whole |= _from_cytoscape(whole["elements"])
     records = _records_in(whole, attempt)
     graph = isinstance(whole, dict) and isinstance(whole.get("nodes"), list)
     graph = graph and all({"source", "target"} <= _fields(record).keys() for record in records[:1])
@@ -73,6 +75,13 @@ def read_json(source: ByteSource, attempt: ReadAttempt) -> Table:
         edges.add_node(node.pop("id", str(place)), node)  # without ids, D3's links count the nodes
     edges.undirected = "its field ‘directed’" if whole.get("directed") is False else None
     return edges.table()
+
+
+def _from_cytoscape(elements: Any) -> dict[str, list[Any]]:
+    """Cytoscape's elements, in one list or in two, in node-link form."""
+    listed = chain(*_lists(elements)) if isinstance(elements, dict) else elements
+    records = [_fields(element.get("data", element) if isinstance(element, dict) else element) for element in listed]
+    return {"nodes": [r for r in records if "source" not in r], "links": [r for r in records if "source" in r]}
 
 
 def _records_in(whole: Any, attempt: ReadAttempt) -> list[Any]:

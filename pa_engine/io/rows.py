@@ -13,6 +13,7 @@ from pa_engine.io import headings, mail, node_names, times
 from pa_engine.io.ends import late_splitter
 from pa_engine.io.messages import Answer
 from pa_engine.io.node_dates import NodeDates, attempt_for_dates, dates_in
+from pa_engine.io.node_names import Suspect
 from pa_engine.io.order import is_newest_first
 from pa_engine.io.reading import ReadAttempt
 from pa_engine.io.roles import Roles
@@ -106,13 +107,13 @@ def usable_edges(
     coded = node_names.encode(cells.ends)
     pa.default_memory_pool().release_unused()  # numpy takes over, and cannot use what Arrow holds back
     no_edge: dict[str, Mask] = {}  # rows that mean no edge, however many they are
-    suspects: dict[str, Mask] = {}
+    suspects: list[Suspect] = []
     if not table.labels:
         saved = table.unit == "line" and (table.header or [])[:2] == ["source", "target"]
         coded = node_names.merge_spellings(coded, attempt, saved=saved)
         if not (roles.split or headings.SAVED & roles.extras.keys()):
             roles = replace(roles, split=late_splitter((roles.source, roles.target), coded, attempt))
-        suspects = dict(node_names.placeholders(coded, roles.split or bool, [] if roles.time else cells.after_gaps()))
+        suspects = list(node_names.placeholders(coded, roles.split or bool, [] if roles.time else cells.after_gaps()))
     rows = None
     if roles.split:
         ids = cells.extra("message") if "message" in cells.extras else None
@@ -130,22 +131,17 @@ def usable_edges(
         read = times.read_times(cells.time, roles.time[0].name, attempt)
         pa.default_memory_pool().release_unused()
         arrays["time"], faults["an empty time"] = read.values, read.empty
-        suspects |= {f"the date {quoted(day)}": rows for day, rows in times.placeholders(read.values)}
+        suspects += [Suspect(f"the date {quoted(day)}", rows) for day, rows in times.placeholders(read.values)]
         if read.unread is not None and (unread := read.unread & ~no_edge.get("no recipient", np.False_)).any():
             faults["an unreadable time"] = unread
             if not attempt.options.skip_bad_rows:
                 raise _unreadable(read, unread, roles.time[0].name, cells, attempt)
-    if suspects and attempt.options.placeholders is None and not headings.SAVED & roles.extras.keys():
-        raise attempt.ask(
-            f"has {listed([cells.told(rows, cause) for cause, rows in suspects.items()])}. "
-            "That may stand for a missing value, or be no part of the edge list.",
-            Answer("Leave those rows out", {"placeholders": "skip"}),
-            Answer("It is real", {"placeholders": "keep"}),
-        )
+    if suspects and (attempt.options.placeholders or not headings.SAVED & roles.extras.keys()):
+        no_edge |= _placeholder_rows(suspects, cells, attempt)
     if cells.extras.keys() & BORN and roles.time:
         edgeless = _date_ends(arrays, coded, roles, cells, attempt)
         faults = {cause: marked & ~edgeless for cause, marked in faults.items()}
-    skipped = _skip(no_edge | (suspects if attempt.options.placeholders == "skip" else {}), faults, cells, attempt)
+    skipped = _skip(no_edge, faults, cells, attempt)
     if SOURCE_BORN in arrays:
         skipped |= edgeless
     ends = {"source": coded.columns[0], "target": coded.columns[1]}
@@ -162,6 +158,22 @@ def usable_edges(
     if len(arrays["source"]) == 0:
         raise attempt.error("no row has all that an edge needs. Check the columns, or choose others.")
     return arrays, replace(coded, columns=[])
+
+
+def _placeholder_rows(suspects: list[Suspect], cells: Cells, attempt: ReadAttempt) -> dict[str, Mask]:
+    """The rows to leave out, once the user has said. A word that may be a name never goes along with an NA."""
+    likely = {cause: rows for cause, rows, is_likely in suspects if is_likely}
+    doubted = likely or {cause: rows for cause, rows, _ in suspects}
+    if attempt.options.placeholders is None:
+        skip = Answer("Leave those rows out", {"placeholders": "skip"})
+        keep = Answer("Keep them as edges", {"placeholders": "keep"})
+        found = listed([cells.told(rows, cause) for cause, rows in doubted.items()])
+        if likely:
+            raise attempt.ask(f"has {found}. That may stand for a missing value, or be no edge at all.", skip, keep)
+        raise attempt.ask(f"has {found}, where the other nodes are numbers.", keep, skip, ranked=False)
+    if kept := [cells.told(rows, cause) for cause, rows, _ in suspects if cause not in doubted]:
+        attempt.chose("Nodes", f"Kept {listed(kept)}, where the other nodes are numbers.", note=True)
+    return doubted if attempt.options.placeholders == "skip" else {}
 
 
 def _date_ends(

@@ -1,33 +1,28 @@
-"""Patterns in the edges and their headings that betray a kind of network. Each is cheap to rule out."""
+"""Patterns in the edges that betray a kind of network. Each is cheap to rule out."""
 
-import re
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pa_engine.io import headings
 from pa_engine.network.moments import changes
 from pa_engine.network.numbering import count_ends
-from pa_engine.runtime.kernels import Ints, Longs, Mask, kernel
+from pa_engine.runtime.kernels import Ints, Longs, kernel
 
 MANY_NODES = 10  # among fewer, any pattern can be chance
 _AT_ONE_TIME = 0.98
 _REVERSED_BY_CHANCE = 50
 _FIRST_EDGES = 20_000
+_MIRRORED = 0.9  # above the share that is answered in lists of messages or of trust
 
-_PEOPLE = frozenset(
-    "user customer client editor author actor actress person people member student reviewer reader voter developer "  # noqa: SIM905
-    "contributor buyer shopper player listener viewer director inventor investor patient woman women".split()
-)
-_THINGS = frozenset(
-    "item movie film product page article paper publication book song track artist album topic forum thread tag "  # noqa: SIM905
-    "hashtag group event repo repository project club company firm board course game video venue business "
-    "subreddit patent recipe anime asin isbn".split()
-)
-_MACHINE_MADE = ("", "v", "x", "c", "f", "col", "column", "field", "var")
+
+class Mirrors(NamedTuple):
+    """The rows that only repeat an earlier edge in reverse, and how many edges have no reverse."""
+
+    rows: Longs
+    missing: int
 
 
 @dataclass(frozen=True)
@@ -54,26 +49,35 @@ class Signs:
         return int(np.count_nonzero(sends)), int(np.count_nonzero(receives)), int(np.count_nonzero(sends & receives))
 
     @cached_property
-    def mirrors(self) -> Longs | None:
-        """If every edge has its reverse at the same time, the later row of each such pair. Otherwise None."""
-        if not np.array_equal(self.sent, self.received):
+    def mirrors(self) -> Mirrors | None:
+        """The edges that are written both ways at one time, if all or nearly all are."""
+        edges = len(self.sources)
+        if np.abs(self.sent - self.received).sum() > 2 * (1 - _MIRRORED) * edges:
             return None
-        there, keys = self._sorted(self.sources < self.targets)
-        back, reverse_keys = self._sorted(self.sources > self.targets)
-        if len(there) == 0 or not all(map(np.array_equal, keys, reverse_keys)):
+        # A sample of the pairs, each with all its edges, spares the sorting where nodes send as much as they receive.
+        stride = 1 << (edges // _FIRST_EDGES).bit_length()
+        sample = np.flatnonzero((self.sources + self.targets) % stride == 1)
+        if len(sample) and not self._mirrors_among(sample, 0.5):
             return None
-        # A loop is its own reverse, so some programs write it twice and others once.
-        loops, keys = self._sorted(self.sources == self.targets)
-        doubled = all(np.array_equal(key[::2], key[1::2]) for key in keys)
-        return np.append(np.maximum(there, back), loops[1::2] if doubled else loops[:0])
+        return self._mirrors_among(np.arange(edges), _MIRRORED)
 
-    def _sorted(self, marked: Mask) -> tuple[Longs, list[NDArray[Any]]]:
-        """The marked rows by time and pair, whichever way it is written, and those keys."""
-        rows = np.flatnonzero(marked)
+    def _mirrors_among(self, rows: Longs, share: float) -> Mirrors | None:
+        """The same among these rows, if this share of them stand as often one way as the other."""
         ends = self.sources[rows], self.targets[rows]
         keys = [_pairs(np.minimum(*ends), np.maximum(*ends))] + ([] if self.times is None else [self.times[rows]])
         order = np.lexsort(keys)
-        return rows[order], [key[order] for key in keys]
+        starts = np.logical_or.reduce([changes(key[order]) for key in keys])
+        group, firsts, way = np.cumsum(starts) - 1, np.flatnonzero(starts), np.sign(ends[0] - ends[1])[order]
+        lead, loops = np.bincount(group, way), way == 0
+        if loops.all() or np.mean(lead[group[~loops]] == 0) < share:
+            return None
+        # A row is a mirror if its direction was behind so far.
+        so_far = np.cumsum(way) - way
+        mirror = way * (so_far - so_far[firsts][group]) < 0
+        # A loop is its own reverse, so some programs write it twice and others once.
+        if not (np.bincount(group[loops]) % 2).any():
+            mirror[np.flatnonzero(loops)[1::2]] = True
+        return Mirrors(rows[order[mirror]], int(np.abs(lead).sum()))
 
     @cached_property
     def sources_cite(self) -> bool:
@@ -156,31 +160,3 @@ def _reversals(sources: Ints, targets: Ints, nodes: int) -> tuple[int, float]:
     ends = (pairs >> 32).astype(np.int32), pairs.astype(np.int32)
     unordered = np.sort(_pairs(np.minimum(*ends), np.maximum(*ends)))
     return 2 * int(np.count_nonzero(~changes(unordered))), _chance(*(count_ends(end, nodes) for end in ends))
-
-
-def name_two_types(first: str, second: str) -> bool:
-    """Whether one heading names people and the other things, as user_id and movieId do."""
-    return {_types(first), _types(second)} == {(True, False), (False, True)}
-
-
-def _types(heading: str) -> tuple[bool, bool]:
-    words = headings.words(heading)
-    words |= {re.sub("(id|name|s)$", "", word) for word in words}
-    return bool(words & _PEOPLE), bool(words & _THINGS)
-
-
-def numbered_stem(first: str, second: str) -> str | None:
-    """The "author" of author1 and author2, or of author_a and author_b. None for other headings."""
-    one, other = headings.key(first), headings.key(second)
-    alike = one[:-1] == other[:-1] and one[-1:] + other[-1:] in ("12", "ab")
-    return one[:-1] if alike and one[:-1] not in _MACHINE_MADE else None
-
-
-def are_usual(first: str, second: str) -> bool:
-    """Whether these are known words for columns of nodes, and so no row of data that was taken for a header."""
-    known = _PEOPLE | _THINGS | headings.SOURCES | headings.TARGETS | {"id", "name", "node"}
-    return all(
-        re.fullmatch(r"[A-Za-z_ ]+[12]?", heading)
-        and all(word in known or re.sub("(id|name|s)$", "", word) in known for word in headings.words(heading))
-        for heading in (first, second)
-    )

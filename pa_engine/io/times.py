@@ -26,13 +26,14 @@ UNTIMED = Answer("Use no times", {"time": NO_TIME})
 _AS_NUMBERS = Answer("They are plain numbers, not dates", {"date_format": "number"})
 # Where programs start to count, and so what they write for no date.
 _DAYS_ZERO = np.array(["1601-01-01", "1753-01-01", "1899-12-31", "1904-01-01", "1970-01-01"], "datetime64[D]")
-_NO_HISTORY = np.array(["0002", "2200"], "datetime64[s]")
+_NO_HISTORY = np.array(["0002", "2200"], "datetime64[D]")
+_NO_TIME_CODES = r"0|-1|-9+|9{3,}|[2-9][09]99|2100|3000|253402\d{6,}"  # the last is 9999-12-31, from 1970
 _A_SECOND = {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}
 _UNIT_NAMES = {"s": "Seconds", "ms": "Milliseconds", "us": "Microseconds", "ns": "Nanoseconds"}
 _EPOCH_RANGE = (1e8, 4.2e9)  # in seconds: 1973 to 2103
 _RECENT = 6e8  # 1989
 _LAST_SECOND = 253_402_300_799  # of the year 9999
-_EXCEL_1970 = 25_569
+_EXCEL_1970, _EXCEL_9999 = 25_569, 2_958_465
 _NUMBER = r"^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
 _COMPACT = {8: "%Y%m%d", 12: "%Y%m%d%H%M", 14: "%Y%m%d%H%M%S"}
 
@@ -124,32 +125,31 @@ def read_times(batches: list[Any], column: str, attempt: ReadAttempt) -> Times:
 
 
 def placeholders(times: NDArray[Any]) -> Iterator[tuple[str, Mask]]:
-    """The first and the last day and their rows, if they stand for no date, as 9999-12-31 or a far 1970-01-01 do."""
+    """The days that stand for no date, and their rows: a day zero or a day to come, far from all the others."""
+    first, last = np.fmin.reduce(times), np.fmax.reduce(times)
     if times.dtype.kind != "M":
-        yield from _far_codes(times)
+        yield from _far_codes(times, first, last)
         return
-    if np.isnat(first := np.fmin.reduce(times)):
+    (first, last), today = np.array([first, last], "datetime64[D]"), np.datetime64("today")
+    early = first < _NO_HISTORY[0] or (abs(first - _DAYS_ZERO).astype(int) <= 1).any()
+    if np.isnat(first) or not (early or last > today):
         return
-    last, day = np.fmax.reduce(times).astype("datetime64[s]"), np.timedelta64(1, "D")
-    if (first := first.astype("datetime64[s]")) + day > last:
-        return
-    if last >= _NO_HISTORY[1] > first:
-        yield str(last)[:10], times.astype("datetime64[s]") >= _NO_HISTORY[1]
-    if first < _NO_HISTORY[0] or (abs(first - _DAYS_ZERO) <= day).any():
-        seconds = times.astype("datetime64[s]")
-        early = seconds <= max(first + day, _NO_HISTORY[0])
-        rest = seconds[~early & (seconds < _NO_HISTORY[1])]
-        if len(rest) and rest.min() - first > max(np.ptp(rest) / 2, 400 * day):
-            yield str(first)[:10], early
+    each = times.astype("datetime64[D]")
+    days = np.unique(each[~np.isnat(each)])
+    odd = (days >= _NO_HISTORY[1]) | ((days > today) & (days >= days[-3:][0])) | (early & (days <= first + 1))
+    if len(rest := days[~odd]):
+        far = np.clip(np.ptp(rest).astype(int) // 2, 400, 3650)  # days
+        odd_ends = (first, each < rest[0] - far), (last, each > rest[-1] + far)
+        yield from ((str(day), rows) for day, rows in odd_ends if rows.any())
 
 
-def _far_codes(times: NDArray[Any]) -> Iterator[tuple[str, Mask]]:
-    """The like among numbers: a year 0, -99 or 9999 that lies far from the rest."""
-    ends = {f"{end:.15g}": end for end in (np.fmin.reduce(times), np.fmax.reduce(times))}
-    codes = {text: times == end for text, end in ends.items() if re.fullmatch(r"0|-1|-9+|9{3,}", text)}
+def _far_codes(times: NDArray[Any], *extremes: float) -> Iterator[tuple[str, Mask]]:
+    """The like among numbers: a year 0, -99, 2099 or 9999 that lies far from the rest."""
+    codes = {end: times == end for end in extremes if re.fullmatch(_NO_TIME_CODES, f"{end:.20g}")}
     if codes and len(rest := times[np.isfinite(times) & ~np.logical_or.reduce([*codes.values()])]):
         low, high = float(rest.min()), float(rest.max())
-        yield from ((t, rows) for t, rows in codes.items() if max(low - ends[t], ends[t] - high) > 4 * (high - low) > 8)
+        far = 30 if 1500 <= low <= high <= 2100 else 4 * (high - low)
+        yield from ((f"{end:.20g}", rows) for end, rows in codes.items() if max(low - end, end - high) > far > 8)
 
 
 def numbers_in(text: pa.Array) -> tuple[NDArray[Any], Mask]:
@@ -220,7 +220,8 @@ def _number_format(numbers: NDArray[Any], column: str, attempt: ReadAttempt) -> 
     if unit := epoch_unit(numbers):
         return f"epoch_{unit}"
     dated = headings.words(column) & {"date", "datetime", "sent", "created"} or numbers.dtype.kind == "f"
-    return "excel" if dated and lowest > 20_000 and highest < 60_000 else "number"
+    days = dated and 20_000 < lowest < 60_000 and highest <= _EXCEL_9999
+    return "excel" if days and len(np.unique(numbers[numbers >= 60_000])) <= 1 else "number"  # one may stand for none
 
 
 def _compact_dates(numbers: NDArray[Any], attempt: ReadAttempt) -> Dates | None:
@@ -228,7 +229,7 @@ def _compact_dates(numbers: NDArray[Any], attempt: ReadAttempt) -> Dates | None:
     if numbers.dtype.kind != "i":
         return None
     lowest, highest = str(numbers.min()), str(numbers.max())
-    if len(lowest) == len(highest) in _COMPACT and lowest >= "1500" and (highest < "2101" or highest[:4] == "9999"):
+    if len(lowest) == len(highest) in _COMPACT and "1500" <= lowest < "2101":
         pattern = _COMPACT[len(lowest)]
         dates = dates_by_pattern(to_text(pa.array(numbers)), pattern, attempt)
         if not np.isnat(dates).any():

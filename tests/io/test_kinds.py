@@ -62,6 +62,27 @@ def test_edges_written_both_ways_count_once():
     assert network.reading.kind_sentence == "Assumed to be an undirected network, as every edge has its reverse."
 
 
+@pytest.mark.parametrize("timed", [False, True])
+@pytest.mark.parametrize("count", [200, 30_000])
+def test_a_list_that_lacks_some_reverses_is_asked_about(count, timed):
+    edges = [(*pair, time)[: 2 + timed] for time, pair in enumerate(nx.gnm_random_graph(count // 4, count, 1).edges)]
+    rows = frame(edges + [(b, a, *time) for place, (a, b, *time) in enumerate(edges) if place % 10])
+    assert asked(rows) == ("undirected", "directed")
+    network = pa.read(rows, kind="undirected")
+    assert sorted(pairs(network)) == sorted(pairs(pa.read(frame(edges), kind="undirected")))
+    assert f"the file has {count // 10:,}" in network.reading.notes[0]
+
+
+def test_many_repeats_in_both_directions_are_no_mirrors():
+    assert pa.read(frame(row[:2] for row in ratings(6, 6, 50_000))).kind == "directed"
+
+
+@pytest.mark.parametrize("name", ["CollegeMsg.txt.gz", "email-Eu-core-temporal.txt.gz", "soc-sign-bitcoinotc.csv.gz"])
+def test_real_logs_with_many_replies_stay_directed_without_their_times(real_data, name):
+    rows = pa.read(real_data / "temporal" / name).to_frame()[["source", "target"]]
+    assert pa.read(rows).kind == pa.read(rows.drop_duplicates()).kind == "directed"
+
+
 def test_a_reply_at_a_later_time_is_no_reverse():
     edges = list(nx.karate_club_graph().edges)
     rows = [(*pair, time) for time, pair in enumerate(edges + [(b, a) for a, b in edges])]

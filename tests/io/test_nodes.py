@@ -3,7 +3,7 @@ import io
 
 import pytest
 
-from tests.io.samples import answered, lines, pairs, parse, refusal
+from tests.io.samples import answered, lines, pairs, parse, question, refusal
 
 
 @pytest.mark.parametrize(
@@ -74,6 +74,24 @@ def test_a_name_that_may_stand_for_nobody_is_asked_about(name, rows):
     content = lines([(n, n + 1) for n in range(20)] + [(3, name)] * rows)
     assert (answered(content).nodes, answered(content).reading.skipped_rows) == (21, rows)
     assert answered(content, pick=1).nodes == 22
+
+
+@pytest.mark.parametrize("twin", ["ann", "Ann.", "Ａｎｎ", "ＡＮＮ."])
+def test_names_that_look_alike_stay_apart_and_are_told(twin):
+    network = parse(f"from,to\nAnn,Zoë\nZoë,{twin}\n")
+    assert pairs(network) == [("Ann", "Zoë"), ("Zoë", twin)]
+    assert network.reading.notes[0].startswith(f'"Ann" and "{twin}" are two nodes')
+    assert parse("from,to\nAnn,Zoë\nZoë,Anne\nZoe,A.nn\n").reading.notes == ()
+
+
+def test_a_quiet_sender_among_numbers_is_offered_as_a_node_first():
+    rows = [(n, n + 1) for n in range(30)]
+    rows[9:9] = [("admin", 3), ("admin", 4)]
+    assert not question(lines(rows)).ranked
+    assert (answered(lines(rows)).edges, answered(lines(rows), pick=1).edges) == (32, 30)
+    network = answered(lines([*rows[:20], (5, "NA"), *rows[20:]]))
+    assert pairs(network) == [(str(source), str(target)) for source, target in rows]
+    assert 'Kept 2 rows with the name "admin"' in network.reading.notes[0]
 
 
 def test_repeats_and_loops_are_kept():

@@ -8,6 +8,7 @@ from tests.io.test_formats import history, written
 
 RECORDS = [{"ts": time, "to": target, "from": source, "text": "\ud83d"} for source, target, time in ROWS]
 NESTED = [{"sender": {"name": s}, "recipient": {"name": t}, "date": date.isoformat()} for s, t, date in DATED]
+CYTOSCAPE = nx.cytoscape_data(history())
 FORMS = {
     "lines": "\n".join(map(json.dumps, RECORDS)) + "\n\n",
     "lines with remarks": "```json\n// export\n" + ",\n".join(map(json.dumps, RECORDS)) + "\n```",
@@ -18,6 +19,8 @@ FORMS = {
     "triples": json.dumps(ROWS),
     "node-link": json.dumps(nx.node_link_data(history(), edges="edges")),
     "node-link with links": json.dumps(nx.node_link_data(history(), edges="links")),
+    "Cytoscape": json.dumps(CYTOSCAPE),
+    "Cytoscape, in one list": json.dumps({"elements": [*CYTOSCAPE["elements"]["edges"], {"data": {"id": "ann"}}]}),
     "NetworkX's edge list": written(nx.write_edgelist, history()),
 }
 
@@ -49,9 +52,10 @@ def test_a_list_of_recipients_gives_an_edge_each():
         (json.dumps({"a": PAIRS, "b": PAIRS}), "not one list of edges"),
         ('{"ann": {"bob": 1}, "bob": {"ann": 2}}', "not one list of edges"),
         ('{"directed": true, "nodes": [{"id": 1}], "links": []}', "no edges"),
+        ('[{"CXVersion": "2.0"}, {"edges": [{"s": 1, "t": 2}]}]', "is Cytoscape's CX"),
         ("[" * 100_000, "nested too deeply"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_other_json_is_refused(content, cause):
     assert cause in refusal(content)

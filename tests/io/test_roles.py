@@ -13,6 +13,7 @@ from tests.io.samples import (
     lines,
     pairs,
     parse,
+    question,
     refusal,
 )
 
@@ -112,8 +113,17 @@ def test_a_doubt_is_a_question_whose_first_answer_is_right(header, form, time):
     assert network.reading.options.time == time
 
 
-def test_unknown_words_may_name_the_recipient_first():
-    assert_clean(answered("Wem,Wer,Wann\n" + lines(DATED, form="{1},{0},{2}"), pick=1))
+def test_unknown_words_favour_neither_direction():
+    content = "Wem,Wer,Wann\n" + lines(DATED, form="{1},{0},{2}")
+    assert not question(content).ranked
+    assert "does not show which answer is right" in str(question(content))
+    assert_clean(answered(content, pick=1))
+    assert question(content.replace("Wem,Wer", "user,followed_by")).ranked
+
+
+@pytest.mark.parametrize("header", ["Para,De,Data", "Aan,Van,Datum", "Till,Från,Datum", "Кому,От,Дата"])
+def test_the_headings_of_mail_in_other_languages_are_known(header):
+    assert_clean(parse(f"{header}\n" + lines(DATED, form="{1},{0},{2}")))
 
 
 @pytest.mark.parametrize("form", ["{}, {}", "{};{}", "{}|{}", "{} {}", "['{}', '{}']"])

@@ -46,6 +46,17 @@ def test_a_form_needs_no_answer(form):
     assert pairs(parse(CLEAN[form])) == SHORT
 
 
+@pytest.mark.parametrize("index", [True, False])
+@pytest.mark.parametrize("columns", [["source", "target", "time"], ["time", "target", "source"], ["source", "target"]])
+@pytest.mark.parametrize("spell", [str, lambda name: name[1:], lambda name: name.replace("n1", "Ann Lee ")])
+def test_a_printed_frame_is_cut_under_its_headings(spell, columns, index):
+    rows = [(spell(source).strip(), spell(target).strip(), time) for source, target, time in TIMED]
+    printed = pd.DataFrame(rows, columns=["source", "target", "time"])[columns].to_string(index=index)
+    network = parse(f"# All messages\n{printed}")
+    assert (pairs(network), network.dated) == ([row[:2] for row in rows], "time" in columns)
+    assert parse(printed, **vars(network.reading.options)).sha256 == network.sha256
+
+
 def test_neighbours_by_node_are_not_taken_for_columns():
     assert "not one list of edges" in refusal(json.dumps({"ann": ["bob", "cy"], "bob": ["cy", "ann"]}))
 
