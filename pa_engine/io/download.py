@@ -1,6 +1,5 @@
 """Fetch one of the catalogue's addresses. These are the only downloads that are ever made."""
 
-import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO, Any
@@ -19,6 +18,8 @@ class DownloadFailed(Exception):
 def download(url: str, progress: Progress) -> Iterator[IO[bytes]]:
     """The bytes at an address, as a stream. `progress` first gets 0 and their number, which is 0 if not told."""
     import requests
+    from tqdm.utils import CallbackIOWrapper
+    from urllib3.exceptions import HTTPError
 
     def check_redirect(response: requests.Response, **_: Any) -> None:
         old, new = urlsplit(url), urlsplit(urljoin(response.url, response.headers.get("Location", "")))
@@ -36,26 +37,8 @@ def download(url: str, progress: Progress) -> Iterator[IO[bytes]]:
         if response.status_code != 200:
             raise DownloadFailed(f"the server answered with status {response.status_code}")
         length = response.headers.get("Content-Length", "")
-        yield io.BufferedReader(_Body(response.raw, int(length) if length.isdecimal() else 0, progress), 2**16)
-
-
-class _Body(io.RawIOBase):
-    """A response's body, which reports how much of it has come."""
-
-    def __init__(self, raw: Any, total: int, progress: Progress) -> None:
-        self._raw, self._total, self._progress = raw, total, progress
-        progress(0, total)
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        from urllib3.exceptions import HTTPError
-
+        progress(0, total := int(length) if length.isdecimal() else 0)
         try:
-            size: int = self._raw.readinto(buffer)
+            yield CallbackIOWrapper(lambda _: progress(response.raw.tell(), total), response.raw)  # type: ignore[misc]
         except HTTPError as error:
             raise DownloadFailed("the download broke off") from error
-        if size:
-            self._progress(self._raw.tell(), self._total)
-        return size

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from itertools import chain, combinations
+from itertools import chain, combinations, permutations, product
 
 import numpy as np
 import pyarrow as pa
@@ -32,58 +32,66 @@ _MOST_COLUMNS, _MOST_PAIRS = 30, 4  # that are compared, and offered
 def find_ends(given: list[Column | None], free: list[Column], table: Table, attempt: ReadAttempt) -> Pair:
     """The sender's and the recipient's column: as `given`, else by their names, else the first two that could be."""
     by_name = ([0], [1]) if table.ends_first else headings.named_ends(table.header or [])
-    named = [[c for c in free if c.number in side and (c.kind != "date" or len(side) == 1)] for side in by_name]
-    sources, targets = ([end] if end else found for end, found in zip(given, named, strict=True))
-    rest = _could_be_nodes([column for column in free if column not in sources + targets], not sources + targets)
-    if sources or targets:
-        related = [column for column in rest if any(map(column.overlap, sources + targets))] or rest
-        pairs = [(source, target) for source in sources or related for target in targets or related]
-        doubt = "several columns could be the sender or the recipient" * (len(pairs) > 1)
-    else:
+    found = [[c for c in free if c.number in side and (c.kind != "date" or len(side) == 1)] for side in by_name]
+    sources, targets = ([end] if end else columns for end, columns in zip(given, found, strict=True))
+    named = sources + targets
+    rest = _could_be_nodes([column for column in free if column not in named], not named)
+    if not named:
         _refuse_matrix(table, free, attempt)
-        pairs = list(combinations(rest, 2))
-        if pairs and headings.chooses(rest[1].name, rest[0].name) and not headings.chooses(rest[0].name, rest[1].name):
-            pairs[0] = rest[1], rest[0]
-        doubt = _doubt_unnamed(pairs) if pairs else ""
+    related = [column for column in rest if any(map(column.overlap, named))] or rest
+    pairs = list(product(sources or related, targets or related)) if named else _unnamed_pairs(rest)
     if not pairs:
         raise attempt.error("has no two columns of nodes. Name them with `source` and `target`.")
-    if (table.ends_first or any(given)) and not doubt:
+    if named and len(pairs) == 1 and (table.ends_first or any(given)):
         return pairs[0]
-    source, target = pairs[0]
-    extra = [] if attempt.options.recipients else [c for c in rest if c not in pairs[0] and _more_nodes(c, *pairs[0])]
-    if sources + targets and not doubt and (doubt := _doubt_named(source, target, rest)):
-        pairs = list(combinations(sorted({source, target, *rest}, key=lambda column: column.number), 2))
+
+    usual = source, target = pairs[0]
+    if not named:
+        doubt = _doubt_unnamed(pairs)
+    elif len(pairs) > 1:
+        doubt = "several columns could be the sender or the recipient"
+    elif doubt := _doubt_named(source, target, rest):
+        pairs = list(combinations(sorted({*usual, *rest}, key=lambda column: column.number), 2))
+    extra = [] if attempt.options.recipients else [c for c in rest if c not in usual and _more_nodes(c, *usual)]
     if not doubt and not extra:
         return _without_marks(source, target, attempt)
 
-    ranked = sorted(pairs, key=lambda pair: -_likeness(pair) * (1 + (pair == pairs[0] and not source.climbs)))
-    ranked = [pair for pair in ranked if doubt and (_likeness(pair) >= _likeness(ranked[0]) / 5 or sources + targets)]
-    ranked = [pair for pair in ranked if not (pair[0].rounded or pair[1].rounded)][:_MOST_PAIRS]
-    ranked += [] if (source, target) in ranked or (ranked and source.rounded) else [(source, target)]
-    either_way = False
-    if table.header and not sources + targets:
-        first, second = (column.name for column in ranked[0])
-        either_way = not (headings.is_plain_pair(first, second) or "by" in headings.words(f"{first} {second}"))
-        ranked = [pair[::-1] if "by" in headings.words(pair[1].name) else pair for pair in ranked]  # followed_by
-        ranked = [turned for pair in ranked for turned in (pair, pair[::-1])]
-    answers = [answer for pair in ranked for answer in _answers(pair, free, attempt)]
-    if extra and not doubt:
-        doubt = f"{quoted(extra[0].name)} seems to hold more nodes. If names hold the separator, put them in quotes"
+    offers, ranked = _likeliest(pairs, usual) if doubt else [usual], True
+    if table.header and not named:
+        first, second = (column.name for column in offers[0])
+        ranked = headings.is_plain_pair(first, second) or "by" in headings.words(f"{first} {second}")
+        offers = [pair[::-1] if "by" in headings.words(pair[1].name) else pair for pair in offers]  # followed_by
+        offers = [turned for pair in offers for turned in (pair, pair[::-1])]
+    answers = [answer for pair in offers for answer in _answers(pair, free, attempt)]
     if extra and table.separator and (source.number, target.number) == (0, 1):
         lists = Answer("Each row lists a node and all its recipients", {"recipients": "row"})
         numbered = source.climbs and len(extra) == 1 and all(extra[0].cells)
         if source.distinct == 1 and len(source.cells) >= 5 and not numbered:
             raise attempt.ask("each row may list all of a node's neighbours.", lists, *answers[:1])
-        answers += [lists] * (ranked[0] == (source, target))
-    raise attempt.ask(f"{doubt}.", *answers, ranked=not either_way)
+        answers += [lists] * (offers[0] == usual)
+    if not doubt:
+        doubt = f"{quoted(extra[0].name)} seems to hold more nodes. If names hold the separator, put them in quotes"
+    raise attempt.ask(f"{doubt}.", *answers, ranked=ranked)
+
+
+def _unnamed_pairs(columns: list[Column]) -> list[Pair]:
+    """Each two columns, in the file's order. Two that are called like user and film, or node1 and node2, come first."""
+    called = [pair for pair in permutations(columns, 2) if headings.name_nodes(pair[0].name, pair[1].name)]
+    first = called if len(called) == 1 else []
+    return first + [pair for pair in combinations(columns, 2) if not {pair, pair[::-1]}.intersection(first)]
+
+
+def _likeliest(pairs: list[Pair], usual: Pair) -> list[Pair]:
+    """The few pairs that look most like the ends, and the `usual` one unless its ids are rounded."""
+    best = sorted(pairs, key=lambda pair: -_likeness(pair) * (1 + (pair == usual and not usual[0].climbs)))
+    best = [pair for pair in best if _likeness(pair) >= _likeness(best[0]) / 5][:_MOST_PAIRS]
+    return [pair for pair in dict.fromkeys([*best, usual]) if not (pair[0].rounded or pair[1].rounded)] or [usual]
 
 
 def _could_be_nodes(columns: list[Column], need_two: bool) -> list[Column]:
-    clocks = any(column.kind == "clock" for column in columns)
+    timely, clocks = {*headings.TIMES, headings.STEP}, any(column.kind == "clock" for column in columns)
     rest = [c for c in columns[:_MOST_COLUMNS] if any(c.cells) and c.kind not in ("date", "clock")]
-    rest = [
-        c for c in rest if c.key not in {*headings.TIMES, headings.STEP} and not (clocks and c.all_match(AFTER_CLOCK))
-    ]
+    rest = [c for c in rest if c.key not in timely and not (clocks and c.all_match(AFTER_CLOCK))]
     rest = [c for c in rest if c.key not in headings.WEIGHTS or (c.key == "w" and c is rest[min(1, len(rest) - 1)])]
     indexed = len(rest) > 1 + need_two and rest[0].title is not None and headings.is_index(rest[0].title)
     return rest[1:] if indexed and rest[0].distinct == 1 else rest
@@ -107,12 +115,8 @@ def _doubt_unnamed(pairs: list[Pair]) -> str:
     better = _likeness(best) > (1 if first.climbs else 2) * _likeness(pairs[0]) and len(first.cells) >= 5
     if better and _likeness(best) > (0.3 if own and not (first.climbs and first.distinct == 1) else 0.002):
         return f"{quoted(best[0].name)} and {quoted(best[1].name)} look more like the ends than {both}"
-    if (
-        first.title
-        and not first.title.isdecimal()
-        and not headings.is_plain_pair(first.name, second.name)
-        and (own or pairs[1:])
-    ):
+    worded = first.title and not first.title.isdecimal()
+    if worded and not headings.is_plain_pair(first.name, second.name) and (own or pairs[1:]):
         return f"the names {both} do not say which is the sender and which the recipient"
     return ""
 
@@ -198,9 +202,8 @@ def list_splitter(source: Column, target: Column, copied: bool, attempt: ReadAtt
         lists = [cell for cell in alone if mark in cell or (mark == "," and cell[:2] in ("['", '["'))]
         names = [name for cell in lists for name in splitter(mark)(cell)]
         known = sum(map(alone.__contains__, names)) > len(names) * (0.7 if mark in _WEAK_MARKS else 0.1)
-        if not (known or (lists and wanted and mark in _LIST_MARKS)) or (
-            not wanted and all(map(_THOUSANDS.fullmatch, lists)) and any(name[0] == "0" for name in names)
-        ):
+        thousands = all(map(_THOUSANDS.fullmatch, lists)) and any(name[0] == "0" for name in names)
+        if not ((known or (lists and mark in _LIST_MARKS)) if wanted else known and not thousands):
             continue
         if mark == ";" and target.key in ("to", "recipient", "recipients"):
             return addresses

@@ -70,7 +70,7 @@ def _table(source: ByteSource, attempt: ReadAttempt) -> Table:
     start = start.replace(b"\r", b"\n").replace(b"\n\n", b"\n")
     what = next((what for magic, what in _NOT_READ.items() if re.match(magic, head, re.DOTALL)), None)
     if what is None and b"\0" in start and attempt.options.encoding is None:
-        what = "binary data"
+        what = "binary data or text with NUL bytes"
     if what:
         raise attempt.error(f"is {what}, not an edge list in a known format. Save the edges as CSV, one on each row.")
     if _XML.match(start):

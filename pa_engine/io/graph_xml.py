@@ -12,6 +12,7 @@ from pa_engine.io.table import Table
 from pa_engine.io.unpack import ByteSource
 from pa_engine.words import quoted
 
+_OTHER_XML = "is a web page or other XML, and neither GraphML nor GEXF."
 _GEXF_FIELDS = ("start", "startopen", "timestamp", "weight", "label", "kind")
 
 
@@ -33,6 +34,9 @@ class _Handler:
         if self.depth > NESTING:
             raise self.attempt.error(f"its XML is nested deeper than the limit of {NESTING} levels.")
         get, tag = attributes.get, tag.rpartition(":")[2]
+        self.root = self.root or tag
+        if self.root not in ("graphml", "gexf"):
+            raise self.attempt.error(_OTHER_XML)
         if tag in ("edge", "node"):
             own = {end: get(end, "").strip() for end in (("source", "target") if tag == "edge" else ("id",))}
             self.open.append(own | self.defaults[tag] | {n: attributes[n] for n in _GEXF_FIELDS if n in attributes})
@@ -48,8 +52,6 @@ class _Handler:
             self._set(self.titles.get(("edge" if "source" in self.open[-1] else "node", key), key), get("value", ""))
         elif tag in ("spell", "slice", "timestamp"):
             self.spells.append(get("start") or get("timestamp") or get("value", ""))
-        elif self.depth == 1:
-            self.root = tag
         elif tag == "graph":
             self.default = get("edgedefault") or get("defaultedgetype") or self.default
         elif tag == "key":
@@ -108,13 +110,11 @@ def read_xml(source: ByteSource, attempt: ReadAttempt) -> Table:
                 if untagged > LINE_BYTES:
                     raise attempt.error(f"an XML value is longer than the limit of {megabytes(LINE_BYTES)}.")
                 parser.Parse(chunk, False)
-                if handler.root not in ("", "graphml", "gexf"):
-                    raise attempt.error("is a web page or other XML, and neither GraphML nor GEXF.")
                 chunk = stream.read(MB)
         parser.Parse(b"", True)
     except expat.ExpatError as error:
-        if handler.root not in ("graphml", "gexf"):
-            raise attempt.error("is a web page or other XML, and neither GraphML nor GEXF.") from None
+        if not handler.root:
+            raise attempt.error(_OTHER_XML) from None
         cause = f"the XML is cut off or damaged ({expat.ErrorString(error.code)}). Save it again."
         raise attempt.error(cause, f"line {error.lineno:,}") from None
     except (LookupError, ValueError) as error:

@@ -89,6 +89,11 @@ def chooses(first: str, second: str) -> bool:
     return bool(one & _PEOPLE and other & _THINGS and not one & _THINGS and not other & _PEOPLE)
 
 
+def name_nodes(first: str, second: str) -> bool:
+    """Whether both names are usual for nodes, in this order: user and film, or author1 and author2."""
+    return chooses(first, second) or (is_generic(first) and common_stem(first, second) is not None)
+
+
 def is_plain_pair(first: str, second: str) -> bool:
     """Whether two names leave the direction to their order, as V1 and V2 do, or name two types, as user and film do."""
     return common_stem(first, second) is not None or chooses(first, second)

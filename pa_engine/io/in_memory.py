@@ -3,9 +3,9 @@
 Each is recognised by its methods, so that Polars, igraph and NetworkX are never imported here.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
@@ -18,6 +18,7 @@ from pa_engine.io.options import KIND_NAMES
 from pa_engine.io.reading import ReadAttempt
 from pa_engine.io.table import Table, cell_text, table_of
 
+_Attributes = dict[Any, list[Any]]  # for each attribute, its value for every edge or node
 _EDGE_FIELDS = ["source", "target", "time"]
 
 
@@ -110,45 +111,29 @@ def _edges(data: Iterable[Any], attempt: ReadAttempt) -> Table:
 def _networkx(graph: Any, attempt: ReadAttempt) -> Table:
     attempt.chose("Format", "A NetworkX graph.")
     edges, number = list(graph.edges(data=True)), {node: place for place, node in enumerate(graph)}
-    keys = dict.fromkeys(key for *_, data in edges for key in data)
-    attributes = {key: [data.get(key) for *_, data in edges] for key in keys}
     pairs = [(number[source], number[target]) for source, target, _ in edges]
     undirected = None if graph.is_directed() else f"its class, {type(graph).__name__},"
-    keys = dict.fromkeys(key for data in graph.nodes.values() for key in data)
-    of_nodes = {key: [data.get(key) for data in graph.nodes.values()] for key in keys}
-    return _graph(graph, pairs, attributes, of_nodes, undirected)
+    return _graph(graph, pairs, _by_key([data for *_, data in edges]), _by_key(graph.nodes.values()), undirected)
+
+
+def _by_key(records: Collection[Mapping[Any, Any]]) -> _Attributes:
+    return {key: [record.get(key) for record in records] for key in dict.fromkeys(chain.from_iterable(records))}
 
 
 def _igraph(graph: Any, attempt: ReadAttempt) -> Table:
     attempt.chose("Format", "An igraph graph.")
-    names = graph.vs["name"] if "name" in graph.vs.attributes() else [None] * graph.vcount()
-    nodes = [number if name is None else name for number, name in enumerate(names)]
-    attributes = {key: graph.es[key] for key in graph.es.attributes()}
-    of_nodes = {key: graph.vs[key] for key in graph.vs.attributes()}
-    return _graph(nodes, graph.get_edgelist(), attributes, of_nodes, None if graph.is_directed() else "igraph")
+    of_edges, of_nodes = ({key: items[key] for key in items.attributes()} for items in (graph.es, graph.vs))
+    nodes = [n if name is None else name for n, name in enumerate(of_nodes.get("name", range(graph.vcount())))]
+    return _graph(nodes, graph.get_edgelist(), of_edges, of_nodes, None if graph.is_directed() else "igraph")
 
 
-def _graph(
-    nodes: Iterable[Any],
-    pairs: list[Any],
-    attributes: dict[Any, list[Any]],
-    of_nodes: dict[Any, list[Any]],
-    undirected: str | None,
-) -> Table:
+def _graph(nodes: Any, pairs: list[Any], of_edges: _Attributes, of_nodes: _Attributes, undirected: str | None) -> Table:
     """The table of a graph whose `pairs` are places in `nodes`. So nodes that print alike, as 1 and "1", stay apart."""
-    header = ["source", "target", *map(str, attributes)]
-    columns = [*([pair[end] for pair in pairs] for end in (0, 1)), *attributes.values()]
+    header = ["source", "target", *map(str, of_edges)]
+    columns = [*([pair[end] for pair in pairs] for end in (0, 1)), *of_edges.values()]
     labels = {str(place): str(node) for place, node in enumerate(nodes)}
     table = table_of(header, columns, unit="edge", ends_first=True, labels=labels, undirected=undirected)
-    # An attribute can be a whole feature vector, which dates nothing and is slow to spell out.
-    scalars = {
-        key: values
-        for key, values in of_nodes.items()
-        if not hasattr(values[0] if values else 0, "__iter__") or isinstance(values[0], str)
-    }
-    return replace(
-        table,
-        node_attributes={
-            str(key): dict(zip(labels, map(cell_text, values), strict=True)) for key, values in scalars.items()
-        },
-    )
+    for key, values in of_nodes.items():
+        if not any(map(pd.api.types.is_list_like, values[:1])):  # a feature vector dates nothing, and is slow to spell
+            table.node_attributes[str(key)] = dict(zip(labels, map(cell_text, values), strict=True))
+    return table

@@ -99,12 +99,11 @@ def find_layout(rows: list[Row], attempt: ReadAttempt, split: Callable[[str], li
     if header_row and _recurs(header_row, [row.cells for row in body[start:] if row.cells != header_row]):
         header_row = None
     data = [row for row in body[start:] if row.cells != header_row]
-    if not data:
+    if len(data) <= bool(attempt.options.header and header is None):
         raise attempt.error("has a header but no rows under it.")
     for row in data[1:]:
-        if {cell.lower() for cell in row.cells[:2]} in _HEADERS and not _recurs(
-            row.cells, [r.cells for r in data if r != row]
-        ):
+        heads = {cell.lower() for cell in row.cells[:2]} in _HEADERS
+        if heads and not _recurs(row.cells, [other.cells for other in data if other != row]):
             raise attempt.error("a second table starts here. Give each table its own file.", f"line {row.line:,}")
     above = [row for row in rows if row.line < data[0].line and row is not header]
     comments = [row.marked.strip() for row in above if row.marked]
@@ -112,8 +111,6 @@ def find_layout(rows: list[Row], attempt: ReadAttempt, split: Callable[[str], li
         header = _commented_header(above, width, split) or header
     if attempt.options.header and header is None:
         header, data = data[0], data[1:]
-        if not data:
-            raise attempt.error("has a header but no rows under it.")
     for row in above if header is None and attempt.options.header is None else ():
         _check_title(row, [row.cells for row in data], attempt)
     if ignored := sum(header is None or row.line != header.line for row in above):
@@ -236,7 +233,7 @@ def _text_header(rows: list[Row], start: int, attempt: ReadAttempt) -> tuple[int
     last = apart[-1] if apart[-1] - start == len(apart) - 1 < len(rows) / 10 else start  # the others are titles
     first, second = [*rows[last].cells, ""][:2]
     generic = headings.is_generic(first) and {headings.is_generic(row.cells[0]) for row in rows[last + 1 :]} == {False}
-    generic = generic or headings.chooses(second, first)
+    generic = generic or headings.chooses(first, second) or headings.chooses(second, first)
     known = headings.SOURCES | headings.TARGETS | headings.TIMES | headings.WEIGHTS | headings.PERIODS
     if attempt.options.header or generic or any(len(c) > 3 and headings.key(c) in known for c in rows[last].cells):
         return last + 1, rows[last]

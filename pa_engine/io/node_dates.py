@@ -108,15 +108,14 @@ def from_table(nodes: NodeTable, labels: "pd.Index[Any]", attempt: ReadAttempt) 
     if len(columns := columns_of(table, own)) < 2:
         raise own.error("has no two columns, but a table of nodes needs their names and their dates.")
     wanted = asked_for("node_date", columns, replace(own, options=attempt.options))
-    asked = [wanted] if wanted else []
-    names = _column_of_names([column for column in columns if column not in asked], labels)
-    others = [column for column in columns if column is not names and column.kind in ("date", "number")]
-    found = asked or _named_for_dates(others) or [c for c in others if c.kind == "date" or c.years or c.epoch]
-    others = others or [column for column in columns if column is not names and column.key in _DATE_WORDS]
-    if not others and not asked:
+    names = _column_of_names([column for column in columns if column is not wanted], labels)
+    others = [c for c in columns if c is not names and (c.kind in ("date", "number") or c.key in _DATE_WORDS)]
+    dated = _named_for_dates(others) or [c for c in others if c.kind == "date" or c.years or c.epoch]
+    found = [wanted] if wanted else others if len(columns) == 2 else dated
+    if not (found or others):
         raise own.error(f"has no column of dates or numbers beside {quoted(names.name)}.")
-    if len(found := found or others) > 1 or not (asked or len(columns) == 2 or _looks_dated(found[0])):
-        raise _which_column(found, attempt)
+    if len(found) != 1:
+        raise _which_column(found or others, attempt)
     attempt.made["node_date"] = found[0].name
 
     cells, values, rows = [], [], 0
@@ -143,14 +142,12 @@ def dates_in(batches: list[pa.Array], column: str, own: ReadAttempt, attempt: Re
     if not any(len(cells) > cells.null_count and to_text(cells).unique().to_pylist() != [""] for cells in batches):
         return no_dates(sum(map(len, batches)), np.dtype(float))
     read = times.read_times([times.compact([cells], own) for cells in batches], column, own)
-    absent = read.empty if read.unread is None else read.empty | read.unread
-    if read.unread is not None and read.unread.any() and read.text is not None:
-        cause = f"{quoted(read.text[int(read.unread.argmax())].as_py())} in {quoted(column)} is not a date"
-        if not attempt.options.skip_bad_rows:
-            answer = Answer(f"Leave {counted(int(read.unread.sum()), 'such node')} undated", {"skip_bad_rows": True})
-            raise attempt.ask(f"among the dates of its nodes, {cause}.", answer)
+    if read.unread.any() and not attempt.options.skip_bad_rows:
+        cause = f"{quoted(read.cell(read.unread))} in {quoted(column)} is not a date"
+        answer = Answer(f"Leave {counted(int(read.unread.sum()), 'such node')} undated", {"skip_bad_rows": True})
+        raise attempt.ask(f"among the dates of its nodes, {cause}.", answer)
     dates = read.values.astype(read.values.dtype if read.values.dtype.kind == "M" else float)
-    return np.where(absent, no_dates(1, dates.dtype), dates)
+    return np.where(read.empty | read.unread, no_dates(1, dates.dtype), dates)
 
 
 def on_scale_of(edge_times: NDArray[Any], dates: NDArray[Any], attempt: ReadAttempt) -> NDArray[Any]:
@@ -190,13 +187,9 @@ def _named_for_dates(columns: list[Column]) -> list[Column]:
     return [column for column in found if column.kind == "date"] or found
 
 
-def _looks_dated(column: Column) -> bool:
-    return bool(column.kind == "date" or column.years or column.epoch or _named_for_dates([column]))
-
-
 def _which_column(columns: list[Column], attempt: ReadAttempt, *more: Answer) -> Exception:
     answers = (Answer(quoted(column.name), {"node_date": column.name}) for column in columns)
-    return attempt.ask("it is not clear which column or attribute has the nodes' dates.", *answers, *more)
+    return attempt.ask("it is not clear which column or attribute has the nodes' dates.", *answers, *more, ranked=False)
 
 
 def attempt_for_dates(name: str, attempt: ReadAttempt, *, numbers: bool = False) -> ReadAttempt:

@@ -26,7 +26,7 @@ NUMBER = r"^-?\d+(\.\d+)?([eE][-+]?\d+)?$"
 _WHOLE = r"^-?\d*$"
 _WORDS = ("unknown", "undefined", "missing", "deleted", "removed", "blank", "empty", "anonymous", "null", "none")
 _MISSING = {form.format(word) for word in _WORDS for form in ("{}", "({})", "[{}]", "<{}>", "{} user", "{} account")}
-_MISSING |= (NOT_A_VALUE - {""}) | {"-1", ".", "--", "n.a.", "n.d.", "#ref!", "#value!", "#name?"}
+_MISSING |= (NOT_A_VALUE - {""}) | {"-1", ".", "--", "n.a.", "n.d.", "#ref!", "#value!", "#name?", "#div/0!", "#num!"}
 _NOBODY = {form for name in _MISSING for form in (name, name.upper(), name.title(), name.capitalize())} | {"NaN"}
 _HEADINGS = {name for pair in PAIRS[:4] for word in pair for name in (word, word.title())}
 _SUSPECTS = pa.array(_NOBODY | _HEADINGS | {"Total", "TOTAL", "0"})
@@ -192,7 +192,7 @@ def placeholders(
             if len(rows) > 10 and not rows[:-5].any():  # a row of totals, with footnotes under it
                 yield Suspect(f"{quoted(name)} in or above it", np.logical_or.accumulate(rows))
         elif strays and name != "-1":
-            no_name = name in _NOBODY | _HEADINGS or not rows[1:-1].any()  # the latter is a header or a footer
+            no_name = name in _NOBODY | _HEADINGS or not rows[:-1].any()  # the latter is a footer
             if no_name or rows.sum() < _BUSY or received.sum() > rows.sum() / 2:  # a busy sender is real
                 yield Suspect(f"the name {quoted(name)}", rows, no_name)
         elif name in _HEADINGS:

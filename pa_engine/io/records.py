@@ -99,9 +99,8 @@ def _records_in(whole: Any, attempt: ReadAttempt) -> list[Any]:
     if not lists and any(isinstance(value, str) for value in values):
         return [whole]
     if _names_ends(list(whole)) and all(isinstance(v, dict | list) and len(v) == len(values[0]) for v in values):
-        return _under(
-            list(whole), map(list, zip(*(v.values() if isinstance(v, dict) else v for v in values), strict=True))
-        )
+        columns = (column.values() if isinstance(column, dict) else column for column in values)
+        return _under(list(whole), map(list, zip(*columns, strict=True)))
     if not lists and all(isinstance(value, dict) for value in values) and values and _names_ends(list(values[0])):
         return values
     raise attempt.error("is JSON, but not one list of edges. Save the edges as records, or as JSON Lines.")

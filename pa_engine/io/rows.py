@@ -132,7 +132,7 @@ def usable_edges(
         pa.default_memory_pool().release_unused()
         arrays["time"], faults["an empty time"] = read.values, read.empty
         suspects += [Suspect(f"the date {quoted(day)}", rows) for day, rows in times.placeholders(read.values)]
-        if read.unread is not None and (unread := read.unread & ~no_edge.get("no recipient", np.False_)).any():
+        if read.unread.any() and (unread := read.unread & ~no_edge.get("no recipient", np.False_)).any():
             faults["an unreadable time"] = unread
             if not attempt.options.skip_bad_rows:
                 raise _unreadable(read, unread, roles.time[0].name, cells, attempt)
@@ -195,10 +195,10 @@ def _date_ends(
 
 
 def _unreadable(read: times.Times, rows: Mask, column: str, cells: Cells, attempt: ReadAttempt) -> Exception:
-    value = "" if read.text is None else read.text[int(rows.argmax())].as_py()
+    expected = "date" if read.values.dtype.kind == "M" else "number"
     skip = _SKIP._replace(label=f"Leave out {counted(int(rows.sum()), 'such row')}")
     return attempt.ask(
-        f"{quoted(value)} in column {quoted(column)} is not a {'date' if read.values.dtype.kind == 'M' else 'number'}. "
+        f"{quoted(read.cell(rows))} in column {quoted(column)} is not a {expected}. "
         "Mend it, give the pattern with `date_format`, or choose another column with `time`.",
         times.UNTIMED if rows.mean() > 0.5 else skip,
         place=cells.places(rows, most=1),

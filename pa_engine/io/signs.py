@@ -15,7 +15,7 @@ MANY_NODES = 10  # among fewer, any pattern can be chance
 _AT_ONE_TIME = 0.98
 _REVERSED_BY_CHANCE = 50
 _FIRST_EDGES = 20_000
-_MIRRORED = 0.9  # above the share that is answered in lists of messages or of trust
+_MIRRORED = 0.85  # of the ratings on Bitcoin OTC 79% are returned, and of mail or messages fewer
 
 
 class Mirrors(NamedTuple):

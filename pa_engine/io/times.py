@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -44,8 +44,12 @@ class Times:
 
     values: NDArray[Any]
     empty: Mask
-    unread: Mask | None = None
+    unread: Mask
     text: pa.Array | None = None
+
+    def cell(self, rows: Mask) -> str:
+        """The text in the first of these unread rows."""
+        return "" if self.text is None else str(self.text[int(rows.argmax())].as_py())
 
 
 def epoch_unit(values: NDArray[Any]) -> str | None:
@@ -95,11 +99,11 @@ def read_times(batches: list[Any], column: str, attempt: ReadAttempt) -> Times:
     if kinds == {"M"}:
         dates = np.concatenate(filled)
         attempt.chose("Date format", "ISO 8601 dates; in UTC where no offset is given.")
-        return Times(_coarsest(dates), np.isnat(dates))
+        return Times(_coarsest(dates), np.isnat(dates), np.zeros(len(dates), bool))
     if kinds <= {"i", "f"}:
         numbers = np.concatenate(filled)
         filled.clear()
-        return _from_numbers(Times(numbers, ~np.isfinite(numbers)), column, attempt)
+        return _from_numbers(Times(numbers, ~np.isfinite(numbers), np.zeros(len(numbers), bool)), column, attempt)
 
     text = pa.concat_arrays([to_text(pa.array(b)) if isinstance(b, np.ndarray) else b for b in filled])
     empty = np.asarray(pc.binary_length(text)) <= max(map(len, NOT_A_VALUE))
@@ -181,7 +185,7 @@ def numbers_in(text: pa.Array) -> tuple[NDArray[Any], Mask]:
 
 def _from_numbers(times: Times, column: str, attempt: ReadAttempt) -> Times:
     """Turn the numbers into dates if they are dates."""
-    numbers, absent = times.values, times.empty if times.unread is None else times.empty | times.unread
+    numbers, absent = times.values, times.empty | times.unread
     if absent.any():
         numbers = np.where(absent, 0 if absent.all() else numbers[np.argmin(absent)], numbers)
     if numbers.dtype.kind == "f" and np.abs(numbers).max() < 2**63 and (numbers == np.floor(numbers)).all():
@@ -189,11 +193,11 @@ def _from_numbers(times: Times, column: str, attempt: ReadAttempt) -> Times:
     form = attempt.options.date_format
     if form in (None, "iso") and headings.key(column) != headings.STEP:
         if (dates := _compact_dates(numbers, attempt)) is not None:
-            return Times(_coarsest(dates), times.empty, times.unread, times.text)
+            return replace(times, values=_coarsest(dates))
         form = _number_format(numbers, column, attempt)
     if form in (None, "iso", "number"):
         attempt.chose("Date format", "Plain numbers, not dates.", date_format="number")
-        return Times(numbers, times.empty, times.unread, times.text)
+        return replace(times, values=numbers)
     if form == "excel":
         attempt.chose("Date format", "Excel's day numbers.", date_format=form)
         numbers, unit = np.rint((numbers - _EXCEL_1970) * 86_400e3), "ms"
@@ -205,7 +209,7 @@ def _from_numbers(times: Times, column: str, attempt: ReadAttempt) -> Times:
     if numbers.dtype.kind == "f":
         finer = "ns" if unit == "ns" else "us"
         numbers, unit = np.rint(numbers * (_A_SECOND[finer] // _A_SECOND[unit])).astype(np.int64), finer
-    return Times(_coarsest(numbers.view(f"datetime64[{unit}]")), times.empty, times.unread, times.text)
+    return replace(times, values=_coarsest(numbers.view(f"datetime64[{unit}]")))
 
 
 def _number_format(numbers: NDArray[Any], column: str, attempt: ReadAttempt) -> str:

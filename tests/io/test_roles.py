@@ -42,6 +42,7 @@ def test_the_time_is_found_by_name(time):
         (",source,target,time\n", INDEXED, "{3},{0},{1},{2}"),
         ('"","a","b","time"\n', INDEXED, '"{3}","{0}","{1}",{2}'),
         ("Unnamed: 0,user1,user2,time\n", INDEXED, "{3},{0},{1},{2}"),
+        ("channel,time,author2,author1\n", ROWS, "web,{2},{1},{0}"),
         (",0,1,2\n", INDEXED, "{3},{0},{1},{2}"),
         ("0,1,2\n", ROWS, "{},{},{}"),
         ("from,to,source,time\n", ROWS, "{},{},web,{}"),
