@@ -64,7 +64,7 @@ def show_unread(control: str) -> None:
     text = worded(question.question if question else str(error), unread.files)
     with place.container(gap="xsmall", key="unread"):
         if question and control != READING:
-            text += f" Until then the pages show {visit.dataset_of(visit.opened).title}." if visit.opened else ""
+            text += f" Meanwhile the pages show {visit.dataset_of(visit.opened).title}." if visit.opened else ""
         html = announcement(text, tone="caution" if question else "problem")
         _dismissable("unread", html, Discard(), "Undo" if visit.find(key) else "Discard this file")
         if question and control == VIEW and not visit.hidden:
@@ -76,7 +76,7 @@ def show_unread(control: str) -> None:
                     f"answer-{rank}-{id(unread)}",
                     on_click=current_session().send,
                     args=(ReadAgain(key, answer.options, control),),
-                    type="secondary" if rank else "primary",
+                    type="primary" if rank == 0 and question and question.ranked else "secondary",
                 )
             if control != READING and (unread.has_rows or question):
                 st.page_link("pages/data.py", label="See the rows and all options", icon=":material/table:")

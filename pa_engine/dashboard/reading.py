@@ -58,7 +58,7 @@ def show_file(key: str, files: Files, reading: Reading | None) -> None:
             show_text("Names are hidden, so the file's own rows are not shown.", tone="note")
         elif reading is not None and not reading.preview.empty:
             show(Heading("The first rows, as read"))
-            show_rows(reading)
+            show_rows(reading, 8 if visit.unread is None else 4)  # a question must be in sight
     show(Heading("Change how it is read" if visit.unread is None else "Say how to read it"))
     show_unread(READING)
     reading = reading or Reading("")
