@@ -1,6 +1,5 @@
 """From a table to a network: the one path that every format, frame and graph takes."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 from pa_engine.io.history import network_of
@@ -12,8 +11,8 @@ from pa_engine.network.graph import Network
 from pa_engine.words import quoted
 
 
-def assemble(table: Table, attempt: ReadAttempt, sha256: Callable[[], str] | None = None) -> Network:
-    """The network in a table, with the record of every choice. `sha256` waits for the hash of its file."""
+def assemble(table: Table, attempt: ReadAttempt) -> Network:
+    """The network in a table, with the record of every choice."""
     roles = find_roles(table, attempt)
     cells = gather(table, roles, attempt)
     if "type" in cells.extras and matches(cells.extra("type"), "(?i)^(undirected|mutual)$").any():
@@ -21,4 +20,4 @@ def assemble(table: Table, attempt: ReadAttempt, sha256: Callable[[], str] | Non
     arrays, coded = usable_edges(table, roles, cells, attempt)
     if table.header is None and not roles.time and attempt.options.order != "file":
         check_first_row(table, arrays["source"], arrays["target"], attempt)
-    return network_of(arrays, coded, table, roles, attempt, attempt.nodes or cells.edgeless, sha256)
+    return network_of(arrays, coded, table, roles, attempt, attempt.nodes or cells.edgeless)

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import IO, Any, TypeAlias
 
@@ -10,11 +11,12 @@ import pandas as pd
 from pa_engine.errors import InputError
 from pa_engine.io import in_memory, node_dates
 from pa_engine.io.assemble import assemble
-from pa_engine.io.formats import read_file, table_in_file
+from pa_engine.io.formats import table_in_file
 from pa_engine.io.limits import Limits, TooLarge
 from pa_engine.io.messages import ReadError
 from pa_engine.io.options import ReadOptions
 from pa_engine.io.reading import ReadAttempt
+from pa_engine.io.table import Table
 from pa_engine.io.unpack import name_of
 from pa_engine.io.write import FORMAT_OF_SUFFIX, saving_to, write_network
 from pa_engine.network import Network
@@ -49,12 +51,12 @@ def read(
     attempt = ReadAttempt(name, ReadOptions(**options), limits or Limits.for_this_machine())
     try:
         attempt.nodes = None if nodes is None else _node_table(nodes, attempt)
-        network = read_file(file, attempt) if _is_file(file) else assemble(in_memory.table_in(file, attempt), attempt)
+        with _table_in(file, attempt) as table:
+            network = assemble(table, attempt)
     except (ReadError, MemoryError) as error:
-        failure = (
-            error if isinstance(error, ReadError) else TooLarge(f"{name} does not fit in memory. Use a part of it.")
-        )
-        failure.reading = attempt.reading(None)
+        too_large = TooLarge(f"{name} does not fit in memory. Use a part of it.")
+        failure = error if isinstance(error, ReadError) else too_large
+        failure.reading = attempt.reading()
         raise failure from error.__cause__
     if network.edges > MANY_EDGES:
         release_freed_memory()
@@ -66,16 +68,19 @@ def _is_file(data: object) -> bool:
     return isinstance(data, str | os.PathLike) or (hasattr(data, "read") and not hasattr(type(data), "columns"))
 
 
+def _table_in(data: Any, attempt: ReadAttempt) -> AbstractContextManager[Table]:
+    return table_in_file(data, attempt) if _is_file(data) else nullcontext(in_memory.table_in(data, attempt))
+
+
 def _node_table(nodes: Any, attempt: ReadAttempt) -> node_dates.NodeTable:
     named = _is_file(nodes) and (isinstance(nodes, str | os.PathLike) or hasattr(nodes, "name"))
     own = node_dates.attempt_for_dates(name_of(nodes) if named else "The table of nodes", attempt)
     if isinstance(nodes, pd.DataFrame) and nodes.index.name is None and not isinstance(nodes.index, pd.RangeIndex):
         nodes = nodes.rename_axis("index") if nodes.index.nlevels == 1 else nodes  # it may hold the names
-    if isinstance(nodes, Mapping | pd.Series):
-        return node_dates.NodeTable(node_dates.table_of_mapping(nodes), own)
-    with node_dates.questions_as_errors():
-        table, sha256 = table_in_file(nodes, own) if _is_file(nodes) else (in_memory.table_in(nodes, own), None)
-    return node_dates.NodeTable(table, own, sha256)
+    elif isinstance(nodes, Mapping | pd.Series):
+        nodes = pd.DataFrame(list(nodes.items()), columns=["node", "date"], dtype=object)
+    with node_dates.questions_as_errors(), _table_in(nodes, own) as table:
+        return node_dates.NodeTable(table, own)
 
 
 def save(network: Network, file: str | os.PathLike[str] | IO[bytes], *, format: str | None = None) -> None:

@@ -2,18 +2,18 @@
 
 import hashlib
 import re
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from threading import Event
 
 from pa_engine.io import graph_text, graph_xml, mail, parquet, records, workbook
-from pa_engine.io.assemble import assemble
 from pa_engine.io.delimited import read_delimited
 from pa_engine.io.limits import MB
 from pa_engine.io.reading import ReadAttempt
 from pa_engine.io.table import Table
 from pa_engine.io.text import blocks, is_wide
 from pa_engine.io.unpack import ByteSource, File, source_of, unpack
-from pa_engine.network import Network
 
 _NOT_READ = {
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\0|MM\0\*": "a picture",
@@ -35,29 +35,25 @@ _NETWORKX = re.compile(
 _XML = re.compile(rb"\s*<(\?xml|!--|!doctype|(\w+:)?(graphml|gexf)|html|svg|(\w+)>\s*<)", re.IGNORECASE)
 
 
-def read_file(file: File, attempt: ReadAttempt) -> Network:
-    """The network in a file of any known format. The file is hashed on another thread meanwhile."""
+@contextmanager
+def table_in_file(file: File, attempt: ReadAttempt) -> Iterator[Table]:
+    """The table in a file of any known format. While the block runs, another thread hashes the file."""
     source, stop = source_of(file, attempt), Event()
+
+    def sha256() -> str:
+        digest = hashlib.sha256()
+        with source.open() as stream:
+            while not stop.is_set() and (chunk := stream.read(4 * MB)):
+                digest.update(chunk)
+        return digest.hexdigest()
+
     with ThreadPoolExecutor(1) as pool:
-        sha256 = pool.submit(_sha256, source, stop)
+        attempt.sha256 = pool.submit(sha256).result
         try:
-            return assemble(_table(unpack(source, attempt), attempt), attempt, sha256.result)
-        finally:
+            yield _table(unpack(source, attempt), attempt)
+        except BaseException:
             stop.set()
-
-
-def table_in_file(file: File, attempt: ReadAttempt) -> tuple[Table, str]:
-    """The table in a file of any known format, and the file's hash."""
-    source = source_of(file, attempt)
-    return _table(unpack(source, attempt), attempt), _sha256(source, Event())
-
-
-def _sha256(source: ByteSource, stop: Event) -> str:
-    digest = hashlib.sha256()
-    with source.open() as stream:
-        while not stop.is_set() and (chunk := stream.read(4 * MB)):
-            digest.update(chunk)
-    return digest.hexdigest()
+            raise
 
 
 def _table(source: ByteSource, attempt: ReadAttempt) -> Table:

@@ -1,7 +1,8 @@
 """GML, Pajek, Matrix Market and the edge lists of NetworkX.
 
 NetworkX reads the first two into a graph, which loses the order of the edges and refuses or merges repeats.
-SciPy refuses Matrix Market files that people have: with ids from 0, or comments among the entries.
+SciPy refuses Matrix Market files that people have: with ids from 0, or comments among the entries. A damaged
+one can crash it.
 """
 
 import html

@@ -1,7 +1,5 @@
 """From rows of edges to a network: its kind, its nodes' dates and its order."""
 
-from collections.abc import Callable
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -38,9 +36,8 @@ def network_of(
     roles: Roles,
     attempt: ReadAttempt,
     nodes: NodeTable | NodeDates | None,
-    sha256: Callable[[], str] | None,
 ) -> Network:
-    """The network of `arrays`, which has an array for each role and is emptied. `sha256` waits for the file's hash."""
+    """The network of `arrays`, which has an array for each role and is emptied."""
     sources, targets, old = number_by_appearance(arrays.pop("source"), arrays.pop("target"), coded.count)
     ids = coded.labels(old)
     edges = Edges(sources, targets, node_names.with_labels(ids, table.labels) if table.labels else ids, dict(arrays))
@@ -53,7 +50,8 @@ def network_of(
     no_order = _drop_constant_time(edges, roles, record, attempt)
     dates = dating.date_nodes(edges, table, nodes, attempt)
     titles = roles.source.title or "", roles.target.title or ""
-    names = record.headings if record else ("", "") if table.ends_first or _say_nothing(titles) else titles
+    plain = tuple(map(headings.key, titles)) == ("source", "target")
+    names = record.headings if record else ("", "") if table.ends_first or plain else titles
     signs = Signs(edges.sources, edges.targets, edges.times, len(edges.labels))
     declared = _declared(edges, table, record, attempt.known_kind, has_modes=modes is not None)
     told = tell_kind(signs, Clues(declared, names, bool(table.labels), ids.dtype.kind == "i"), attempt)
@@ -92,12 +90,12 @@ def network_of(
     )
     edges.renumber()
     labels, births, counts = dating.births_of(edges, dates, kind, attempt) if dates else (edges.labels, None, {})
-    reading = replace(
-        attempt.reading(sha256() if sha256 else None),
+    reading = attempt.reading(
+        sha256=attempt.sha256(),
         kind_basis=told.basis,
         kind_sentence=told.sentence,
-        nodes_name=nodes.attempt.name if isinstance(nodes, NodeTable) else None,
-        nodes_sha256=nodes.sha256 if isinstance(nodes, NodeTable) else None,
+        nodes_name=attempt.nodes and attempt.nodes.attempt.name,
+        nodes_sha256=attempt.nodes and attempt.nodes.attempt.sha256(),
         usual_headings=headings.are_usual(*names),
         **counts,
     )
@@ -116,10 +114,6 @@ def network_of(
         names,
         reduced=record is not None and record.reduced,
     )
-
-
-def _say_nothing(titles: tuple[str, str]) -> bool:
-    return tuple(map(headings.key, titles)) == ("source", "target")
 
 
 def _declared(

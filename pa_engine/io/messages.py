@@ -43,7 +43,7 @@ class NeedsChoice(ReadError):
     """
 
     def __init__(self, question: str, answers: Sequence[Answer] = (), *, ranked: bool = True) -> None:
-        question += "" if ranked else " The file does not show which answer is right."
+        question += "" if ranked else " Only you can tell which answer is right."
         advice = (f"\n  {answer.label}: {keywords(answer.options)}" for answer in answers[:_ANSWERS_SHOWN])
         more = f"\n  … and {len(answers) - _ANSWERS_SHOWN:,} more" * (len(answers) > _ANSWERS_SHOWN)
         super().__init__(question + "".join(advice) + more)

@@ -1,6 +1,6 @@
 """The dates of nodes: from a table of their own, from a graph's attributes, or from their numbers."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -16,7 +16,7 @@ from pa_engine.io.messages import Answer, NeedsChoice, ReadError
 from pa_engine.io.options import NO_TIME, ReadOptions
 from pa_engine.io.reading import ReadAttempt
 from pa_engine.io.roles import asked_for, columns_of
-from pa_engine.io.table import Table, table_of, to_arrow, to_text
+from pa_engine.io.table import Table, to_arrow, to_text
 from pa_engine.words import counted, listed, quoted
 
 _DATE_WORDS = headings.TIME_WORDS - {"at", "utc", "sent"} | {"born", "birth", "joined", "published", "onset"}
@@ -28,7 +28,6 @@ class NodeTable(NamedTuple):
 
     table: Table
     attempt: ReadAttempt
-    sha256: str | None = None
 
 
 class NodeDates(NamedTuple):
@@ -59,12 +58,6 @@ def _places(names: "pd.Index[Any]", labels: "pd.Index[Any]") -> NDArray[Any]:
     if (names.dtype.kind == "i") != (labels.dtype.kind == "i"):
         names, labels = names.astype("str"), labels.astype("str")
     return names.get_indexer(labels)
-
-
-def table_of_mapping(dates: "Mapping[Any, Any] | pd.Series[Any]") -> Table:
-    """The table of nodes for a dictionary or a series from names to dates."""
-    names, values = [list(part) for part in zip(*dates.items(), strict=True)] or [[], []]
-    return table_of(["node", "date"], [names, values], unit="row")
 
 
 def from_numbers(labels: "pd.Index[Any]", attempt: ReadAttempt) -> NodeDates:

@@ -47,12 +47,10 @@ class Coded:
     offset: int = 0
 
     def labels(self, codes: Ints) -> "pd.Index[Any]":
-        """The names of these codes: integers if all are, else text."""
+        """The names of these codes."""
         if self.names is None:
             return pd.Index(codes.astype(np.int64) + self.offset)
-        names = self.names.take(codes)
-        numbers = whole_numbers(names)
-        return pd.Index(names.to_pandas() if numbers is None else numbers)
+        return as_labels(self.names.take(codes))
 
     def blank(self, codes: Ints) -> NDArray[np.bool_]:
         """Which of these codes stand for an empty cell."""
@@ -67,6 +65,12 @@ class Suspect(NamedTuple):
     cause: str
     rows: Mask
     likely: bool = True
+
+
+def as_labels(names: pa.Array) -> "pd.Index[Any]":
+    """Names as an index: of integers if all are, else of text."""
+    numbers = whole_numbers(names)
+    return pd.Index(names.to_pandas() if numbers is None else numbers)
 
 
 def compact(cells: pa.Array, attempt: ReadAttempt) -> Cells:
@@ -222,8 +226,7 @@ def with_labels(ids: "pd.Index[Any]", labels: dict[str, str]) -> "pd.Index[Any]"
     texts = pd.Index([f"{t} ({key})" if twin else t for t, key, twin in zip(texts, keys, shared, strict=True)])
     if not texts.is_unique:
         return ids
-    numbers = whole_numbers(pa.array(texts.tolist(), pa.string()))
-    return texts if numbers is None or texts.str.endswith(".0").any() else pd.Index(numbers)
+    return texts if texts.str.endswith(".0").any() else as_labels(pa.array(texts.tolist(), pa.string()))
 
 
 def _as_integer(text: str, attempt: ReadAttempt) -> str:

@@ -1,22 +1,14 @@
 """Every choice that a reader makes, as an option that overrides it."""
 
 import codecs
-from dataclasses import dataclass
-from typing import Literal, get_args
+from dataclasses import dataclass, fields
+from typing import Literal, get_args, get_origin
 
 from pa_engine.errors import InputError
 from pa_engine.settings import KindName
 
 ORDERS = ("time", "file", "nodes", "unknown")
-TIES = ("kept", "shuffled")
 KIND_NAMES: tuple[KindName, ...] = get_args(KindName)
-_ALLOWED = {
-    "order": ORDERS,
-    "ties": TIES,
-    "kind": KIND_NAMES,
-    "placeholders": ("skip", "keep"),
-    "recipients": ("one", "cell", "row"),
-}
 NAMED_DATE_FORMATS = ("iso", "epoch_s", "epoch_ms", "epoch_us", "epoch_ns", "excel", "number")
 SEPARATORS = {"tab": "\t", "semicolon": ";", "pipe": "|", "comma": ",", "space": " "}
 NO_TIME = "none"
@@ -67,9 +59,10 @@ class ReadOptions:
     node_date: str | int | None = None
 
     def __post_init__(self) -> None:
-        for option, allowed in _ALLOWED.items():
-            if (value := getattr(self, option)) is not None and value not in allowed:
-                raise InputError(f'--{option} is one of {", ".join(allowed)}, not "{value}".')
+        for option in fields(self):
+            allowed = [word for form in get_args(option.type) if get_origin(form) is Literal for word in get_args(form)]
+            if allowed and (value := getattr(self, option.name)) not in (None, *allowed):
+                raise InputError(f'--{option.name} is one of {", ".join(allowed)}, not "{value}".')
         if self.separator is not None:
             separator = {**SEPARATORS, "\\t": "\t"}.get(self.separator, self.separator)
             if len(separator) != 1 or not separator.isascii() or separator in '"\r\n\0':

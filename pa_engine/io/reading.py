@@ -1,6 +1,6 @@
 """The record of how a file was read."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 from typing import TYPE_CHECKING, Any, Literal
@@ -85,7 +85,8 @@ class Reading:
 class ReadAttempt:
     """One attempt to read a file: the options and limits that it was given, and the choices made so far.
 
-    `nodes` is the table of nodes that came with it, and `known_kind` the kind that a frame remembers.
+    `nodes` is the table of nodes that came with it, and `known_kind` the kind that a frame remembers. `sha256` waits
+    for the hash of the file.
     """
 
     name: str
@@ -93,6 +94,7 @@ class ReadAttempt:
     limits: Limits
     nodes: "NodeTable | None" = None
     known_kind: KindName | None = None
+    sha256: Callable[[], str | None] = lambda: None
     preview: pd.DataFrame = field(default_factory=pd.DataFrame)
     members: tuple[str, ...] = ()
     skipped_rows: int = 0
@@ -125,12 +127,11 @@ class ReadAttempt:
         """The error to raise when any of the `answers` would settle the matter. See `NeedsChoice`."""
         return NeedsChoice(str(self.error(question, place)), answers, ranked=ranked)
 
-    def reading(self, sha256: str | None) -> Reading:
-        """The record so far."""
+    def reading(self, **more: Any) -> Reading:
+        """The record so far, with `more` of its fields."""
         labels = sorted(self.sentences, key=_LABELS.index)
         return Reading(
             name=self.name,
-            sha256=sha256,
             skipped_rows=self.skipped_rows,
             preview=self.preview,
             columns=tuple(self.preview.columns),
@@ -138,4 +139,5 @@ class ReadAttempt:
             options=replace(self.options, **self.made),
             choices=tuple((label, " ".join(self.sentences[label])) for label in labels),
             notes=tuple(self.notes),
+            **more,
         )

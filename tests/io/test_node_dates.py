@@ -60,6 +60,11 @@ def test_years_meet_the_edges_own_dates():
     assert "cannot be compared" in refusal("citing,cited,date\nb,a,2002-05-01\n", nodes={"a": 1})
 
 
+def test_a_mapping_keeps_long_ids_beside_fractional_dates():
+    network = parse(f"citing,cited\n{2**60 + 1},{2**60}\n", nodes={2**60: 0.5, 2**60 + 1: 1.5})
+    assert network.times.tolist() == [1.5]
+
+
 def test_a_column_of_the_edge_list_dates_the_targets():
     content = "from,to,date_x,date_y\nb,a,2002-01-05,2001-03-04\nc,a,2003-01-05,2001-03-04\n"
     network = parse(content, time="date_x", node_date="date_y", kind="citation")

@@ -117,7 +117,7 @@ def test_a_doubt_is_a_question_whose_first_answer_is_right(header, form, time):
 def test_unknown_words_favour_neither_direction():
     content = "Wem,Wer,Wann\n" + lines(DATED, form="{1},{0},{2}")
     assert not question(content).ranked
-    assert "does not show which answer is right" in str(question(content))
+    assert "Only you can tell" in str(question(content))
     assert_clean(answered(content, pick=1))
     assert question(content.replace("Wem,Wer", "user,followed_by")).ranked
 
