@@ -35,14 +35,12 @@ class _ForgivingCache(FunctionCache):  # type: ignore[misc]
             super().save_overload(signature, compiled)
 
 
-def kernel(function: _Function, *, reorder: bool = False) -> _Function:
+def kernel(function: _Function, **more: Any) -> _Function:
     """Compile `function` on first use, keep the result on disk, and run it without the GIL.
 
     Kernels are never `parallel=True`: two sessions inside one such kernel abort the process.
     """
-    fastmath = {"reassoc", "nsz"} if reorder else False
-    options = {"nogil": True, "error_model": "numpy", "fastmath": fastmath, "no_cfunc_wrapper": True}
-    compiled = numba.njit(**options)(function)
+    compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **more)(function)
     with suppress(RuntimeError):  # numba found no folder that it may write to
         compiled._cache = _ForgivingCache(function)  # what `cache=True` sets, which takes no class
     return cast(_Function, compiled)
@@ -50,4 +48,12 @@ def kernel(function: _Function, *, reorder: bool = False) -> _Function:
 
 def summing_kernel(function: _Function) -> _Function:
     """A kernel whose sums may be reordered, so that its loops use vector instructions."""
-    return kernel(function, reorder=True)
+    return kernel(function, fastmath={"reassoc", "nsz"})
+
+
+def step_kernel(function: _Function) -> _Function:
+    """A kernel that runs at each step of another's loop, and makes no array.
+
+    It is written into its caller, and does not count references to its arrays, which can cost more than its own work.
+    """
+    return kernel(function, forceinline=True, _nrt=False)

@@ -9,13 +9,14 @@ from hypothesis import strategies as st
 from scipy.optimize import minimize
 
 from pa_engine.models.history import history_of
-from pa_engine.models.ladder import cells, growth
+from pa_engine.models.ladder import cells
 from pa_engine.models.ladder.exponent import fit_exponent
 from pa_engine.models.ladder.following import follow
 from pa_engine.models.ladder.growth import grow
 from pa_engine.models.ladder.likelihood import fit_weights
+from pa_engine.models.ladder.recording import Census
 from pa_engine.models.ladder.rungs import RUNGS
-from pa_engine.models.ladder.transitions import TRAINING_BLOCKS, packed, piece_bounds
+from pa_engine.models.ladder.transitions import TRAINING_BLOCKS, piece_bounds
 from pa_engine.models.linear.parameters import Parameters
 from pa_engine.models.linear.simulate_edges import generator, simulate
 from pa_engine.network import Network
@@ -80,10 +81,15 @@ def test_a_long_stretch_without_a_move_loses_no_choice():
 
 
 def test_transitions_of_more_sorts_than_two_bytes_can_number_are_packed_whole():
-    rows = np.random.default_rng(1).integers(0, [300, 300, 3, 1], (200_000, 4)).astype(np.uint16)
-    chunks = packed(rows)
+    left, entered = np.random.default_rng(1).integers(0, 400, (2, 200_000))
+    census = Census(400)
+    chunks = census.pack(np.append(left << 32 | entered, [0, 0, 0]), len(left))
+    seen, held, chosen = census.counts()
     assert len(chunks) > 1
-    assert np.array_equal(np.concatenate([chunk.table[chunk.codes] for chunk in chunks]), rows)
+    assert all(len(chunk.codes) % 4 == 0 for chunk in chunks)
+    assert np.array_equal(seen[np.concatenate([chunk.table[chunk.codes, :2] for chunk in chunks]).T], [left, entered])
+    assert np.array_equal(held[1:], (np.bincount(entered) - np.bincount(left))[seen[1:]])
+    assert np.array_equal(chosen[1:], np.bincount(left[left == entered], minlength=400)[seen[1:]])
 
 
 def test_the_cells_that_can_occur_fit_in_sixteen_bits():
@@ -97,8 +103,7 @@ def test_the_cells_that_can_occur_fit_in_sixteen_bits():
 
 
 @pytest.mark.parametrize("name", ["free", "recency", "lifecycle"])
-def test_the_simulator_draws_the_same_edges_as_its_twin(name, monkeypatch):
-    monkeypatch.setattr(growth, "_STEPS_AT_ONCE", 70)
+def test_the_simulator_draws_the_same_edges_as_its_twin(name):
     scenarios = history_of(simulate(FIVE, 300, seed=3)).scenarios
     weights = {}
     for shift, side in enumerate(SIDES):

@@ -1,14 +1,17 @@
 """Slow, obvious versions of the ladder's kernels."""
 
+from itertools import count
+
 import numpy as np
 
 from pa_engine.models.ladder.cells import DEGREE_FIRSTS, NEVER
 from pa_engine.models.ladder.timeline import FINE_AGE_LIMITS
+from pa_engine.models.ladder.tree import bounds_of
 from pa_engine.models.ladder.weights import Weights
 from pa_engine.models.linear.parameters import CHOOSES, NEW_NODES, XI
 from pa_engine.models.linear.replay import replay_schedule
 from pa_engine.models.linear.simulate_choices import DRAWN
-from pa_engine.models.linear.simulate_edges import uniform
+from pa_engine.models.linear.simulate_edges import stream_key, uniform
 from pa_engine.network import whole
 from pa_engine.network.kinds import SIDES
 
@@ -44,15 +47,28 @@ def first_edge(scenarios):
     return {"in": [int(scenarios[0] == XI)], "out": [0]}
 
 
+def uniforms(key):
+    return (uniform(key, number) for number in count(1))
+
+
+def draw(weights, shares):
+    """Lay the weights, each rounded up, end to end. A point in what the rounding added is drawn again."""
+    starts = np.append(0, np.cumsum(bounds_of(weights)))
+    while True:
+        point = next(shares) * starts[-1]
+        place = np.searchsorted(starts, point, "right") - 1
+        if point - starts[place] < weights[place]:
+            return place
+
+
 def grow(scenarios, weights, random):
     ends = {side: np.zeros(len(scenarios), np.int64) for side in SIDES}
-    uniforms, nodes = random.random((len(scenarios), 2)), 0
+    shares, nodes = uniforms(stream_key(random)), 0
     for edge, scenario in enumerate(scenarios):
-        for index, side in enumerate(SIDES):
+        for side in SIDES:
             ends[side][edge] = nodes + (side == "in" and scenario == XI)
             if CHOOSES[side][scenario]:
-                running = np.cumsum(weights[side].of(cells_before(ends, edge, side)))
-                ends[side][edge] = np.searchsorted(running, uniforms[edge, index] * running[-1])
+                ends[side][edge] = draw(weights[side].of(cells_before(ends, edge, side)), shares)
         nodes += NEW_NODES[scenario]
     return ends
 
@@ -118,19 +134,17 @@ def offers(network, side, tick, fine=False):
 
 
 def grow_by_moments(schedule, weights, tick, key):
-    ends, draws = {"in": schedule.targets.copy(), "out": schedule.sources.copy()}, 0
+    ends, shares = {"in": schedule.targets.copy(), "out": schedule.sources.copy()}, uniforms(key)
     given = (schedule.targets != DRAWN) & (schedule.sources != DRAWN)
     pair = frozenset if "all" in weights else tuple
     pairs = set(map(pair, zip(schedule.sources[given], schedule.targets[given], strict=True)))
     for edge in np.flatnonzero(~given):
         columns, refused = [column for column in SIDES if ends[column][edge] == DRAWN], []
         while True:
-            draws += 2
-            for place, column in enumerate(columns):
+            for column in columns:
                 side = column if column in weights else "all"
                 pool, cells, _ = pool_before(schedule, ends, edge, side, tick)
-                running = np.cumsum(weights[side].of(cells) * ~np.isin(pool, refused))
-                ends[column][edge] = pool[np.searchsorted(running, uniform(key, draws + place) * running[-1], "right")]
+                ends[column][edge] = pool[draw(weights[side].of(cells) * ~np.isin(pool, refused), shares)]
             made = ends["out"][edge], ends["in"][edge]
             if schedule.repeats or (pair(made) not in pairs and made[0] != made[1]):
                 break

@@ -29,10 +29,11 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from pa_engine.runtime.kernels import Bytes, Floats, Ints, Longs, kernel
+from pa_engine.runtime.kernels import Bytes, Floats, Ints, Longs, step_kernel
+from pa_engine.runtime.processor import lowest_bit, prefetch
 
 Trait = Literal["degree", "own", "other", "age"]
-States = tuple[Ints, Ints, Bytes]
+States = tuple[Longs, Ints, Bytes]
 
 _SHIFTS: dict[Trait, int] = {"degree": 12, "own": 8, "other": 4, "age": 0}
 _MASKS: dict[Trait, int] = {"degree": 63, "own": 15, "other": 15, "age": 15}
@@ -45,14 +46,19 @@ NEVER = 15
 """The bin of `own` or `other` for a node that has had no such edge."""
 _MERGED_AGES = 3  # `age` merges the first bins of `LAGS`, so that its bin 0 is 1 to 64 steps
 CELLS = len(DEGREE_FIRSTS) << 12
+OUTSIDE = 1 << 21
+"""The bit of a cell that is set until its node can be chosen."""
+UNSEEN = OUTSIDE | NEVER << 8 | NEVER << 4
+"""The cell in which every node starts."""
 MOST_CHANGES = 2 * len(LAGS)
 """A step changes at most this many cells."""
 
-AHEAD = 128  # steps between calls of `look_ahead`
-_FAR = 7  # a node whose edge lies `LAGS[_FAR]` steps back may have left the processor's cache
+AHEAD = 12
+"""A node's state is fetched this many edges before it is needed."""
 
 _LATEST_MARKS = int("0011" * len(LAGS), 2)
 _BIN_LIMITS = np.append(DEGREE_FIRSTS[1:], -1)
+_BOTH = 1 | 1 << 32  # multiplies a cell's bits into those of both sides
 
 
 def bins_of(cells: NDArray[Any], trait: Trait) -> Longs:
@@ -68,8 +74,8 @@ def bin_ranges(trait: Trait, bins: Longs) -> tuple[Floats, Floats]:
 
 
 def cell_mask(traits: Iterable[Trait]) -> int:
-    """The bits of a cell that hold these traits."""
-    return sum(_MASKS[trait] << _SHIFTS[trait] for trait in set(traits))
+    """The bits of a cell that hold these traits, and `OUTSIDE`."""
+    return OUTSIDE + sum(_MASKS[trait] << _SHIFTS[trait] for trait in set(traits))
 
 
 def watched(traits: Iterable[Trait], side: int) -> int:
@@ -82,74 +88,62 @@ def watched(traits: Iterable[Trait], side: int) -> int:
 
 
 def new_states(nodes: int, edges: int) -> States:
-    """Before the first edge: `cells` and `tallies` (degree, latest edge) by node and side, and `marks` by edge."""
-    cells = np.full((nodes, 2), NEVER << 8 | NEVER << 4, np.int32)
-    return cells, np.zeros((nodes, 2, 2), np.int32), np.zeros(edges, np.uint8)
+    """Before the first edge: `cells` by node, `tallies` (degree, latest edge) by node and side, and `marks` by edge.
+
+    An entry of `cells` has the node's cell as a recipient in its low 32 bits, and as a sender in the high ones.
+    """
+    return np.full(nodes, UNSEEN * _BOTH, np.int64), np.zeros((nodes, 2, 2), np.int32), np.zeros(edges, np.uint8)
 
 
-@kernel
-def advance(
-    edge: int,
-    nodes: int,
-    targets: Ints,
-    sources: Ints,
-    cells: Ints,
-    tallies: Ints,
-    marks: Bytes,
-    watch: int,
-    changed: Ints,
-) -> int:
+def _tick(lag: int, side: int, is_latest: bool, is_first: bool) -> tuple[int, int]:
+    """The bits that an entry of `cells` keeps, and those that it gains, when an end of this lag and marks is due."""
+    clock = (1 << 4 + 32 | 1 << 8, 1 << 8 + 32 | 1 << 4)[side] * is_latest  # one side's `own` is the other's `other`
+    age = _BOTH * is_first
+    return ~(15 * (clock | age) | OUTSIDE * _BOTH), lag * clock | max(lag - _MERGED_AGES, 0) * age
+
+
+# By an end's bit in `due`, and then by its two marks as they lie there.
+_TICKS = np.array(
+    [[_tick(bit >> 2, bit & 1, marks & 1 > 0, marks & 4 > 0) for marks in range(8)] for bit in range(4 * len(LAGS))]
+)
+
+
+@step_kernel
+def side_of(cells: int, side: int) -> int:
+    """One side's cell, from an entry of `cells`."""
+    return cells >> 32 * side & 0xFFFFFFFF
+
+
+@step_kernel
+def advance(edge: int, nodes: int, targets: Ints, sources: Ints, states: States, watch: int, changes: Longs) -> int:
     """Add an edge to a network of `nodes` nodes, and let every clock tick.
 
-    Lists the nodes whose cell may have changed in `changed`, and returns how many there are.
+    Returns how many rows of `changes` it fills, each with a node and its entry of `cells` before and after.
     """
-    mark = 0b11
+    (cells, tallies, marks), mark, last = states, 0b11, len(targets) - 1
     for side in range(2):
         node = np.uint32(sources[edge] if side else targets[edge])
-        degree, latest = tallies[node, side, 0], tallies[node, side, 1]
+        degree, latest, before = tallies[node, side, 0], tallies[node, side, 1], cells[node]
         marks[np.uint32(latest if degree else edge)] &= ~(1 << side)
         tallies[node, side, 0], tallies[node, side, 1] = degree + 1, edge
-        cells[node, side] += (degree + 1 == _BIN_LIMITS[np.uint32(cells[node, side] >> 12)]) << 12
+        after = before & _TICKS[side, 1, 0]
+        after += (degree + 1 == _BIN_LIMITS[np.uint32(side_of(after, side) >> 12)]) << 12 + 32 * side
+        changes[side, 0], changes[side, 1], changes[side, 2], cells[node] = node, before, after, after
         mark |= int(node >= nodes) << (2 + side)
-    marks[edge] = mark
-    due = 0b11  # four bits for each lag: the marks of the edge that lies so far back
+    marks[edge], due = mark, 0  # four bits for each lag: the marks of the edge that lies so far back
     for lag in range(1, len(LAGS)):
         due |= (marks[np.uint32(max(edge - LAGS[lag], 0))] * (edge >= LAGS[lag])) << (4 * lag)
     due &= watch
-    ends, count = (due | due >> 2) & _LATEST_MARKS, 0
+    ends, count = (due | due >> 2) & _LATEST_MARKS, np.uint32(2)
     while ends:
-        bit = int(np.float64(ends & -ends).view(np.int64) >> 52) - 1023  # a float's exponent is a quick log₂
-        ends &= ends - 1
-        lag, side, earlier = bit >> 2, bit & 1, np.uint32(edge - LAGS[np.uint32(bit >> 2)])
-        target, source = targets[earlier], sources[earlier]
-        node, is_latest, is_first = np.uint32(source if side else target), due >> bit & 1, due >> bit + 2 & 1
-        for cell_side in range(2):
-            shift = 8 if cell_side == side else 4
-            kept = cells[node, cell_side] & ~(15 * is_latest << shift | 15 * is_first)
-            cells[node, cell_side] = kept | lag * is_latest << shift | (lag - _MERGED_AGES) * is_first
-        changed[count] = node
-        count += 1
-    return count
-
-
-@kernel
-def look_ahead(edge: int, targets: Ints, sources: Ints, cells: Ints, marks: Bytes, watch: int, soon: Ints) -> int:
-    """List the long-idle nodes that the next `AHEAD` steps will change, and return how many there are.
-
-    This only saves time: reading their states together lets the waits for far memory overlap.
-    """
-    count = 0
-    for lag in range(_FAR, len(LAGS)):
-        kinds = (watch >> 4 * lag) & 0b1111
-        if kinds:
-            for earlier in range(max(edge - LAGS[lag], 0), edge - LAGS[lag] + AHEAD):
-                mark = marks[np.uint32(earlier)] & kinds
-                soon[count] = targets[np.uint32(earlier)]
-                count += int(mark & 0b0101 > 0)
-                soon[count] = sources[np.uint32(earlier)]
-                count += int(mark & 0b1010 > 0)
-    read = 0
-    for node in soon[:count]:
-        read ^= cells[np.uint32(node), 0]
-    soon[count] = read  # or the compiler would drop the reads
-    return count
+        bit, ends = np.uint32(lowest_bit(ends)), ends & ends - 1
+        earlier, is_source = edge - LAGS[bit >> np.uint32(2)], bit & 1
+        now, soon = np.uint32(earlier), np.uint32(min(earlier + AHEAD, last))
+        target, source, next_target, next_source = targets[now], sources[now], targets[soon], sources[soon]
+        prefetch(cells, next_source if is_source else next_target)
+        node, kind = np.uint32(source if is_source else target), np.uint32(due >> bit & 0b101)
+        before = cells[node]
+        after = before & _TICKS[bit, kind, 0] | _TICKS[bit, kind, 1]
+        changes[count, 0], changes[count, 1], changes[count, 2], cells[node] = node, before, after, after
+        count = np.uint32(count + 1)
+    return int(count)

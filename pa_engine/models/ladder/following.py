@@ -4,61 +4,54 @@ Where pairs do not repeat, a node cannot choose itself or a partner. For that on
 come back after it, so the passes over the list need to know nothing of this.
 """
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
+from functools import partial
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
-from pa_engine.errors import InputError
 from pa_engine.models.history import history_of
 from pa_engine.models.ladder.cells import (
     AHEAD,
     CELLS,
     MOST_CHANGES,
+    OUTSIDE,
     States,
     Trait,
     advance,
     cell_mask,
-    look_ahead,
     new_states,
+    side_of,
     watched,
 )
+from pa_engine.models.ladder.recording import ROWS_A_CHOICE, Census, add_choice, add_transition
 from pa_engine.models.ladder.timeline import (
-    FINE_DEGREE_FIRSTS,
+    NOTED,
     Arrivals,
     State,
     Timeline,
     add_edge,
     by_steps,
-    cell_of,
     open_moment,
+    take_change,
 )
-from pa_engine.models.ladder.transitions import (
-    MOST_CHOICES,
-    PIECE_BLOCKS,
-    CellTransitions,
-    Chunk,
-    Piece,
-    Shorts,
-    packed,
-    piece_bounds,
-)
+from pa_engine.models.ladder.transitions import PIECE_BLOCKS, CellTransitions, Chunk, Piece, piece_bounds
 from pa_engine.models.linear.simulate_edges import uniform
 from pa_engine.network import SIDES, Network, Period, Side
-from pa_engine.runtime.kernels import Bytes, Ints, Longs, kernel
+from pa_engine.runtime.kernels import Bytes, Ints, Longs, kernel, step_kernel
+from pa_engine.runtime.processor import prefetch
 
-_PLACES = 1 << 16
 _EARLIER_PIECE = 1 << 15
+_ROWS = 1 << 19  # entries are packed when about this many are written, while they are still in the cache
 
 # Leaving partners out costs a chooser's degree at each of its choices. A list holds about this many partners in
 # all, or one for each edge if that is more.
 _PARTNERS = 2_000_000
 _SAMPLE_KEY = np.uint64(0x5EED)
 
-Census = tuple[Shorts, Shorts, Ints, Ints]
-"""Each node's place, each cell's place, the cell at each place, and its number of nodes."""
-
-_Recorder = Callable[[int, int, int, Ints], tuple[tuple[Chunk, ...], int]]
+_Recorder = Callable[[int, int], tuple[int, int]]
+"""Follows the edges from a first one up to a stop, while its rows have room. Returns the next edge, and their size."""
 
 
 def follow(
@@ -70,73 +63,39 @@ def follow(
     """
     if not by_steps(network):
         return follow_moments(Timeline.of(network, tick), side, traits, period)
-    index, census = SIDES.index(side), _new_census(network.nodes, CELLS)
-    view = (index, cell_mask(traits), watched(traits, index))
+    index, states = SIDES.index(side), new_states(network.nodes, network.edges)
+    view, rows = (index, cell_mask(traits), watched(traits, index)), np.empty(_ROWS, np.int64)
     history = (network.targets, network.sources, history_of(network).nodes)
-    states = new_states(network.nodes, network.edges)
-
-    rows = _room(1 + MOST_CHANGES * _longest_piece(period))
-
-    def record(start: int, stop: int, known: int, chosen: Ints) -> tuple[tuple[Chunk, ...], int]:
-        size, known = _record(history, start, stop, view, states, census, known, chosen, rows)
-        return packed(rows[:size]), known
-
-    return _in_pieces(record, census, period)
+    return _in_pieces(partial(_record, history, view, states, rows), rows, Census(CELLS), period)
 
 
 def follow_moments(
     timeline: Timeline, side: Side, traits: Collection[Trait], period: Period, *, fine: bool = False
 ) -> CellTransitions:
     """The same, by moments. With `fine`, between cells of `FINE_DEGREE_FIRSTS << 12 | age`."""
-    state, census = timeline.new_state(traits, fine=fine), _new_census(timeline.nodes, len(FINE_DEGREE_FIRSTS) << 12)
-    index = timeline.sides.index(side)
+    state, index = timeline.new_state(traits, fine=fine), timeline.sides.index(side)
     partners, most_partners, limit = _partner_lists(timeline, index)
-    view = (index, -1 if fine else cell_mask(traits), limit, timeline.nodes + 4 * most_partners + 16)
+    margin = timeline.nodes + 2 * (2 * most_partners + 3 + ROWS_A_CHOICE) + ROWS_A_CHOICE
+    view, rows = (index, -1 if fine else cell_mask(traits), limit, margin), np.empty(_ROWS + margin, np.int64)
     history, progress = (timeline.targets, timeline.sources, timeline.chosen), np.zeros(1, np.int64)
-
-    rows = _room(view[3] + MOST_CHANGES * _longest_piece(period))
-
-    def record(start: int, stop: int, known: int, chosen: Ints) -> tuple[tuple[Chunk, ...], int]:
-        chunks: tuple[Chunk, ...] = ()
-        while start < stop:
-            start, size, known = _record_moments(
-                history, timeline.arrivals, (start, stop), view, state, partners, progress, census, known, chosen, rows
-            )
-            chunks += packed(rows[:size])
-        if known == _PLACES:
-            raise InputError("The nodes of this network differ in too many ways for the models to tell apart.")
-        return chunks, known
-
-    return _in_pieces(record, census, period)
+    record = partial(_record_moments, history, timeline.arrivals, view, state, partners, progress, rows)
+    return _in_pieces(record, rows, Census(len(state.degree_limits) << 12), period)
 
 
-def _new_census(nodes: int, cells: int) -> Census:
-    seen, held = np.zeros((2, _PLACES), np.int32)
-    return np.zeros(nodes, np.uint16), np.zeros(cells, np.uint16), seen, held
-
-
-def _longest_piece(period: Period) -> int:
-    return max(min(period.start, _EARLIER_PIECE), int(np.diff(piece_bounds(period)).max()))
-
-
-def _room(transitions: int) -> Shorts:
-    """Rows for `packed`. Only the pages that get written take memory."""
-    return np.zeros((transitions, 4), np.uint16)
-
-
-def _in_pieces(record: _Recorder, census: Census, period: Period) -> CellTransitions:
+def _in_pieces(record: _Recorder, rows: Longs, census: Census, period: Period) -> CellTransitions:
     """The edges before the period are followed too, in pieces that are not kept."""
-    (_, _, seen, held), known, pieces = census, 1, []
-    earlier = range(0, period.start, _EARLIER_PIECE)
+    earlier, pieces = range(0, period.start, _EARLIER_PIECE), []
     blocks, bounds = [-1] * len(earlier) + PIECE_BLOCKS, [*earlier, *piece_bounds(period)]
-    after = held[:known].copy()
+    cells, after, _ = census.counts()
     for block, (start, stop) in zip(blocks, pairwise(bounds), strict=True):
-        chosen = np.zeros(_PLACES, np.int32)
-        chunks, known = record(start, stop, known, chosen)
-        before, after = after, held[:known].copy()
+        chunks, edge = [], start
+        while edge < stop:
+            edge, size = record(edge, stop)
+            chunks += census.pack(rows, size)
+        before, (cells, after, chosen) = after, census.counts()
         if block >= 0:
-            pieces.append(Piece(block, Period(start, stop), chunks, before, after, chosen[:known].copy()))
-    return CellTransitions(seen[:known].copy(), tuple(pieces))
+            pieces.append(Piece(block, Period(start, stop), tuple(chunks), before, after, chosen))
+    return CellTransitions(cells, tuple(pieces))
 
 
 def _partner_lists(timeline: Timeline, side: int) -> tuple[tuple[Ints, Ints], int, int]:
@@ -156,128 +115,93 @@ def _partner_lists(timeline: Timeline, side: int) -> tuple[tuple[Ints, Ints], in
 
 @kernel
 def _record(
-    history: tuple[Ints, Ints, Ints],
-    start: int,
-    stop: int,
-    view: tuple[int, int, int],
-    states: States,
-    census: Census,
-    known: int,
-    chosen: Ints,
-    rows: Shorts,
+    history: tuple[Ints, Ints, Ints], view: tuple[int, int, int], states: States, rows: Longs, edge: int, stop: int
 ) -> tuple[int, int]:
-    """Fill `chosen` and `rows` for one `Piece`. Returns its number of transitions, and of cells `known` by then."""
-    (targets, sources, nodes), (cells, tallies, marks) = history, states
-    node_places, cell_places, seen, held = census
-    side, mask, watch = np.uint32(view[0]), view[1], view[2]
-    ends, changed = sources if side else targets, np.empty(MOST_CHANGES, np.int32)
-    rows[0, 0] = rows[0, 1] = rows[0, 2] = 0
-    size = 1
-    soon = np.empty(AHEAD * MOST_CHANGES, np.int32)
-    for edge in range(start, stop):
-        if edge % AHEAD == 0:
-            look_ahead(edge, targets, sources, cells, marks, watch, soon)
+    """A `_Recorder` for a directed log of steps."""
+    (targets, sources, nodes), (cells, tallies, _), (side, mask, watch) = history, states, view
+    ends, changes, size = sources if side else targets, np.empty((MOST_CHANGES, 3), np.int64), 0
+    while edge < stop and size + MOST_CHANGES + 2 * ROWS_A_CHOICE <= len(rows):
+        for each in (targets, sources):
+            soon = each[min(edge + AHEAD, len(ends) - 1)]
+            prefetch(cells, soon)
+            prefetch(tallies, soon)
         if ends[edge] < nodes[edge]:
-            chosen[node_places[np.uint32(ends[edge])]] += 1
-            if rows[size - 1, 2] == MOST_CHOICES:
-                rows[size, 0] = rows[size, 1] = rows[size, 2] = 0
-                size += 1
-            rows[size - 1, 2] += 1
-        for i in range(advance(edge, nodes[edge], targets, sources, cells, tallies, marks, watch, changed)):
-            node = np.uint32(changed[i])
-            cell = np.uint32(cells[node, side] & mask)
-            if cell_places[cell] == 0:
-                cell_places[cell], seen[known] = known, cell
-                known += 1
-            left, entered = node_places[node], cell_places[cell]
-            node_places[node] = entered
-            held[left] -= 1
-            held[entered] += 1
-            rows[size, 0], rows[size, 1], rows[size, 2] = left, entered, 0
-            size += left != entered
-    return size, known
+            size = add_choice(rows, size, side_of(cells[np.uint32(ends[edge])], side) & mask)
+        for row in range(advance(edge, nodes[edge], targets, sources, states, watch, changes)):
+            left, entered = side_of(changes[row, 1], side) & mask, side_of(changes[row, 2], side) & mask
+            size = add_transition(rows, size, min(left, OUTSIDE), entered)
+        edge += 1
+    return edge, size
 
 
-@kernel
+@step_kernel
 def _record_moments(
     history: tuple[Ints, Ints, Bytes],
     arrivals: Arrivals,
-    edges: tuple[int, int],
     view: tuple[int, int, int, int],
     state: State,
     partners: tuple[Ints, Ints],
     progress: Longs,
-    census: Census,
-    known: int,
-    chosen: Ints,
-    rows: Shorts,
-) -> tuple[int, int, int]:
-    """As `_record`, while there is room. Returns the next edge first. `progress` holds the next moment.
+    rows: Longs,
+    edge: int,
+    stop: int,
+) -> tuple[int, int]:
+    """A `_Recorder` by moments. `progress` holds the next moment.
 
     A choice by a node with n partners, above the limit, is scored with probability limit / n. That depends on the
     chooser alone, so the likelihood of those that are scored stays exact.
     """
-    (targets, sources, are_choices), (side, mask, limit, margin) = history, view
-    (node_places, cell_places, seen, held), (ranges, listed) = census, partners
-    moments, end_sides, nodes, marks = arrivals.moments, arrivals.end_sides, state.nodes, state.marks
-    changed, degree_bins, moment = state.changed, state.degree_bins, progress[0]
-    rows[0, 0] = rows[0, 1] = rows[0, 2] = 0
-    size, edge, count = 1, edges[0], 0
-    while edge < edges[1] and size + margin <= len(rows):
-        target, source = targets[edge], sources[edge]
-        opening = edge == moments[moment]  # a turn of this loop either opens a moment or adds an edge
-        if opening:
-            count, moment = open_moment(moment, targets, sources, arrivals, state), moment + 1
-        for end in range(0 if opening else 2):
+    (targets, sources, are_choices), (side, mask, limit, margin), (ranges, listed) = history, view, partners
+    end_sides, nodes, moment, size = arrivals.end_sides, state.nodes, progress[0], 0
+    while edge < stop and size + margin <= len(rows):
+        if edge == arrivals.moments[moment]:
+            for place in range(open_moment(moment, targets, sources, arrivals, state)):
+                left, entered = take_change(state.changed[place], side, nodes, mask)
+                size = add_transition(rows, size, left, entered)
+            moment += 1
+        target, source, soon = targets[edge], sources[edge], min(edge + AHEAD, len(targets) - 1)
+        for node in (targets[soon], sources[soon]):
+            prefetch(nodes, node)
+            prefetch(ranges, node)
+        for end in range(2):
             node, chooser = (source, target) if end else (target, source)
             if end_sides[end] != side or not are_choices[edge] >> end & 1:
                 continue
-            first, last, gone = 0, -1, size
             if len(ranges):
                 first, last = ranges[chooser, 0], ranges[chooser, 1]
-                if uniform(_SAMPLE_KEY, 2 * edge + end) * (last - first) >= limit:
-                    continue
-            for place in range(first, last + 1):
-                partner = listed[place] if place < last else chooser
-                if node_places[partner]:
-                    rows[size, 0], rows[size, 1], rows[size, 2] = node_places[partner], 0, 0
-                    changed[size - gone], node_places[partner] = partner, 0
-                    size += 1
-            back = size
-            if node_places[node]:
-                chosen[node_places[node]] += 1
-                if rows[size - 1, 2] == MOST_CHOICES:
-                    rows[size, 0] = rows[size, 1] = rows[size, 2] = 0
-                    size += 1
-                rows[size - 1, 2] += 1
-            for place in range(gone, back):
-                node_places[changed[place - gone]] = rows[place, 0]
-                rows[size, 0], rows[size, 1], rows[size, 2] = 0, rows[place, 0], 0
-                size += 1
-        if not opening:
-            add_edge(edge, target, source, end_sides, nodes, marks)
-            count = 0
-            for end in range(2):
-                node, chooser = (source, target) if end else (target, source)
-                if end_sides[end] == side:
-                    changed[count], count = node, count + 1
-                    if len(ranges):
-                        listed[ranges[chooser, 1]] = node
-                        ranges[chooser, 1] += 1
-            edge += 1
-        for i in range(count):
-            node = changed[i]
-            cell = cell_of(node, side, nodes, degree_bins)
-            if cell >= 0:
-                cell &= mask
-                if cell_places[cell] == 0 and known < _PLACES:
-                    cell_places[cell], seen[known] = known, cell
-                    known += 1
-                left, entered = node_places[node], cell_places[cell]
-                node_places[node] = entered
-                held[left] -= 1
-                held[entered] += 1
-                rows[size, 0], rows[size, 1], rows[size, 2] = left, entered, 0
-                size += left != entered
+                if last - first <= limit or uniform(_SAMPLE_KEY, 2 * edge + end) * (last - first) < limit:
+                    size = _choose_among_strangers(rows, size, node, chooser, listed[first:last], side, state)
+            else:
+                size = add_choice(rows, size, nodes[np.uint32(node), NOTED + side])
+        add_edge(edge, target, source, end_sides, state)
+        for end in range(2):
+            node, chooser = (source, target) if end else (target, source)
+            if end_sides[end] == side:
+                left, entered = take_change(node, side, nodes, mask)
+                size = add_transition(rows, size, left, entered)
+                if len(ranges):
+                    listed[ranges[chooser, 1]] = node
+                    ranges[chooser, 1] += 1
+        edge += 1
     progress[0] = moment
-    return edge, size, known
+    return edge, size
+
+
+@step_kernel
+def _choose_among_strangers(
+    rows: Longs, size: int, node: int, chooser: int, partners: Ints, side: int, state: State
+) -> int:
+    """Write a choice, with the chooser and its partners out of the pool meanwhile. Returns the new size."""
+    nodes, absent, noted, first = state.nodes, state.changed, np.uint32(NOTED + side), size
+    for place in range(len(partners) + 1):
+        partner = np.uint32(partners[place] if place < len(partners) else chooser)
+        absent[size - first] = partner
+        size = add_transition(rows, size, nodes[partner, noted], OUTSIDE)
+        nodes[partner, noted] = OUTSIDE
+    count = size - first
+    if nodes[np.uint32(node), noted] != OUTSIDE:
+        size = add_choice(rows, size, nodes[np.uint32(node), noted])
+    for place in range(count):
+        cell = nodes[absent[place], noted] = rows[first + place] >> 32
+        size = add_transition(rows, size, OUTSIDE, cell)
+    return size

@@ -1,23 +1,23 @@
-"""Simulate any binned model along a `Schedule`: draw its choices, and leave all else as it was observed.
-
-As in `growth.py`, the nodes' weights are the leaves of a tree of sums.
-"""
+"""Simulate any binned model along a `Schedule`: draw its choices, and leave all else as it was observed."""
 
 from collections.abc import Mapping
 
 import numpy as np
 
-from pa_engine.models.ladder.growth import BRANCH_BITS, BRANCHES, tree_levels
-from pa_engine.models.ladder.timeline import Arrivals, State, Timeline, add_edge, cell_of, open_moment
+from pa_engine.models.ladder.cells import OUTSIDE
+from pa_engine.models.ladder.tree import Tree, accepts, move, new_tree, propose
+from pa_engine.models.ladder.timeline import NOTED, Arrivals, State, Timeline, add_edge, open_moment, take_change
 from pa_engine.models.ladder.weights import Weights
 from pa_engine.models.linear.simulate_choices import DRAWN, Schedule, note_pair
 from pa_engine.models.linear.simulate_edges import stream_key, uniform
 from pa_engine.models.protocol import Ends
 from pa_engine.network import Side
-from pa_engine.runtime.kernels import Floats, Ints, Longs, kernel
+from pa_engine.runtime.kernels import Ints, Longs, step_kernel
 
 # A repeated pair has both its ends drawn again, this often. After that the source stays.
 _TRIES = 50
+# A proposal stands four times in five, so this many fail only if what the tree's sums hold is rounding.
+_PROPOSALS = 100
 
 
 def grow_by_moments(
@@ -25,93 +25,68 @@ def grow_by_moments(
 ) -> Ends:
     """The edges, with every `DRAWN` end chosen. Where pairs do not repeat, one does only if no other is left."""
     timeline, pairs = Timeline.replaying(schedule, tick), schedule.given_pairs()
-    tables = np.array([weights[side].table() for side in timeline.sides])
+    tree = new_tree([weights[side] for side in timeline.sides], timeline.nodes)
     state = timeline.new_state({trait for each in weights.values() for trait in each.bins})
-    ends, levels = np.array([timeline.sources, timeline.targets]), tree_levels(timeline.nodes)
-    sums = np.zeros((len(tables), levels[-1]))
-    _grow(ends[1], ends[0], timeline.arrivals, state, tables, levels[:-1], sums, pairs, stream_key(random))
-    return {"in": ends[1], "out": ends[0]}
+    targets, sources = timeline.targets.copy(), timeline.sources.copy()
+    _grow(targets, sources, timeline.arrivals, state, tree, pairs, stream_key(random))
+    return {"in": targets, "out": sources}
 
 
-@kernel
+@step_kernel
 def _grow(
-    targets: Ints,
-    sources: Ints,
-    arrivals: Arrivals,
-    state: State,
-    tables: Floats,
-    levels: Longs,
-    sums: Floats,
-    pairs: Longs,
-    key: np.uint64,
+    targets: Ints, sources: Ints, arrivals: Arrivals, state: State, tree: Tree, pairs: Longs, key: np.uint64
 ) -> None:
-    moments, end_sides = arrivals.moments, arrivals.end_sides
-    nodes, marks, changed, degree_bins = state.nodes, state.marks, state.changed, state.degree_bins
+    moments, end_sides, nodes, changed = arrivals.moments, arrivals.end_sides, state.nodes, state.changed
     undirected, drawn = end_sides[0] == end_sides[1], 0
     for moment in range(len(moments) - 1):
-        for i in range(open_moment(moment, targets, sources, arrivals, state)):
-            for side in range(len(tables)):
-                _reweigh(changed[i], side, nodes, degree_bins, tables, levels, sums)
+        for place in range(open_moment(moment, targets, sources, arrivals, state)):
+            for side in range(len(tree.sums)):
+                _reweigh(tree, side, changed[place], nodes)
         for edge in range(moments[moment], moments[moment + 1]):
-            target, source = targets[edge], sources[edge]
+            target, source = int(targets[edge]), int(sources[edge])
             draws_target, draws_source, tries, refused = target == DRAWN, source == DRAWN, 0, 0
             side = end_sides[0 if draws_target else 1]
             while draws_target or draws_source:
-                drawn, tries = drawn + 2, tries + 1
-                node = _draw(side, uniform(key, drawn), levels, sums)
+                node, drawn = _draw(tree, side, nodes, key, drawn)
                 if node < 0:  # every node of the pool has been refused
                     break
                 if not draws_target:
                     source = node
                 else:
-                    target = node
+                    target, tries = node, tries + 1
                     if draws_source:
-                        source = _draw(end_sides[1], uniform(key, drawn + 1), levels, sums)
+                        source, drawn = _draw(tree, end_sides[1], nodes, key, drawn)
                 if len(pairs) == 0 or note_pair(pairs, source, target, undirected):
                     break
                 if draws_target and draws_source:
                     draws_source = tries < _TRIES
                 else:  # or a partner with nearly all the weight would be drawn again and again
                     changed[refused], refused = node, refused + 1
-                    _set(node, side, 0.0, levels, sums)
-            for i in range(refused):
-                _reweigh(changed[i], side, nodes, degree_bins, tables, levels, sums)
+                    move(tree, side, node, nodes[node, NOTED + side], OUTSIDE)
+                    nodes[node, NOTED + side] = OUTSIDE
+            for place in range(refused):
+                _reweigh(tree, side, changed[place], nodes)
             targets[edge], sources[edge] = target, source
-            add_edge(edge, target, source, end_sides, nodes, marks)
+            add_edge(edge, target, source, end_sides, state)
             for end in range(2):
                 if end_sides[end] >= 0:
-                    _reweigh(source if end else target, end_sides[end], nodes, degree_bins, tables, levels, sums)
+                    _reweigh(tree, end_sides[end], source if end else target, nodes)
 
 
-@kernel
-def _reweigh(node: int, side: int, nodes: Ints, degree_bins: Ints, tables: Floats, levels: Longs, sums: Floats) -> None:
-    cell = cell_of(node, side, nodes, degree_bins)
-    if cell >= 0 and tables[side, cell] != sums[side, node]:
-        _set(node, side, tables[side, cell], levels, sums)
+@step_kernel
+def _reweigh(tree: Tree, side: int, node: int, nodes: Ints) -> None:
+    left, entered = take_change(node, side, nodes, -1)
+    move(tree, side, node, left, entered)
 
 
-@kernel
-def _set(node: int, side: int, weight: float, levels: Longs, sums: Floats) -> None:
-    change, place = weight - sums[side, node], np.uint64(node)
-    sums[side, place] = weight
-    for level in range(1, len(levels)):
-        place >>= np.uint64(BRANCH_BITS)
-        sums[side, np.uint64(levels[level]) + place] += change
-
-
-@kernel
-def _draw(side: int, share: float, levels: Longs, sums: Floats) -> int:
-    """The node under this share of the total weight, or -1 if none has any."""
-    root = len(levels) - 1
-    node, point = 0, share * sums[side, levels[root]]
-    for level in range(root - 1, -1, -1):
-        first, child, below, passed = np.uint64(levels[level] + node * BRANCHES), 0, 0.0, 0.0
-        for branch in range(BRANCHES - 1):
-            below += sums[side, first + np.uint64(branch)]
-            child, passed = child + (below <= point), below if below <= point else passed
-        # Rounding must not lead past the end of the level.
-        node, point = min(node * BRANCHES + child, (levels[1] - 1) >> (BRANCH_BITS * level)), point - passed
-    if sums[side, node] > 0:
-        return node
-    node = int(np.argmax(sums[side, : levels[1]]))  # rounding led to a node outside the pool
-    return node if sums[side, node] > 0 else -1
+@step_kernel
+def _draw(tree: Tree, side: int, nodes: Ints, key: np.uint64, drawn: int) -> tuple[int, int]:
+    """A node, or -1 if the pool has none, and how many random numbers have been `drawn` by then."""
+    for number in range(drawn + 1, drawn + 1 + _PROPOSALS):
+        node, point = propose(tree, side, uniform(key, number), len(nodes))
+        if accepts(tree, side, nodes[np.uint32(node), NOTED + side], point):
+            return node, number
+    for node in range(len(nodes)):
+        if nodes[node, NOTED + side] != OUTSIDE:
+            return node, drawn + _PROPOSALS
+    return -1, drawn + _PROPOSALS

@@ -15,12 +15,13 @@ import numpy as np
 
 from pa_engine.models.ageing.clock import Clock
 from pa_engine.models.history import history_of
-from pa_engine.models.ladder.cells import DEGREE_FIRSTS, LAGS, NEVER, Trait
+from pa_engine.models.ladder.cells import AHEAD, DEGREE_FIRSTS, LAGS, OUTSIDE, UNSEEN, Trait
 from pa_engine.models.linear import simulate_choices
 from pa_engine.models.linear.replay import replay_schedule
 from pa_engine.models.linear.simulate_choices import DRAWN, Schedule
 from pa_engine.network import Network, Side, whole
-from pa_engine.runtime.kernels import Bytes, Floats, Ints, Longs, kernel
+from pa_engine.runtime.kernels import Bytes, Floats, Ints, Longs, step_kernel
+from pa_engine.runtime.processor import prefetch
 
 TICKS = 4096
 """Ages are counted in ticks, of which a history's span has this many."""
@@ -29,8 +30,10 @@ FINE_DEGREE_FIRSTS = np.unique(np.append(0, np.round(2 ** (np.arange(385) / 16))
 FINE_AGE_LIMITS = np.ceil(TICKS * (np.arange(1, 32) / 32) ** 2.5).astype(np.int64)
 """Where each bin of age but the first begins. A rung has half as many bins, which fit in a cell's four bits."""
 
-# The columns of a node's state. The first three have an entry for each side.
-DEGREE, LATEST, CLOCKS, POOLS, _LISTED = 0, 2, 4, 6, 7
+_FAR = 5  # a node whose moment lies `LAGS[_FAR]` back may have left the processor's cache
+
+# The columns of a node's state, two for each: one a side. `NOTED` is the cell as `take_change` last gave it.
+CELL, NOTED, _DEGREE, _LATEST = 0, 2, 4, 6
 
 
 class Arrivals(NamedTuple):
@@ -59,16 +62,16 @@ class State(NamedTuple):
         marks: For each edge, a bit for each end: whether it is still that node's latest on its side. Empty if no
             recency is counted.
         cursors: How many nodes have joined, and then how many have passed each of `age_limits`.
-        degree_bins: The bin of each degree, shifted to its place in a cell.
-        changed: Where `open_moment` lists nodes.
+        degree_limits: The degree at which each bin ends.
+        changed: Where `open_moment` lists nodes, each at most four times.
     """
 
     nodes: Ints
     marks: Bytes
     cursors: Longs
     age_limits: Longs
-    degree_bins: Ints
-    changed: Ints
+    degree_limits: Longs
+    changed: Longs
 
 
 def by_steps(network: Network) -> bool:
@@ -125,14 +128,11 @@ class Timeline:
         """The state before the first edge. With `fine`, the traits may be only degree and age."""
         edges, recency = len(self.targets), "own" in traits or "other" in traits
         nodes = np.zeros((self.nodes, 8), np.int32)
-        nodes[:, CLOCKS : CLOCKS + 2] = (NEVER << 8 | NEVER << 4) * recency
-        limits = (FINE_AGE_LIMITS if fine else FINE_AGE_LIMITS[1::2])[: None if "age" in traits else 0].copy()
-        firsts = FINE_DEGREE_FIRSTS if fine else DEGREE_FIRSTS
-        most = edges * (2 if "all" in self.sides else 1) + 1
-        widths = np.diff(np.minimum(firsts, most), append=most)
-        bins = np.repeat(np.arange(len(firsts), dtype=np.int32) << 12, widths)
-        cursors, changed = np.zeros(1 + len(limits), np.int64), np.empty(self.nodes + 2, np.int32)
-        return State(nodes, np.zeros(edges * recency, np.uint8), cursors, limits, bins, changed)
+        nodes[:, CELL : CELL + 2], nodes[:, NOTED : NOTED + 2] = UNSEEN if recency else OUTSIDE, OUTSIDE
+        ages = (FINE_AGE_LIMITS if fine else FINE_AGE_LIMITS[1::2])[: None if "age" in traits else 0].copy()
+        degrees = np.append((FINE_DEGREE_FIRSTS if fine else DEGREE_FIRSTS)[1:], -1)
+        cursors, changed = np.zeros(1 + len(ages), np.int64), np.empty(4 * self.nodes + 2, np.int64)
+        return State(nodes, np.zeros(edges * recency, np.uint8), cursors, ages, degrees, changed)
 
 
 def _first_edges(network: Network) -> Longs:
@@ -164,64 +164,78 @@ def _arrivals(joins: dict[Side, Ints], moments: Longs | None, now: Floats, born:
     return Arrivals(firsts, ticks(now[firsts[:-1]]), joining, sorted_rows(ticks(born)), np.array(end_sides))
 
 
-@kernel
-def cell_of(node: int, side: int, nodes: Ints, degree_bins: Ints) -> int:
-    """A node's cell on one side, or -1 while it is not in that side's pool."""
+@step_kernel
+def take_change(node: int, side: int, nodes: Ints, mask: int) -> tuple[int, int]:
+    """A node's cell on one side when this was last asked, and now. Outside the pool it is `OUTSIDE`."""
     row = np.uint32(node)
-    cell = degree_bins[np.uint32(nodes[row, DEGREE + side])] | nodes[row, CLOCKS + side]
-    return int(cell if nodes[row, POOLS] >> side & 1 else -1)
+    before, now = nodes[row, np.uint32(NOTED + side)], min(nodes[row, np.uint32(CELL + side)] & mask, OUTSIDE)
+    nodes[row, np.uint32(NOTED + side)] = now
+    return int(before), int(now)
 
 
-@kernel
-def add_edge(edge: int, target: int, source: int, end_sides: Longs, nodes: Ints, marks: Bytes) -> None:
+@step_kernel
+def add_edge(edge: int, target: int, source: int, end_sides: Longs, state: State) -> None:
     """Count an edge toward its ends' degrees. Their clocks restart when the next moment opens."""
+    nodes, marks = state.nodes, state.marks
     for end in range(2):
         node, side = np.uint32(source if end else target), end_sides[end]
         if side >= 0:
+            cell, degree = nodes[node, CELL + side], nodes[node, _DEGREE + side]
             if len(marks):
-                if nodes[node, DEGREE + side]:
-                    latest = nodes[node, LATEST + side]
-                    marks[np.uint32(latest >> 1)] &= ~(1 << (latest & 1))
+                latest = nodes[node, _LATEST + side] if degree else 2 * edge + end
+                marks[np.uint32(latest >> 1)] &= ~(1 << (latest & 1))
                 marks[edge] |= 1 << end
-                nodes[node, LATEST + side] = 2 * edge + end
-            nodes[node, DEGREE + side] += 1
+                nodes[node, _LATEST + side] = 2 * edge + end
+            nodes[node, _DEGREE + side] = degree + 1
+            nodes[node, CELL + side] += (degree + 1 == state.degree_limits[np.uint32((cell & ~OUTSIDE) >> 12)]) << 12
 
 
-@kernel
+@step_kernel
 def open_moment(moment: int, targets: Ints, sources: Ints, arrivals: Arrivals, state: State) -> int:
-    """Let nodes join their pools, and every clock tick. Returns how many nodes it lists, each once, in `changed`."""
-    (moments, ticks, joining, ageing, end_sides), (nodes, marks, cursors, limits, _, changed) = arrivals, state
-    count = 0
-    while cursors[0] < len(joining) and joining[cursors[0], 0] <= moments[moment]:
-        node = joining[cursors[0], 1]
-        nodes[node, POOLS] = joining[cursors[0], 2]
-        count = _list(node, moment, nodes, changed, count)
-        cursors[0] += 1
-    for limit in range(len(limits) if moment == 0 or ticks[moment] > ticks[moment - 1] else 0):
-        passed = cursors[1 + limit]
+    """Let every clock tick, and nodes join their pools. Returns how many nodes it lists in `changed`."""
+    (moments, ticks, joining, ageing, _), (nodes, marks, cursors, limits, _, changed) = arrivals, state
+    count = _tick_clocks(moment, targets, sources, arrivals, state) if len(marks) else 0
+    # The highest limit goes first, so that a node which passes several is listed once.
+    for limit in range(len(limits) - 1 if moment == 0 or ticks[moment] > ticks[moment - 1] else -1, -1, -1):
+        passed = max(cursors[1 + limit], cursors[2 + limit] if limit + 1 < len(limits) else 0)
         while passed < len(ageing) and ageing[passed, 0] <= ticks[moment] - limits[limit]:
-            node, passed = ageing[passed, 1], passed + 1
-            nodes[node, CLOCKS] += 1
-            nodes[node, CLOCKS + 1] += 1
-            count = _list(node, moment, nodes, changed, count)
+            node, passed = np.uint32(ageing[passed, 1]), passed + 1
+            for column in range(CELL, CELL + 2):
+                nodes[node, column] += limit + 1 - (nodes[node, column] & (15 if len(marks) else 31))
+            changed[count], count = node, count + 1
         cursors[1 + limit] = passed
-    for lag in range(len(LAGS) if len(marks) else 0):
-        earlier = moment - 1 - LAGS[lag]
-        if earlier < 0:
-            break
-        for edge in range(moments[earlier], moments[earlier + 1]):
-            for end in range(2):
-                if marks[np.uint32(edge)] >> end & 1:
-                    node, own = sources[edge] if end else targets[edge], CLOCKS + end_sides[end]
-                    nodes[node, own] = nodes[node, own] & ~(15 << 8) | lag << 8
-                    nodes[node, own ^ 1] = nodes[node, own ^ 1] & ~(15 << 4) | lag << 4
-                    count = _list(node, moment, nodes, changed, count)
+    while cursors[0] < len(joining) and joining[cursors[0], 0] <= moments[moment]:
+        node, pools = np.uint32(joining[cursors[0], 1]), joining[cursors[0], 2]
+        for side in range(2):
+            nodes[node, CELL + side] -= OUTSIDE * (pools >> side & 1)
+        changed[count], count = node, count + 1
+        cursors[0] += 1
     return count
 
 
-@kernel
-def _list(node: int, moment: int, nodes: Ints, changed: Ints, count: int) -> int:
-    if nodes[node, _LISTED] > moment:
-        return count
-    nodes[node, _LISTED], changed[count] = moment + 1, node
-    return count + 1
+@step_kernel
+def _tick_clocks(moment: int, targets: Ints, sources: Ints, arrivals: Arrivals, state: State) -> int:
+    """First list the ends that are due, each with its lag and side, which takes no branch. Then move their nodes."""
+    moments, end_sides, (nodes, marks, _, _, _, changed), count = arrivals.moments, arrivals.end_sides, state, 0
+    for lag in range(len(LAGS)):
+        earlier = moment - 1 - LAGS[lag]
+        if earlier < 0:
+            break
+        edge, stop = np.uint64(moments[np.uint32(earlier)]), np.uint64(moments[np.uint32(earlier + 1)])
+        while edge < stop:
+            changed[np.uint64(count)] = targets[edge] << 8 | lag << 1 | end_sides[0]
+            count += marks[edge] & 1
+            changed[np.uint64(count)] = sources[edge] << 8 | lag << 1 | end_sides[1] & 1
+            count += marks[edge] >> 1
+            if lag >= _FAR:
+                soon = np.uint32(min(np.int64(edge) + AHEAD, len(targets) - 1))
+                prefetch(nodes, targets[soon])
+                prefetch(nodes, sources[soon])
+            edge += np.uint64(1)
+    for place in range(count):
+        due = changed[place]
+        node, lag, own = np.uint32(due >> 8), due >> 1 & 15, np.uint32(due & 1)
+        nodes[node, own] = nodes[node, own] & ~(15 << 8) | lag << 8
+        nodes[node, own ^ np.uint32(1)] = nodes[node, own ^ np.uint32(1)] & ~(15 << 4) | lag << 4
+        changed[place] = node
+    return count

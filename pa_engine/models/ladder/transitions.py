@@ -2,6 +2,9 @@
 
 With a weight for each cell, a choice falls on a node with probability weight / Z, and the total Z changes
 only at a transition. So one pass over the transitions gives the exact likelihood and every cell's expected count.
+
+The choices stand in the same list. Its entries come in groups of four, of which only the last may be a choice, and
+idle ones fill the gaps. So a pass divides by Z once a group, and has no branch for the processor to guess.
 """
 
 import math
@@ -27,10 +30,9 @@ TRAINING_BLOCKS = round(BLOCKS * TRAINING_SHARE)
 # The held-out blocks are cut finer, so that the gain's interval has `BLOCKS` sums too.
 _FINER = BLOCKS // (BLOCKS - TRAINING_BLOCKS)
 _STARTS = np.append(np.arange(TRAINING_BLOCKS) * _FINER, np.arange(BLOCKS + 1) + TRAINING_BLOCKS * _FINER)
-_CODES = (1 << 16) - 1
-MOST_CHOICES = (1 << 16) - 1
-"""After this many choices, a transition from place 0 to place 0 starts a new count."""
 PIECE_BLOCKS: list[int] = (_STARTS[:-1] // _FINER).tolist()
+
+_TINY = 1e-300  # between two choices the pool may be empty, and 0 choices / 0 must be 0
 
 
 def piece_bounds(period: Period) -> list[int]:
@@ -39,27 +41,15 @@ def piece_bounds(period: Period) -> list[int]:
 
 
 class Chunk(NamedTuple):
-    """Consecutive transitions, two bytes each, as most of them recur.
+    """Consecutive entries of the list, two bytes each, as most of them recur.
 
     Attributes:
-        codes: For each transition, its row in `table`.
-        table: The cell left, the cell entered, and how many choices follow before the next transition.
+        codes: For each entry, its row in `table`.
+        table: The cell left, the cell entered, and whether it is a choice, which moves no node. Row 0 is idle.
     """
 
     codes: Shorts
     table: Shorts
-
-
-def packed(transitions: Shorts) -> tuple[Chunk, ...]:
-    """The chunks of transitions that are written out as rows of a `Chunk.table`, whose fourth column is 0."""
-    chunks, rows = [], transitions.view(np.uint64).ravel()
-    while len(rows):
-        codes, table = np.empty(len(rows), np.uint16), np.empty(min(len(rows), _CODES), np.uint64)
-        done, used = _pack(rows, codes, table)
-        codes = codes if done == len(rows) else codes[:done].copy()
-        chunks.append(Chunk(codes, table[:used].copy().view(np.uint16).reshape(used, 4)))
-        rows = rows[done:]
-    return tuple(chunks)
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,7 +83,7 @@ class CellTransitions:
         groups, cells = pd.factorize(np.append(-1, self.cells[1:] & cell_mask(traits)))
         places, pieces = groups.astype(np.uint16), []
         for piece in self.pieces:
-            chunks = [each for chunk in piece.chunks for each in packed(_narrow(*chunk, places))]
+            chunks = [Chunk(*_narrow(*chunk, places)) for chunk in piece.chunks]
             counts = (piece.before, piece.after, piece.chosen)
             merged = (np.bincount(places[: len(each)], each).astype(np.int32) for each in counts)
             pieces.append(Piece(piece.block, piece.edges, tuple(chunks), *merged))
@@ -107,14 +97,14 @@ class CellTransitions:
                 counts[piece.block, : len(piece.chosen)] += piece.chosen
         return counts
 
-    def exposures(self, weights: Floats, blocks: int) -> Floats:
-        """By block and cell, the sum over choices of (nodes in the cell) / Z.
+    def exposures(self, weights: Floats, blocks: int, first: int = 0) -> Floats:
+        """By block and cell, the sum over choices of (nodes in the cell) / Z. Blocks before the `first` get 0.
 
         Times the cell's weight, that is the number of choices which these weights expect there.
         """
         weights, sums = _with_place_0_empty(weights), np.zeros((blocks, len(self.cells)))
         for piece in self.pieces:
-            if piece.block < blocks:
+            if first <= piece.block < blocks:
                 total, clock = _total(piece.before, weights), 0.0
                 for chunk in piece.chunks:
                     total, clock = _expose(*chunk, weights, total, clock, sums[piece.block])
@@ -140,43 +130,28 @@ def _with_place_0_empty(weights: Floats) -> Floats:
 
 
 @kernel
-def _pack(rows: NDArray[np.uint64], codes: Shorts, table: NDArray[np.uint64]) -> tuple[int, int]:
-    """Code rows until the table is full, through a hash table of its places. Returns how many, and its length."""
-    bits = min(int(math.log2(len(table))) + 2, 17)
-    slots, used = np.full(1 << bits, _CODES, np.uint16), 0
-    for place, row in enumerate(rows):
-        slot = (row * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(64 - bits)
-        while slots[slot] != _CODES and table[slots[slot]] != row:
-            slot = (slot + np.uint64(1)) & np.uint64(len(slots) - 1)
-        if slots[slot] == _CODES:
-            if used == len(table):
-                return place, used
-            slots[slot], table[used] = used, row
-            used += 1
-        codes[place] = slots[slot]
-    return len(rows), used
-
-
-@kernel
-def _narrow(codes: Shorts, table: Shorts, places: Shorts) -> Shorts:
-    """Drop the transitions that now stay in one place, and hand their choices to the one before."""
-    rows = np.empty((len(table), 3), np.uint16)
+def _narrow(codes: Shorts, table: Shorts, places: Shorts) -> tuple[Shorts, Shorts]:
+    """Drop the transitions that now stay in one place. Each is written in any case, which is quicker than a branch."""
+    rows, moves = table.copy(), np.empty(len(table), np.uint8)
     for row in range(len(table)):
-        rows[row, 0], rows[row, 1], rows[row, 2] = places[table[row, 0]], places[table[row, 1]], table[row, 2]
-    kept, last, count = np.empty((len(codes) + 1, 4), np.uint16), -1, MOST_CHOICES + 1
-    for code in codes:
-        left, entered, choices = rows[code, 0], rows[code, 1], rows[code, 2]
-        keep = (left != entered) | (count + choices > MOST_CHOICES)
-        spare = np.uint32(last + 1)  # written to in any case, which is quicker than a branch
-        kept[spare, 0], kept[spare, 1], kept[spare, 3] = left, entered, 0
-        last, count = last + keep, count * (not keep) + choices
-        kept[np.uint32(last), 2] = count
-    return kept[: last + 1]
+        rows[row, 0], rows[row, 1] = places[table[row, 0]], places[table[row, 1]]
+        moves[row] = rows[row, 0] != rows[row, 1]
+    kept, size = np.empty(len(codes) + 8, np.uint16), 0
+    for group in codes.reshape(-1, 4):
+        for entry in range(4):
+            kept[np.uint32(size)] = group[entry]
+            size += moves[group[entry]]
+        for gap in range(3):
+            kept[np.uint32(size + gap)] = 0
+        kept[np.uint32(size | 3)] = group[3]
+        size += ((size | 3) + 1 - size) * table[group[3], 2]
+    kept[size : size + 3] = 0
+    return kept[: size + 3 & ~3].copy(), rows
 
 
 @kernel
 def _total(held: Ints, weights: Floats) -> float:
-    total = 1e-300  # there is no node before the first edge, and 0 choices / 0 must be 0
+    total = 0.0
     for cell in range(len(held)):
         total += held[cell] * weights[cell]
     return total
@@ -187,31 +162,34 @@ def _expose(
     codes: Shorts, table: Shorts, weights: Floats, total: float, clock: float, sums: Floats
 ) -> tuple[float, float]:
     """`clock` sums 1/Z over the choices so far. A node adds to a cell its reading on leaving, less that on entering."""
-    rows = _changes(table, weights)
-    for code in codes:
-        total += rows[code, 0]
-        rows[code, 2] += clock
-        clock += rows[code, 1] / total
+    changes, readings = _changes(table, weights), np.zeros(len(table))
+    for group in codes.reshape(-1, 4):
+        first, second, third, last = group[0], group[1], group[2], group[3]
+        total += (changes[first] + changes[second]) + (changes[third] + changes[last])
+        for code in (first, second, third, last):
+            readings[code] += clock
+        clock += table[last, 2] / max(total, _TINY)
     for row in range(len(table)):
-        sums[table[row, 0]] += rows[row, 2]
-        sums[table[row, 1]] -= rows[row, 2]
+        if table[row, 0] != table[row, 1]:
+            sums[table[row, 0]] += readings[row]
+            sums[table[row, 1]] -= readings[row]
     return total, clock
 
 
 @kernel
 def _log_totals(codes: Shorts, table: Shorts, weights: Floats, total: float) -> tuple[float, float]:
-    rows, logs = _changes(table, weights), 0.0
-    for code in codes:
-        total += rows[code, 0]
-        if rows[code, 1]:
-            logs += rows[code, 1] * math.log(total)
+    changes, logs = _changes(table, weights), 0.0
+    for group in codes.reshape(-1, 4):
+        total += (changes[group[0]] + changes[group[1]]) + (changes[group[2]] + changes[group[3]])
+        if table[group[3], 2]:
+            logs += math.log(total)
     return total, logs
 
 
 @kernel
 def _changes(table: Shorts, weights: Floats) -> Floats:
-    """For each row: the change in Z, the choices that follow, and a 0."""
-    rows = np.empty((len(table), 3))
+    """For each row, the change in Z."""
+    changes = np.empty(len(table))
     for row in range(len(table)):
-        rows[row, 0], rows[row, 1], rows[row, 2] = weights[table[row, 1]] - weights[table[row, 0]], table[row, 2], 0
-    return rows
+        changes[row] = weights[table[row, 1]] - weights[table[row, 0]]
+    return changes

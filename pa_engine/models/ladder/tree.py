@@ -1,0 +1,81 @@
+"""Draw a node in proportion to its weight, while the weights keep changing.
+
+The leaves of a tree of sums are the nodes' *bounds*: their weights, rounded up to one of four values an octave. A draw
+that falls between a node's weight and its bound is made again. So draws are exact, and the many small changes of
+weight that leave a bound as it was cost nothing.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pa_engine.models.ladder.cells import CELLS
+from pa_engine.models.ladder.weights import Weights
+from pa_engine.runtime.kernels import Floats, Longs, step_kernel
+
+_BRANCH_BITS = 3
+_BRANCHES = 1 << _BRANCH_BITS
+
+
+class Tree(NamedTuple):
+    """Each array but `levels` has a row for each side.
+
+    Attributes:
+        weights: With `bounds`, by cell. The last is that of a node outside the pool.
+        levels: Where each level starts in `sums`, leaves first and the root last.
+    """
+
+    weights: Floats
+    bounds: NDArray[np.float32]
+    sums: Floats
+    levels: Longs
+
+
+def new_tree(sides: Sequence[Weights], nodes: int) -> Tree:
+    """A tree in which no node has any weight yet."""
+    weights, sizes = np.array([np.append(side.table(), 0) for side in sides]), [nodes]
+    while sizes[-1] > 1 or len(sizes) == 1:
+        sizes.append(-(-sizes[-1] // _BRANCHES))
+    levels = np.cumsum([_BRANCHES * size for size in (0, *sizes[1:])])
+    return Tree(weights, bounds_of(weights).astype(np.float32), np.zeros((len(sides), levels[-1] + 1)), levels)
+
+
+def bounds_of(weights: Floats) -> Floats:
+    """Each weight, rounded up to three binary digits."""
+    fractions, exponents = np.frexp(weights)
+    bounds: Floats = np.ldexp(np.ceil(8 * fractions) / 8, exponents)
+    return bounds
+
+
+@step_kernel
+def move(tree: Tree, side: int, node: int, left: int, entered: int) -> None:
+    """Give a node the weight of the cell that it has entered."""
+    before, after = tree.bounds[side, np.uint32(min(left, CELLS))], tree.bounds[side, np.uint32(min(entered, CELLS))]
+    if before != after:
+        change, place = np.float64(after) - np.float64(before), np.uint64(node)
+        for level in range(len(tree.levels)):
+            tree.sums[side, np.uint64(tree.levels[level]) + place] += change
+            place >>= np.uint64(_BRANCH_BITS)
+
+
+@step_kernel
+def propose(tree: Tree, side: int, share: float, nodes: int) -> tuple[int, float]:
+    """The one of the first `nodes` nodes that lies under this share of all bounds, and how far into its own."""
+    sums, levels, node = tree.sums[side], tree.levels, 0
+    point = share * sums[-1]
+    for level in range(len(levels) - 2, -1, -1):
+        first, child, below, passed = np.uint64(levels[level] + node * _BRANCHES), 0, 0.0, 0.0
+        for branch in range(_BRANCHES - 1):
+            below += sums[first + np.uint64(branch)]
+            child, passed = child + (below <= point), below if below <= point else passed
+        last = (nodes - 1) >> (_BRANCH_BITS * level)  # rounding must not lead past the last node
+        node, point = min(node * _BRANCHES + child, last), point - passed
+    return node, point
+
+
+@step_kernel
+def accepts(tree: Tree, side: int, cell: int, point: float) -> bool:
+    """Whether a proposal stands, given the node's cell."""
+    return bool(point < tree.weights[side, np.uint32(min(cell, CELLS))])
