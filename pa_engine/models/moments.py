@@ -5,15 +5,16 @@ itself, so the likelihood is exact whatever the order within the moment.
 """
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from pa_engine.models.choices import Choices
 from pa_engine.network import Network, Side, count_ends
+from pa_engine.network.contacts import Lists, list_by_chooser
 from pa_engine.network.kinds import KINDS
 from pa_engine.runtime.kernels import Floats, Ints, Longs, kernel
+from pa_engine.runtime.processor import AHEAD, prefetch
 
 REPEATED_SHARE = 0.01
 """Where fewer of the edges repeat a pair, a node is taken to be unable to choose a partner that it has."""
@@ -26,14 +27,6 @@ LARGEST_TAKE = 0.1
 
 _STALE = 1 + 1 / 16  # the growth after which the degrees of a node's partners are summed again
 _GOLDEN = (math.sqrt(5) - 1) / 2
-
-
-class Lists(NamedTuple):
-    """The ends that each node chose, in order: those of node `i` are at `firsts[i]:firsts[i + 1]`."""
-
-    firsts: Longs
-    places: Ints
-    partners: Ints
 
 
 def at_moments(network: Network, edges: ArrayLike) -> Longs:
@@ -50,7 +43,10 @@ def moment_bounds(network: Network) -> Longs:
 def first_edges(network: Network, nodes_before: Ints) -> Longs:
     """Each node's first edge, given `History.nodes`. A node with none gets the number of edges."""
     with_edges = 1 + int(max(network.sources.max(initial=-1), network.targets.max(initial=-1)))
-    return np.repeat(np.arange(network.edges + 1), np.diff(nodes_before, append=(with_edges, network.nodes)))
+    firsts = np.empty(network.nodes + 2, np.int64)
+    _note_first_edges(nodes_before, firsts)
+    firsts[with_edges:] = network.edges
+    return firsts[:-2]
 
 
 def entries_of(network: Network, nodes_before: Ints) -> Ints:
@@ -90,7 +86,7 @@ def choices_by_moments(network: Network, side: Side, entries: Ints, members: Int
     if network.moments is not None:
         _group_by_chooser(choosers, network.nodes, network.moments * per_edge, order)
     bounds = moment_bounds(network)
-    _walk(choosers, order, lists, bounds, per_edge, entries, members, floor, no_repeats, no_loops, degrees, means)
+    _walk(ends, choosers, order, lists, bounds, per_edge, entries, members, floor, no_repeats, no_loops, degrees, means)
     places = None if network.moments is None else order
     return Choices(degrees, means, per_edge, floor, no_repeats, places, no_loops=no_loops)
 
@@ -108,19 +104,14 @@ def list_partners(network: Network, side: Side) -> tuple[Ints, Ints, Lists]:
     """A side's ends, their choosers, and the ends by chooser."""
     ends, choosers = network.ends(side).view(), choosers_of(network, side).view()
     ends.flags.writeable = choosers.flags.writeable = False  # or the kernels would be compiled for both kinds of array
-    firsts = np.append(0, np.cumsum(count_ends(choosers, network.nodes), dtype=np.int64))
-    lists = Lists(firsts, np.empty(len(ends), np.int32), np.empty(len(ends), np.int32))
-    _fill(ends, choosers, lists)
-    return ends, choosers, lists
+    return ends, choosers, list_by_chooser(ends, choosers, network.nodes)
 
 
 @kernel
-def _fill(ends: Ints, choosers: Ints, lists: Lists) -> None:
-    filled = lists.firsts.copy()
-    for place in range(len(ends)):
-        chooser = np.uint32(choosers[place])
-        at = filled[chooser]
-        lists.places[at], lists.partners[at], filled[chooser] = place, ends[place], at + 1
+def _note_first_edges(nodes_before: Ints, firsts: Longs) -> None:
+    """An edge brings at most two nodes, so a node came with the last edge that had it as one of the next two."""
+    for edge, count in enumerate(nodes_before):
+        firsts[count] = firsts[count + 1] = edge
 
 
 @kernel
@@ -185,6 +176,7 @@ def _group_by_chooser(choosers: Ints, nodes: int, bounds: Longs, order: Ints) ->
 
 @kernel
 def _walk(
+    ends: Ints,
     choosers: Ints,
     order: Ints,
     lists: Lists,
@@ -209,6 +201,14 @@ def _walk(
             total += max(above[members[size]], 0)
             size += 1
         while slot < stop:
+            soon, later = order[min(slot + AHEAD, len(order) - 1)], order[min(slot + 2 * AHEAD, len(order) - 1)]
+            prefetch(unread, choosers[later])
+            prefetch(firsts, choosers[later])
+            prefetch(held, choosers[soon])
+            prefetch(places, unread[choosers[soon]])
+            prefetch(partners, unread[choosers[soon]])
+            prefetch(above, ends[soon])
+            prefetch(entries, ends[soon])
             chooser = choosers[order[slot]]
             first = last = unread[chooser]
             taken = taken_degrees = 0

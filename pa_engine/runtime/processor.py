@@ -9,6 +9,9 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
+AHEAD = 12
+"""How many turns of a loop it takes for a `prefetch` to arrive."""
+
 
 def _prefetch(_: Any, array: Any, row: Any) -> Any:
     def write(context: Any, builder: Any, signature: Any, arguments: Any) -> None:

@@ -8,6 +8,7 @@ import numpy as np
 from pa_engine.network import Network
 from pa_engine.network.contacts import previous_contacts
 from pa_engine.runtime.kernels import Ints, Longs, Mask, kernel
+from pa_engine.runtime.processor import AHEAD, prefetch
 from pa_engine.settings import EDGES_PER_SPAN, BroadcastRule
 
 SENDER, FIRST, LAST, SIZE = range(4)
@@ -22,7 +23,8 @@ def find_bursts(network: Network, rule: BroadcastRule) -> Longs:
         span = int(np.array(rule.span, "m8[m]").astype(network.times.dtype.str.replace("M", "m")).view(np.int64))
     else:
         clock, span = np.arange(network.edges), rule.span * EDGES_PER_SPAN - 1
-    bursts = _fan_outs(network.sources, previous_contacts(network), clock, span, rule.threshold, network.nodes)
+    senders = np.tile(np.array([0, -1, -1], np.int32), (network.nodes, 1))
+    bursts = _fan_outs(network.sources, previous_contacts(network), clock, span, rule.threshold, senders)
     return bursts[np.argsort(bursts[:, FIRST])]
 
 
@@ -71,17 +73,20 @@ def mark_bursts(sources: Ints, bursts: Longs, nodes: int, marked: Mask) -> None:
 
 
 @kernel
-def _fan_outs(sources: Ints, previous: Ints, clock: Longs, span: int, threshold: int, nodes: int) -> Longs:
+def _fan_outs(sources: Ints, previous: Ints, clock: Longs, span: int, threshold: int, senders: Ints) -> Longs:
     """Slide a window of `span` along the edges, counting each sender's distinct recipients in it.
 
-    Overlapping windows that reach the threshold make one burst, whose size is their highest count.
+    Overlapping windows that reach the threshold make one burst, whose size is their highest count. `senders` has a
+    row for each node: its count, its latest edge and its latest burst.
     """
     bursts, found, oldest = np.empty((len(sources) // threshold + 1, 4), np.int64), 0, 0
-    reached, latest_burst = np.zeros(nodes, np.int32), np.full(nodes, -1, np.int32)
+    reached, latest, latest_burst = senders[:, 0], senders[:, 1], senders[:, 2]
     repeated = np.zeros(len(sources), np.bool_)
     # Each edge links to its sender's one before, and a new burst follows the links back through its window.
-    earlier, latest = np.empty(len(sources), np.int32), np.full(nodes, -1, np.int32)
+    earlier = np.empty(len(sources), np.int32)
     for edge in range(len(sources)):
+        prefetch(senders, sources[min(edge + 2 * AHEAD, len(sources) - 1)])
+        prefetch(senders, sources[min(oldest + 2 * AHEAD, len(sources) - 1)])
         while clock[oldest] < clock[edge] - span:
             reached[sources[oldest]] -= not repeated[oldest]
             oldest += 1

@@ -17,7 +17,8 @@ from pa_engine.models.ladder.following import follow_moments
 from pa_engine.models.ladder.timeline import Timeline, by_steps, tick_of
 from pa_engine.models.ladder.transitions import TRAINING_BLOCKS, CellTransitions, piece_bounds
 from pa_engine.models.linear.model import LinearModel, log_likelihoods
-from pa_engine.network import Network, Period, Side
+from pa_engine.models.protocol import Start
+from pa_engine.network import Network, Period, Side, whole
 from pa_engine.runtime.kernels import Floats
 from pa_engine.stats import BLOCKS, Interval
 
@@ -46,14 +47,19 @@ class Ground:
         return without_ageing(LinearModel.fit(self.network, self.training))
 
     @cached_property
+    def start(self) -> Start:
+        """Where simulations begin, and what they replay."""
+        return Start.of(self.network, self.period)
+
+    @cached_property
     def tick(self) -> float:
         """See `tick_of`."""
-        return tick_of(self.network, self.period.stop)
+        return tick_of(self.network, self.period.stop, self.start.schedule)
 
     @cached_property
     def timeline(self) -> Timeline:
         """The observed history, by moments."""
-        return Timeline.of(self.network, self.tick)
+        return Timeline.of(self.network, self.tick, self.start.schedule if self.period == whole(self.network) else None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,9 +91,9 @@ class Baseline:
             return cls(ground, side, 0, offset, trained, scores)
         floor = history_of(network).sides[side].floor
         by_degree = follow_moments(ground.timeline, side, ["degree"], period, fine=True)
-        first, whole = (fit_power(by_degree, floor, blocks, linear=True) for blocks in (TRAINING_BLOCKS, BLOCKS))
+        first, both = (fit_power(by_degree, floor, blocks, linear=True) for blocks in (TRAINING_BLOCKS, BLOCKS))
         scores = by_degree.log_likelihoods(first.weights, TRAINING_BLOCKS)
-        return cls(ground, side, floor, whole.delta, first.delta, scores, by_degree)
+        return cls(ground, side, floor, both.delta, first.delta, scores, by_degree)
 
     def exponent(self) -> Exponent:
         """θ, with no regard to age."""

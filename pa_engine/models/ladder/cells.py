@@ -30,7 +30,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pa_engine.runtime.kernels import Bytes, Floats, Ints, Longs, step_kernel
-from pa_engine.runtime.processor import lowest_bit, prefetch
+from pa_engine.runtime.processor import AHEAD, lowest_bit, prefetch
 
 Trait = Literal["degree", "own", "other", "age"]
 States = tuple[Longs, Ints, Bytes]
@@ -52,9 +52,6 @@ UNSEEN = OUTSIDE | NEVER << 8 | NEVER << 4
 """The cell in which every node starts."""
 MOST_CHANGES = 2 * len(LAGS)
 """A step changes at most this many cells."""
-
-AHEAD = 12
-"""A node's state is fetched this many edges before it is needed."""
 
 _LATEST_MARKS = int("0011" * len(LAGS), 2)
 _BIN_LIMITS = np.append(DEGREE_FIRSTS[1:], -1)

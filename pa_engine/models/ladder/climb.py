@@ -1,6 +1,7 @@
 """Fit one side of each binned rung in turn, and score any model on the edges that were held out."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -10,7 +11,7 @@ from pa_engine.models.ladder.baseline import Baseline, Ground
 from pa_engine.models.ladder.binned import FollowedModel
 from pa_engine.models.ladder.following import follow, follow_moments
 from pa_engine.models.ladder.likelihood import BinnedFit, fit_weights
-from pa_engine.models.ladder.rungs import Rung
+from pa_engine.models.ladder.rungs import Factor, Rung
 from pa_engine.models.ladder.transitions import TRAINING_BLOCKS, CellTransitions
 from pa_engine.models.ladder.weights import Weights
 from pa_engine.models.protocol import Model
@@ -36,7 +37,7 @@ class Climb:
         self.ground, self.side = ground, side
         self.weights: dict[str, Weights] = {}
         self.fits: dict[str, BinnedFit] = {}
-        self._trained: list[Weights] = []
+        self._trained: list[BinnedFit] = []
         self._scores: dict[str, Floats] = {}
         # Two sides already keep two threads busy. A single side shares out its own work.
         edges = ground.period.stop if len(ground.network.sides) == 1 else 0
@@ -47,8 +48,12 @@ class Climb:
         self.scored, self._held_out_choices = int(counts.sum()), counts[TRAINING_BLOCKS:]
         self.tested = bool(min(counts[:TRAINING_BLOCKS].sum(), self._held_out_choices.sum()) >= FEWEST_HELD_OUT)
         finish: Callable[[], Any] = tuple
+        # Recency makes nearly all the transitions, so the rungs without it share a shorter list.
+        short = [transitions.narrowed({"degree", "age"})]
         for done, rung in enumerate(rungs, 1):
-            finish = both(partial(self._train, rung, transitions), finish, edges)[0]
+            if not rung.traits(side) <= {"degree", "age"}:
+                short.clear()
+            finish = both(partial(self._train, rung, short[0] if short else transitions), finish, edges)[0]
             if progress is not None:
                 progress(done, len(rungs) + 1)
         finish()
@@ -75,25 +80,36 @@ class Climb:
     def _train(self, rung: Rung, transitions: CellTransitions) -> Callable[[], None]:
         """Fit the first part and score the rest. Returns the work that is left: the fit to the whole period."""
         side, factors, baseline = self.side, rung.factors(self.side), self.baseline
-        if "own" not in rung.traits(side):  # recency makes nearly all the transitions
-            transitions = transitions.narrowed(rung.traits(side))
-        guess = next((each for each in reversed(self._trained) if _leads_to(each, rung, side)), None)
+        guess = next((each for each in reversed(self._trained) if _leads_to(each.weights, rung, side)), None)
         if self.tested:
-            trained = fit_weights(
-                transitions, factors, baseline.training_offset, TRAINING_BLOCKS, guess, baseline.floor
-            )
-            self._trained.append(guess := trained.weights)
-            model = FollowedModel({side: guess}, network=self.ground.network, side=side, transitions=transitions)
+            guess = self._fit(transitions, factors, baseline.training_offset, TRAINING_BLOCKS, guess)
+            self._trained.append(guess)
+            weights = {side: guess.weights}
+            model = FollowedModel(weights, network=self.ground.network, side=side, transitions=transitions)
             self._scores[rung.name] = self._score(model)
 
         def finish() -> None:
             if self.scored == 0:
                 self.weights[rung.name] = Weights.linear(factors, 1.0, np.append(0, transitions.cells), baseline.floor)
                 return
-            self.fits[rung.name] = fit_weights(transitions, factors, baseline.offset, BLOCKS, guess, baseline.floor)
+            fitted = self._fit(transitions, factors, baseline.offset, BLOCKS, guess)
+            self.fits[rung.name] = replace(fitted, exposures=None)
             self.weights[rung.name] = self.fits[rung.name].weights
 
         return finish
+
+    def _fit(
+        self,
+        transitions: CellTransitions,
+        factors: tuple[Factor, ...],
+        delta: float,
+        blocks: int,
+        guess: BinnedFit | None,
+    ) -> BinnedFit:
+        weights, exposures = (guess.weights, guess.exposures) if guess else (None, None)
+        if exposures is not None and exposures.shape[1] != len(transitions.cells):  # they are of a narrower list
+            exposures = None
+        return fit_weights(transitions, factors, delta, blocks, weights, self.baseline.floor, exposures)
 
     def _score(self, model: Model) -> Floats:
         return np.array([model.score(self.ground.network, self.side, piece) for piece in self.ground.held_out])

@@ -143,7 +143,7 @@ def fit_ladder(network: Network, period: Period | None = None, progress: Progres
     return Ladder(
         {rung.name: model_of(rung) for rung in rungs},
         {side: result for side, (result, _) in fitted.items()},
-        Start.of(network, period),
+        ground.start,
         degrees,
         linear.parameters if network.kind == "directed" else None,
         "steps" if network.moments is None else "moments",

@@ -4,16 +4,14 @@ Where pairs do not repeat, a node cannot choose itself or a partner. For that on
 come back after it, so the passes over the list need to know nothing of this.
 """
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection
 from functools import partial
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 
 from pa_engine.models.history import history_of
 from pa_engine.models.ladder.cells import (
-    AHEAD,
     CELLS,
     MOST_CHANGES,
     OUTSIDE,
@@ -36,11 +34,11 @@ from pa_engine.models.ladder.timeline import (
     open_moment,
     take_change,
 )
-from pa_engine.models.ladder.transitions import PIECE_BLOCKS, CellTransitions, Chunk, Piece, piece_bounds
+from pa_engine.models.ladder.transitions import PIECE_BLOCKS, CellTransitions, Piece, piece_bounds
 from pa_engine.models.linear.simulate_edges import uniform
 from pa_engine.network import SIDES, Network, Period, Side
 from pa_engine.runtime.kernels import Bytes, Ints, Longs, kernel, step_kernel
-from pa_engine.runtime.processor import prefetch
+from pa_engine.runtime.processor import AHEAD, prefetch
 
 _EARLIER_PIECE = 1 << 15
 _ROWS = 1 << 19  # entries are packed when about this many are written, while they are still in the cache

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 
 from pa_engine.models.ladder.cells import OUTSIDE
-from pa_engine.models.ladder.tree import Tree, accepts, move, new_tree, propose
 from pa_engine.models.ladder.timeline import NOTED, Arrivals, State, Timeline, add_edge, open_moment, take_change
+from pa_engine.models.ladder.tree import Tree, accepts, move, new_tree, propose
 from pa_engine.models.ladder.weights import Weights
 from pa_engine.models.linear.simulate_choices import DRAWN, Schedule, note_pair
 from pa_engine.models.linear.simulate_edges import stream_key, uniform

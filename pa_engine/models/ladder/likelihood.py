@@ -9,7 +9,6 @@ The algebra is sparse, or goes through `einsum`: BLAS would start threads, which
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -24,6 +23,7 @@ from pa_engine.stats import BLOCKS
 
 _SETTLED = 0.01  # in nats: a round that gains less has moved by about a tenth of a standard error
 _MOST_PASSES, _MOST_STEPS, _ROUNDS_MIXED, _LONGEST_STEP = 100, 20, 5, 4.0
+_STALE = 0.5  # second derivatives serve until a logarithm has moved this far
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +35,7 @@ class BinnedFit:
         exposed: The sum over choices of (nodes in the entry) / Z, which says where nodes spend their time.
         times_covariance: Multiplies columns by the covariance matrix that holds if the model is true.
         scores: A row for each block: observed less expected choices.
+        exposures: Those of the last pass, from which a further fit can start.
     """
 
     weights: Weights
@@ -42,6 +43,7 @@ class BinnedFit:
     exposed: Floats
     times_covariance: Callable[[Floats], Floats]
     scores: Floats
+    exposures: Floats | None
 
 
 def fit_weights(
@@ -51,17 +53,23 @@ def fit_weights(
     blocks: int = BLOCKS,
     guess: Weights | None = None,
     floor: int = 0,
+    exposures: Floats | None = None,
 ) -> BinnedFit:
     """Fit the factors to the first `blocks` blocks, which must hold a choice. Later blocks have no effect.
 
     Args:
         delta: With `floor`, the linear model that sparse bins fall back on. It gives every node some weight.
         guess: A similar model to start from.
+        exposures: Those of the guess, in the first blocks of the same list. They save a pass over those blocks.
     """
     last = [piece for piece in transitions.pieces if piece.block < blocks][-1]
     model = Weights.linear(factors, delta, transitions.cells[1 : len(last.after)], floor)
     bound = _LowerBound(model, transitions, blocks)
     logs = model.logs if guess is None else model.starting_from(guess).logs
+    if exposures is not None:
+        bound.make_exact(logs, len(exposures))
+        bound.exposures[: len(exposures)] = exposures
+        logs = bound.maximise(logs)[0]
     rounds: list[tuple[Floats, Floats]] = []
     least = np.inf
     for _ in range(_MOST_PASSES):
@@ -73,12 +81,15 @@ def fit_weights(
             rounds = []
         rounds, least = [*rounds[-_ROUNDS_MIXED:], (better, (better - logs) * bound.scale)], gain
         logs = _mix(rounds)
+    squares, means, expected = bound.curvature(better)
     return BinnedFit(
         replace(model, logs=better),
         bound.observed.sum(axis=0),
-        bound.exposures.sum(axis=0) @ bound.design,
-        bound.covariance(bound.expected(better)),
-        bound.observed - bound.expected(better) @ bound.design,
+        bound.by_entry @ bound.exposures.sum(axis=0),
+        # The factors are not kept: SuperLU's objects fail in a forked child if another thread made them.
+        lambda columns: _inverse(squares, means)(columns),
+        bound.observed - expected,
+        bound.exposures,
     )
 
 
@@ -91,15 +102,18 @@ def _mix(rounds: list[tuple[Floats, Floats]]) -> Floats:
     return mixed
 
 
-def _times_inverse(squares: Any, means: Floats, columns: Floats) -> Floats:
-    """Solve `squares - meansᵀ·means` for these columns, by Woodbury's identity."""
-    # The factors are not kept: SuperLU's objects fail in a forked child if another thread made them.
+def _inverse(squares: Any, means: Floats) -> Callable[[Floats], Floats]:
+    """What solves `squares - meansᵀ·means` for some columns, by Woodbury's identity."""
     solve = splu(squares, "MMD_AT_PLUS_A", 0.0, options={"SymmetricMode": True}).solve
     spread = np.array([solve(row) for row in means])
-    core = np.eye(len(means)) - np.einsum("ap,bp->ab", means, spread)
-    shared = np.linalg.solve(core, np.einsum("ap,p...->a...", spread, columns))
-    product: Floats = solve(columns) + np.einsum("ap,a...->p...", spread, shared)
-    return product
+    core = np.linalg.inv(np.eye(len(means)) - np.einsum("ap,bp->ab", means, spread))
+
+    def times_inverse(columns: Floats) -> Floats:
+        shared = core @ np.einsum("ap,p...->a...", spread, columns)
+        product: Floats = solve(columns) + np.einsum("ap,a...->p...", spread, shared)
+        return product
+
+    return times_inverse
 
 
 class _LowerBound:
@@ -110,44 +124,47 @@ class _LowerBound:
         starts = np.arange(0, entries.size + 1, entries.shape[1])
         shape = (len(entries), len(model.logs))
         self.design: Any = csr_array((np.ones(entries.size), entries.ravel(), starts), shape=shape)
+        self.by_entry = self.design.T.tocsr()
         self.transitions, self.base, self.prior = transitions, model.base(transitions.cells), model.prior()
         chosen = transitions.chosen(blocks)
         self.choices, self.observed = chosen.sum(axis=1), chosen @ self.design
         self.scale = np.sqrt(self.observed.sum(axis=0))
-        self.exposures = np.zeros_like(chosen)
+        self.exposures = np.zeros((0, 0))
+        self._newton: tuple[Floats, Callable[[Floats], Floats]] | None = None
 
-    def make_exact(self, logs: Floats) -> None:
-        """Count the exposures at `logs`, where the bound then equals the likelihood."""
-        self.exposures = self.transitions.exposures(self._weights(logs), len(self.choices))
+    def make_exact(self, logs: Floats, first: int = 0) -> None:
+        """Count the exposures at `logs`, where the bound then equals the likelihood. Blocks before `first` get 0."""
+        self.exposures = self.transitions.exposures(self._weights(logs), len(self.choices), first)
 
-    def expected(self, logs: Floats) -> Floats:
-        """The expected choices, by block and cell."""
+    def curvature(self, logs: Floats) -> tuple[Any, Floats, Floats]:
+        """Minus the second derivatives, as `_inverse` takes them. Then the expected choices, by block and entry."""
         weights = self._weights(logs)
-        expected: Floats = self.exposures * weights
-        expected *= (self.choices / self._totals(weights))[:, None]
-        return expected
-
-    def covariance(self, expected: Floats) -> Callable[[Floats], Floats]:
-        """The inverse of minus the second derivatives."""
-        means = expected @ self.design / np.sqrt(np.maximum(self.choices, 1))[:, None]
-        squares = self.design.T @ (self.design * expected.sum(axis=0)[:, None]) + self.prior
-        return partial(_times_inverse, squares.tocsc(), means)
+        rates, weighted = self.choices / self._totals(weights), self.design * weights[:, None]
+        expected = (weighted.T @ self.exposures.T).T * rates[:, None]
+        squares = self.by_entry @ (weighted * np.einsum("bc,b->c", self.exposures, rates)[:, None]) + self.prior
+        return squares.tocsc(), expected / np.sqrt(np.maximum(self.choices, 1))[:, None], expected
 
     def maximise(self, logs: Floats) -> tuple[Floats, float]:
         """A point near the bound's maximum, and how much higher it is."""
         first = height = self._height(logs)
         for _ in range(_MOST_STEPS):
-            expected = self.expected(logs)
-            slope = self.observed.sum(axis=0) - expected.sum(axis=0) @ self.design - self.prior @ logs
-            step = self.covariance(expected)(slope)
+            if self._newton is None or np.abs(logs - self._newton[0]).max() > _STALE:
+                self._newton = logs, _inverse(*self.curvature(logs)[:2])
+            step = self._newton[1](self._slope(logs))
             longest = np.abs(step).max()
             step /= max(1.0, longest / _LONGEST_STEP)
             while (reached := self._height(logs + step)) < height and np.abs(step).max() > 1e-9:
                 step /= 2
-            logs, height = logs + step, reached
-            if longest < 1:
+            logs, height, risen = logs + step, reached, reached - height
+            if risen < max(_SETTLED, (height - first) / 100):
                 break
         return logs, height - first
+
+    def _slope(self, logs: Floats) -> Floats:
+        weights = self._weights(logs)
+        expected = weights * np.einsum("bc,b->c", self.exposures, self.choices / self._totals(weights))
+        slope: Floats = self.observed.sum(axis=0) - self.by_entry @ expected - self.prior @ logs
+        return slope
 
     def _weights(self, logs: Floats) -> Floats:
         weights: Floats = self.base * np.exp(self.design @ logs)

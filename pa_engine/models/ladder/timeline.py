@@ -10,18 +10,20 @@ The likelihood and the simulator both follow a history through `open_moment` and
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from pa_engine.models.ageing.clock import Clock
 from pa_engine.models.history import history_of
-from pa_engine.models.ladder.cells import AHEAD, DEGREE_FIRSTS, LAGS, OUTSIDE, UNSEEN, Trait
+from pa_engine.models.ladder.cells import DEGREE_FIRSTS, LAGS, OUTSIDE, UNSEEN, Trait
 from pa_engine.models.linear import simulate_choices
 from pa_engine.models.linear.replay import replay_schedule
 from pa_engine.models.linear.simulate_choices import DRAWN, Schedule
+from pa_engine.models.moments import first_edges
 from pa_engine.network import Network, Side, whole
 from pa_engine.runtime.kernels import Bytes, Floats, Ints, Longs, step_kernel
-from pa_engine.runtime.processor import prefetch
+from pa_engine.runtime.processor import AHEAD, prefetch
 
 TICKS = 4096
 """Ages are counted in ticks, of which a history's span has this many."""
@@ -79,9 +81,12 @@ def by_steps(network: Network) -> bool:
     return history_of(network).entries is None
 
 
-def tick_of(network: Network, stop: int) -> float:
-    """The length of a tick, for the history up to this edge. A few stray early dates do not stretch it."""
-    now, born = _clock(network)
+def tick_of(network: Network, stop: int, schedule: Schedule | None = None) -> float:
+    """The length of a tick, for the history up to this edge. A few stray early dates do not stretch it.
+
+    A `schedule` of that history saves working out its clock again.
+    """
+    now, born = _clock(network) if schedule is None else _clock_of(schedule)
     span = now[stop - 1] - np.quantile(born[born <= now[stop - 1]], 0.01)
     return float(span if span > 0 else 1) / TICKS
 
@@ -102,22 +107,24 @@ class Timeline:
     repeats: bool
 
     @classmethod
-    def of(cls, network: Network, tick: float) -> "Timeline":
-        """The observed history, with the choices that the linear model's fit scores."""
-        if (schedule := replay_schedule(network, whole(network))) is not None:
+    def of(cls, network: Network, tick: float, schedule: Schedule | None = None) -> "Timeline":
+        """The observed history, with the choices that the linear model's fit scores. `schedule` is its whole replay."""
+        if schedule := schedule or replay_schedule(network, whole(network)):
             return replace(cls.replaying(schedule, tick), targets=network.targets, sources=network.sources)
-        joins = dict.fromkeys(network.sides, (_first_edges(network) + 1).astype(np.int32))
-        arrivals, chosen = _arrivals(joins, None, *_clock(network), tick), np.full(network.edges, 3, np.uint8)
+        now, born = _clock(network)
+        arrivals = _arrivals(dict.fromkeys(network.sides, born.astype(np.int32) + 1), None, now, born, tick)
+        chosen = np.full(network.edges, 3, np.uint8)
         return cls(network.targets, network.sources, chosen, network.sides, arrivals, repeats=True)
 
     @classmethod
     def replaying(cls, schedule: Schedule, tick: float) -> "Timeline":
-        """The history that a simulation fills in: its choices are `DRAWN`."""
-        assert schedule.times is not None
-        assert schedule.births is not None
-        arrivals = _arrivals(schedule.joins, schedule.moments, schedule.times, schedule.births, tick)
-        chosen = (schedule.targets == DRAWN).view(np.uint8) | (schedule.sources == DRAWN).view(np.uint8) << 1
-        return cls(schedule.targets, schedule.sources, chosen, tuple(schedule.joins), arrivals, schedule.repeats)
+        """The history that a simulation fills in: its choices are `DRAWN`. It is kept as long as the schedule is."""
+        if tick not in (kept := _timelines.setdefault(schedule, {})):
+            arrivals = _arrivals(schedule.joins, schedule.moments, *_clock_of(schedule), tick)
+            targets, sources = schedule.targets, schedule.sources
+            chosen = (targets == DRAWN).view(np.uint8) | (sources == DRAWN).view(np.uint8) << 1
+            kept[tick] = cls(targets, sources, chosen, tuple(schedule.joins), arrivals, schedule.repeats)
+        return kept[tick]
 
     @property
     def nodes(self) -> int:
@@ -135,14 +142,21 @@ class Timeline:
         return State(nodes, np.zeros(edges * recency, np.uint8), cursors, ages, degrees, changed)
 
 
-def _first_edges(network: Network) -> Longs:
-    return np.searchsorted(history_of(network).nodes, np.arange(network.nodes, dtype=np.int32), "right") - 1
+_timelines: WeakKeyDictionary[Schedule, dict[float, Timeline]] = WeakKeyDictionary()
+
+
+def _clock_of(schedule: Schedule) -> tuple[Floats, Floats]:
+    assert schedule.times is not None
+    assert schedule.births is not None
+    return schedule.times, schedule.births
 
 
 def _clock(network: Network) -> tuple[Floats, Floats]:
     """When each edge was made, and each node was born."""
     if by_steps(network):
-        return np.arange(network.edges, dtype=np.float64), _first_edges(network).astype(np.float64)
+        return np.arange(network.edges, dtype=np.float64), first_edges(network, history_of(network).nodes).astype(
+            np.float64
+        )
     clock = Clock.of(network)
     return clock.now, clock.born
 
@@ -153,7 +167,9 @@ def _arrivals(joins: dict[Side, Ints], moments: Longs | None, now: Floats, born:
     pools = sum((each != simulate_choices.NEVER) << index for index, each in enumerate(joins.values()))
 
     def ticks(times: Floats) -> Ints:
-        return np.asarray(np.floor(np.clip((times - now[0]) / tick, -(2**30), 2**30)), np.int32)
+        counts = times - now[0]
+        counts /= tick
+        return np.asarray(np.floor(counts.clip(-(2**30), 2**30, counts), counts), np.int32)
 
     def sorted_rows(keys: Ints, *more: Longs) -> Ints:
         order = np.argsort(keys, kind="stable")
@@ -161,7 +177,13 @@ def _arrivals(joins: dict[Side, Ints], moments: Longs | None, now: Floats, born:
 
     end_sides = [0, 0] if "all" in joins else [0, 1 if "out" in joins else -1]
     joining = sorted_rows(entries, np.asarray(pools))
-    return Arrivals(firsts, ticks(now[firsts[:-1]]), joining, sorted_rows(ticks(born)), np.array(end_sides))
+    return Arrivals(
+        firsts,
+        ticks(now if moments is None else now[moments[:-1]]),
+        joining,
+        sorted_rows(ticks(born)),
+        np.array(end_sides),
+    )
 
 
 @step_kernel
@@ -228,7 +250,7 @@ def _tick_clocks(moment: int, targets: Ints, sources: Ints, arrivals: Arrivals, 
             changed[np.uint64(count)] = sources[edge] << 8 | lag << 1 | end_sides[1] & 1
             count += marks[edge] >> 1
             if lag >= _FAR:
-                soon = np.uint32(min(np.int64(edge) + AHEAD, len(targets) - 1))
+                soon = np.uint32(min(int(np.int64(edge)) + AHEAD, len(targets) - 1))
                 prefetch(nodes, targets[soon])
                 prefetch(nodes, sources[soon])
             edge += np.uint64(1)

@@ -23,12 +23,15 @@ def replay_schedule(network: Network, period: Period) -> Schedule | None:
         exists = history.entries <= period.stop
     joins: dict[Side, np.ndarray] = {}
     for side, choices in history.sides.items():
-        members, slots = history.members[side], choices.slots(*period)
+        members = history.members[side]
         joins[side] = np.full(network.nodes, NEVER, np.int32)
         joins[side][members] = np.where(exists[members], history.entries[members], NEVER)
-        edges, end = np.divmod(slots if choices.order is None else choices.order[slots], choices.per_edge)
-        within = edges < period.stop  # a period may end inside a moment
-        ends[end[within] + (side == "in"), edges[within]] = DRAWN
+        drawn, slots = np.zeros(len(choices.degrees), np.bool_), slice(*(choices.per_edge * edge for edge in period))
+        drawn[slots if choices.order is None else choices.order[slots]] = choices.degrees[slots] >= 0
+        # A period may end inside a moment. An end's number is never negative, so this leaves the others as they are.
+        ends[slice(1, 2) if side == "in" else slice(choices.per_edge)] |= drawn.reshape(-1, choices.per_edge)[
+            : period.stop
+        ].T * np.int32(DRAWN)
     clock, moments = Clock.of(network), network.moments
     if moments is not None:
         moments = np.append(moments[moments < period.stop], period.stop)
