@@ -17,7 +17,8 @@ from pa_engine.models.ladder.likelihood import fit_weights
 from pa_engine.models.ladder.recording import Census
 from pa_engine.models.ladder.rungs import RUNGS
 from pa_engine.models.ladder.transitions import TRAINING_BLOCKS, piece_bounds
-from pa_engine.models.linear.parameters import Parameters
+from pa_engine.models.ladder.tree import bounds_of
+from pa_engine.models.linear.parameters import BETA, XI, Parameters
 from pa_engine.models.linear.simulate_edges import generator, simulate
 from pa_engine.network import Network
 from pa_engine.network.kinds import SIDES
@@ -73,6 +74,15 @@ def test_cells_are_right_after_long_lags():
     assert cells.bins_of(moves.cells, "age").max() == 6
 
 
+def test_a_narrowed_list_gives_what_following_those_traits_does():
+    network = simulate(FIVE, 3_000, seed=2)
+    narrowed = follow(network, "out", TRAITS, whole(network)).narrowed(["degree", "age"])
+    followed = follow(network, "out", ["degree", "age"], whole(network))
+    assert narrowed.cells.tolist() == followed.cells.tolist()
+    weights = some_weights(followed.cells)
+    assert narrowed.exposures(weights, BLOCKS) == pytest.approx(followed.exposures(weights, BLOCKS), abs=1e-9)
+
+
 def test_a_long_stretch_without_a_move_loses_no_choice():
     network = Network(np.zeros(3_000_000, np.int32), np.zeros(3_000_000, np.int32))
     listed = follow(network, "in", ["degree"], whole(network))
@@ -84,7 +94,7 @@ def test_transitions_of_more_sorts_than_two_bytes_can_number_are_packed_whole():
     left, entered = np.random.default_rng(1).integers(0, 400, (2, 200_000))
     census = Census(400)
     chunks = census.pack(np.append(left << 32 | entered, [0, 0, 0]), len(left))
-    seen, held, chosen = census.counts()
+    seen, (held, chosen) = census.cells, census.counts()
     assert len(chunks) > 1
     assert all(len(chunk.codes) % 4 == 0 for chunk in chunks)
     assert np.array_equal(seen[np.concatenate([chunk.table[chunk.codes, :2] for chunk in chunks]).T], [left, entered])
@@ -100,6 +110,25 @@ def test_the_cells_that_can_occur_fit_in_sixteen_bits():
         if all(since <= age or since == cells.NEVER for since in (own, other))
     }
     assert len(possible) * len(cells.DEGREE_FIRSTS) < 2**16
+
+
+@settings(max_examples=50)
+@given(st.lists(st.floats(1e-30, 1e30), min_size=1))
+def test_a_bound_is_at_most_a_quarter_above_its_weight_and_exact_in_four_bytes(weights):
+    weights = np.array([0, *weights])
+    bounds = bounds_of(weights)
+    assert ((weights <= bounds) & (bounds <= 1.25 * weights)).all()
+    assert (bounds.astype(np.float32) == bounds).all()
+
+
+def test_simulated_choices_follow_the_weights_and_not_their_bounds():
+    # Degree 1 weighs 1.01 and degree 0 weighs 1, but their bounds are 1.25 and 1.
+    weights = twins.weights_with((("degree",),), [lambda degree: np.log(1.01) * (degree > 0)], delta=np.inf)
+    pairs = 2_000
+    scenarios = np.array([XI] * pairs + [BETA] * 400, np.uint8)
+    first = {"in": np.arange(pairs) * 2 + 1, "out": np.arange(pairs) * 2}
+    runs = [grow(scenarios, dict.fromkeys(SIDES, weights), generator(seed), first) for seed in range(25)]
+    assert np.mean([run["in"][pairs:] % 2 for run in runs]) == pytest.approx(0.5025, abs=0.015)
 
 
 @pytest.mark.parametrize("name", ["free", "recency", "lifecycle"])
@@ -137,6 +166,14 @@ def test_the_fit_is_the_maximum_of_the_penalised_likelihood(name):
     best = minimize(loss, np.zeros(len(fitted.logs)), jac=True, method="L-BFGS-B")
     assert loss(fitted.logs)[0] == pytest.approx(best.fun, abs=0.02)
     assert loss(0 * fitted.logs)[0] > best.fun + 1
+
+
+def test_a_fit_from_the_exposures_of_another_model_ends_where_a_fresh_one_does():
+    network = simulate(FIVE, 5_000, seed=6)
+    moves, factors = follow(network, "in", TRAITS, whole(network)), RUNGS["lifecycle"].recipients
+    other = fit_weights(moves, RUNGS["free"].recipients, 30.0, TRAINING_BLOCKS)
+    fresh, eased = fit_weights(moves, factors, 0.8), fit_weights(moves, factors, 0.8, exposures=other.exposures)
+    assert eased.weights.logs == pytest.approx(fresh.weights.logs, abs=0.05)
 
 
 @pytest.mark.parametrize("name", ["free", "recency", "lifecycle"])

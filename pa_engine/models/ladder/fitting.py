@@ -18,6 +18,7 @@ from pa_engine.models.linear.parameters import Parameters
 from pa_engine.models.linear.simulate_edges import generator
 from pa_engine.models.protocol import STREAM, Model, Start
 from pa_engine.network import Network, Period, Side, delta_name, whole
+from pa_engine.runtime.memory import release_freed_memory
 from pa_engine.runtime.workers import Progress, for_each_side
 from pa_engine.stats import DegreeTable, Estimate, Interval
 
@@ -31,7 +32,8 @@ SMALL_GAIN = 0.02
 LADDER_BYTES_PER_EDGE = 300
 """The most memory that fitting or simulating the ladder takes, with the network and its history."""
 
-_ONE_SIDE_AT_A_TIME = 10_000_000  # edges; a side's transitions take about 30 bytes an edge
+_ONE_SIDE_AT_A_TIME = 10_000_000  # edges; a side's transitions take up to 50 bytes an edge
+_WORTH_RELEASING = 500_000  # edges
 
 TooFew = Literal["few-choices", "few-nodes"]
 
@@ -134,6 +136,9 @@ def fit_ladder(network: Network, period: Period | None = None, progress: Progres
         return _side_fit(climb, rungs, others, _too_few(ground, side, degrees[side])), climb
 
     fitted = for_each_side(fit_side, network.sides, period.stop if period.stop <= _ONE_SIDE_AT_A_TIME else 0)
+
+    if period.stop > _WORTH_RELEASING:  # or the simulations' threads would take theirs on top of it
+        release_freed_memory()
 
     def model_of(rung: Rung) -> Model:
         if rung.binned:

@@ -84,16 +84,16 @@ def _in_pieces(record: _Recorder, rows: Longs, census: Census, period: Period) -
     """The edges before the period are followed too, in pieces that are not kept."""
     earlier, pieces = range(0, period.start, _EARLIER_PIECE), []
     blocks, bounds = [-1] * len(earlier) + PIECE_BLOCKS, [*earlier, *piece_bounds(period)]
-    cells, after, _ = census.counts()
+    after, _ = census.counts()
     for block, (start, stop) in zip(blocks, pairwise(bounds), strict=True):
         chunks, edge = [], start
         while edge < stop:
             edge, size = record(edge, stop)
             chunks += census.pack(rows, size)
-        before, (cells, after, chosen) = after, census.counts()
+        before, (after, chosen) = after, census.counts()
         if block >= 0:
             pieces.append(Piece(block, Period(start, stop), tuple(chunks), before, after, chosen))
-    return CellTransitions(cells, tuple(pieces))
+    return CellTransitions(census.cells, tuple(pieces))
 
 
 def _partner_lists(timeline: Timeline, side: int) -> tuple[tuple[Ints, Ints], int, int]:

@@ -27,9 +27,14 @@ class Census:
         self._places, self._known = np.zeros(cells, np.uint16), 1
         self._counts = np.zeros((3, _PLACES), np.int32)
 
+    @property
+    def cells(self) -> Ints:
+        """The cell at each place."""
+        return self._counts[0, : self._known].copy()
+
     def counts(self) -> Ints:
-        """By place: the cell, its nodes, and the choices that fell on it since the last call."""
-        counts = self._counts[:, : self._known].copy()
+        """By place: its nodes, and the choices that fell on it since the last call."""
+        counts = self._counts[1:, : self._known].copy()
         self._counts[2, : self._known] = 0
         return counts
 

@@ -17,6 +17,7 @@ from pa_engine.runtime.kernels import Floats, Longs, step_kernel
 
 _BRANCH_BITS = 3
 _BRANCHES = 1 << _BRANCH_BITS
+_LOW_DIGITS = (1 << 50) - 1  # of a float's 53 binary digits, all but the first three
 
 
 class Tree(NamedTuple):
@@ -44,8 +45,7 @@ def new_tree(sides: Sequence[Weights], nodes: int) -> Tree:
 
 def bounds_of(weights: Floats) -> Floats:
     """Each weight, rounded up to three binary digits."""
-    fractions, exponents = np.frexp(weights)
-    bounds: Floats = np.ldexp(np.ceil(8 * fractions) / 8, exponents)
+    bounds: Floats = (weights.view(np.int64) + _LOW_DIGITS & ~_LOW_DIGITS).view(np.float64)
     return bounds
 
 
