@@ -115,7 +115,7 @@ def show_catalogue() -> None:
     """Each public network, with the click that opens it."""
     for name, entry in entries().items():
         with st.container(border=True):
-            about, action = st.columns([5, 1], vertical_alignment="center")
+            about, action = st.columns([3, 1], vertical_alignment="center")
             facts = f"{entry.edges:,} edges, {entry.nodes:,} nodes. {entry.description}"
             facts += f" Data: {entry.credit}. Licence: {entry.licence}."
             about.html(markup.element("p", entry.title, "chart-title") + markup.element("p", facts, "small"))

@@ -44,7 +44,7 @@ def read_delimited(text: Iterator[bytes], attempt: ReadAttempt) -> Table:
     separator = attempt.options.separator or _separator(lines, attempt)
     name = next((f"{name}s" for name, known in SEPARATORS.items() if known == separator), quoted(separator))
     attempt.chose("Separator", f"{name.capitalize()}.", separator=separator)
-    if separator == " " and (cuts := _printed_columns(lines)):
+    if separator == " " and (cuts := _printed_columns(lines, attempt)):
         attempt.chose("Separator", "The columns are aligned under their headings, so a cell can hold spaces.")
         head, text, separator = _with_tabs(head, cuts), (_with_tabs(block, cuts) for block in text), "\t"
         lines = head.decode().split("\n")
@@ -159,8 +159,8 @@ def _only_spaces_fit(rows: list[list[str]], tables: dict[str, list[list[str]]]) 
     return mixed and all(kind_of(cell) == "number" for cells in rows for cell in cells)
 
 
-def _printed_columns(lines: list[str]) -> list[int]:
-    """Where each column ends, if the lines are a frame as pandas or R prints it, with more words than headings.
+def _printed_columns(lines: list[str], attempt: ReadAttempt) -> list[int]:
+    """Where each column ends, if the lines are a frame as pandas or R prints it, and spaces do not tell.
 
     Such lines are of one length. Each cell ends under the end of its heading, and the rows' numbers have none.
     """
@@ -169,7 +169,10 @@ def _printed_columns(lines: list[str]) -> list[int]:
     if len(table) < max(5, 0.8 * len(lines)) or any('"' in line or "\t" in line for line in table):
         return []
     header, *rows = table
-    if all(len(row.split()) <= len(header.split()) for row in rows):
+    names_index = header[0] == rows[0][-1] == " " and " " not in (header[-1], rows[0][0], rows[1][-1])
+    if names_index or any(set(row) == {".", " "} for row in rows):
+        raise attempt.error("is a printed frame with a named index, or with rows left out. Save the frame as CSV.")
+    if all(len(row.split()) == len(header.split()) for row in rows):
         return []
     ends = [word.end() for word in re.finditer(r"\S+", header)]
     ends = [end for end in ends if all(row[end - 1] != " " and not row[end : end + 1].strip() for row in rows)]

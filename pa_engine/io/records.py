@@ -59,8 +59,8 @@ def read_json(source: ByteSource, attempt: ReadAttempt) -> Table:
     """JSON Lines, a list of records or of pairs (alone, or in an object), or a graph's nodes and links."""
     values = _values(source, attempt)
     whole: Any = values[0] if len(values) == 1 else values
-    if isinstance(whole, dict) and isinstance(whole.get("elements"), dict | list):
-        whole |= _from_cytoscape(whole["elements"])
+    if isinstance(whole, dict) and (elements := _cytoscape_elements(whole.get("elements"))):
+        whole["nodes"], whole["links"] = ([e for e in elements if ("source" in e) == link] for link in (False, True))
     records = _records_in(whole, attempt)
     graph = isinstance(whole, dict) and isinstance(whole.get("nodes"), list)
     graph = graph and all({"source", "target"} <= _fields(record).keys() for record in records[:1])
@@ -77,11 +77,10 @@ def read_json(source: ByteSource, attempt: ReadAttempt) -> Table:
     return edges.table()
 
 
-def _from_cytoscape(elements: Any) -> dict[str, list[Any]]:
-    """Cytoscape's elements, in one list or in two, in node-link form."""
-    listed = chain(*_lists(elements)) if isinstance(elements, dict) else elements
-    records = [_fields(element.get("data", element) if isinstance(element, dict) else element) for element in listed]
-    return {"nodes": [r for r in records if "source" not in r], "links": [r for r in records if "source" in r]}
+def _cytoscape_elements(elements: Any) -> list[dict[str, str]]:
+    """The nodes and edges, which Cytoscape writes in one list or in two, each under "data"."""
+    listed = elements if isinstance(elements, list) else chain(*_lists(elements))
+    return [_fields(element["data"]) for element in listed if isinstance(element, dict) and "data" in element]
 
 
 def _records_in(whole: Any, attempt: ReadAttempt) -> list[Any]:

@@ -16,6 +16,7 @@ FORMS = {
     "indented, in UTF-16": json.dumps(RECORDS, indent=2).encode("utf-16"),
     "with a byte-order mark": json.dumps(NESTED, ensure_ascii=False).encode("utf-8-sig"),
     "in an object": json.dumps({"title": "Chat", "tags": ["a"], "messages": RECORDS}),
+    "in an object, as elements": json.dumps({"elements": RECORDS}),
     "triples": json.dumps(ROWS),
     "node-link": json.dumps(nx.node_link_data(history(), edges="edges")),
     "node-link with links": json.dumps(nx.node_link_data(history(), edges="links")),

@@ -57,6 +57,17 @@ def test_a_printed_frame_is_cut_under_its_headings(spell, columns, index):
     assert parse(printed, **vars(network.reading.options)).sha256 == network.sha256
 
 
+def test_a_printed_frame_can_have_spaces_in_its_headings():
+    assert pairs(parse(BACKWARDS.set_axis(["to user", "from user", "sent at"], axis=1).to_string())) == SHORT
+
+
+@pytest.mark.parametrize(
+    "printed", [BACKWARDS.set_index("time").to_string(), BACKWARDS.to_string(max_rows=20)], ids=range(2)
+)
+def test_a_printed_frame_that_hides_its_rows_is_refused_by_name(printed):
+    assert "is a printed frame" in refusal(printed)
+
+
 def test_neighbours_by_node_are_not_taken_for_columns():
     assert "not one list of edges" in refusal(json.dumps({"ann": ["bob", "cy"], "bob": ["cy", "ann"]}))
 
