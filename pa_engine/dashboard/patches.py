@@ -1,5 +1,7 @@
 """All that rests on the insides of Streamlit and Starlette. `apply` stops the server's start if one has moved."""
 
+import asyncio
+import logging
 import sys
 from operator import attrgetter
 from weakref import WeakSet
@@ -7,14 +9,35 @@ from weakref import WeakSet
 import streamlit
 from starlette.formparsers import MultiPartParser
 from streamlit import net_util, runtime
+from streamlit.proto.BackMsg_pb2 import BackendOperationRequest
+from streamlit.proto.ForwardMsg_pb2 import BackendOperationResponse
 from streamlit.runtime.app_session import AppSession
+from streamlit.runtime.backend_operation_handler import DeferredFileHandler
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import ScriptRunContext, get_script_run_ctx
 from streamlit.runtime.state import SessionState
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 from streamlit.web.server.starlette import starlette_routes
 
+from pa_engine.runtime.room import NoRoom
+
 _CLOSED_SESSIONS = "_session_mgr._session_storage._cache"
+
+
+async def _make_download(_: object, request: BackendOperationRequest, session_id: str) -> BackendOperationResponse:
+    """The address of a button's file, or the text that the browser shows beneath the button."""
+    response = BackendOperationResponse(request_id=request.request_id)
+    make = runtime.get_instance().media_file_mgr.execute_deferred
+    try:
+        response.deferred_file.url = await asyncio.to_thread(make, request.deferred_file.file_id)
+    except Exception as error:
+        if isinstance(error.__cause__, NoRoom):
+            response.error_msg = str(error.__cause__)
+        else:
+            logging.getLogger(__name__).exception("A download could not be made.")
+            response.error_msg = "Something went wrong on our side, and the file was not made. Try again."
+    return response
+
 
 REPLACED: tuple[tuple[object, str, object], ...] = (
     # Streamlit asks an outside service for this machine's address, at start-up and whenever a page of another
@@ -23,6 +46,8 @@ REPLACED: tuple[tuple[object, str, object], ...] = (
     (net_util, "get_internal_ip", lambda: None),
     # Starlette moves an upload that is larger than this to a temporary file.
     (MultiPartParser, "spool_max_size", sys.maxsize),
+    # Streamlit gives one text for every download that fails.
+    (DeferredFileHandler, "handle", _make_download),
 )
 USED: tuple[tuple[object, str], ...] = (
     (ScriptRunContext, "is_history_navigation"),
@@ -34,6 +59,7 @@ USED: tuple[tuple[object, str], ...] = (
 USED_OF_THE_RUNTIME = (
     f"{_CLOSED_SESSIONS}.expire",
     "_session_mgr.list_sessions",
+    "media_file_mgr.execute_deferred",
     "media_file_mgr.remove_orphaned_files",
     "uploaded_file_mgr.remove_file",
 )

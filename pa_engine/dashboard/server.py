@@ -4,6 +4,7 @@ import asyncio
 import logging
 import threading
 from collections.abc import AsyncIterator, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, contextmanager
 from typing import Any
 
@@ -19,6 +20,8 @@ MIDDLEWARE = [Middleware(Gate)]
 
 # A visit is freed within two sweeps of its expiry.
 _SWEEPS_AN_EXPIRY = 8
+# With asyncio's few threads, a small download would queue behind large ones that wait for room.
+_DOWNLOADS_AT_ONCE = 256
 
 _ready = threading.Event()
 _ready.set()
@@ -29,6 +32,7 @@ _progress = [0.0]
 async def lifespan(_: Any) -> AsyncIterator[None]:
     """Patch the server, and start the background work with it."""
     patches.apply()
+    asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(_DOWNLOADS_AT_ONCE))
     _ready.clear()
     threading.Thread(target=_get_ready, name="pa-engine-warm-up", daemon=True).start()
     sweeping = asyncio.create_task(_sweep())
