@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from pa_engine.analysis.stories import explain_window
+from pa_engine.checks.among_chosen import fit_among_chosen
 from pa_engine.checks.change_points import find_courses
 from pa_engine.checks.model_comparison import simulate_ladder
 from pa_engine.models.ladder.fitting import LADDER_BYTES_PER_EDGE, Ladder, fit_ladder, fit_lean
 from pa_engine.models.nodes.fitness import fit_fitness
 from pa_engine.models.nodes.forecast import forecast
-from pa_engine.models.nodes.path import Pace
+from pa_engine.models.nodes.path import Pace, follow_node
 from pa_engine.runtime.workers import WORKERS
 
 
@@ -22,8 +23,8 @@ class Need:
     a_run: int = 0
 
     def runs_at_once(self, edges: int, most_bytes: int) -> int:
-        """As many as keep every core busy, or as fit in `most_bytes`, and at least one."""
-        return max(1, min(WORKERS + 1, most_bytes // max(self.a_run * edges, 1)))
+        """As many as keep every core busy, or as keep the work within `most_bytes`, and at least one."""
+        return max(1, min(WORKERS + 1, (most_bytes - self.once * edges) // max(self.a_run * edges, 1)))
 
     def bytes(self, edges: int, runs: int) -> int:
         """For a network of this many edges, with this many runs going."""
@@ -31,17 +32,19 @@ class Need:
 
 
 _ESTIMATING = Need(60)
-_SIMULATING = Need(40, a_run=60)
+_SIMULATING = Need(40, a_run=45)
 _OWN: dict[Callable[..., Any], Need] = {
     fit_ladder: Need(LADDER_BYTES_PER_EDGE),
-    simulate_ladder: Need(60, a_run=90),
+    simulate_ladder: Need(30, a_run=65),
     fit_lean: Need(170),
     Ladder.simulate: Need(100),
     find_courses: Need(110),
     explain_window: Need(100),
     fit_fitness: Need(240),
     forecast: Need(180),
-    Pace.of: Need(150),
+    Pace.of: Need(170),
+    follow_node: Need(70),
+    fit_among_chosen: Need(70),
 }
 
 

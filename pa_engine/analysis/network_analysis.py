@@ -266,7 +266,8 @@ class NetworkAnalysis(Displayed):
         if workspace.later is not None and (missing := [b for b in batches[1:] if not workspace.has(*call, b)]):
             batches = batches[: batches.index(missing[0])]
             workspace.later.append(lambda: workspace.result(*call, missing[0], task=task))
-        simulated = [workspace.result(*call, batch, task=task) for batch in batches]
+        quick = workspace.later is not None  # all but a first few runs are then left for later
+        simulated = [workspace.result(*call, batch, task=task, quick=quick) for batch in batches]
         return workspace.result(Envelope.of, self.network, self.period, chosen, fitted, *simulated)
 
     def estimate(self) -> None:

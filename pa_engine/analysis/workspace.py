@@ -47,10 +47,11 @@ class Workspace:
     _edges: dict[int, int] = field(default_factory=dict, repr=False)
     _thread: int = field(default_factory=threading.get_ident, repr=False)
 
-    def result(self, function: Callable[..., _Result], *arguments: Any, task: str = "") -> _Result:
+    def result(self, function: Callable[..., _Result], *arguments: Any, task: str = "", quick: bool = False) -> _Result:
         """`function(*arguments)`, computed once. The key is the function's name and the keys of all its arguments.
 
         With a `task` to report, the function also gets `progress` and `executor` from here, if it takes them.
+        A server takes a task on a large network for long work, unless it is `quick`.
 
         Raises:
             TypeError: If the result could depend on something that the key would miss, as that of a closure can.
@@ -63,7 +64,7 @@ class Workspace:
             compute = partial(function, *arguments, **taken)
             edges = max((self._edges_of(argument) for argument in arguments), default=0)
             if self.cache is not None and self.cache.room is not None:
-                compute = partial(self._in_room, self.cache.room, compute, edges, task)
+                compute = partial(self._in_room, self.cache.room, compute, edges, task, quick)
             value = compute() if self.cache is None else self.cache.get(key, compute)
             self._known.setdefault(id(value), (key, value))
             if task:
@@ -83,8 +84,7 @@ class Workspace:
     def _edges_of(self, argument: Any) -> int:
         return argument.edges if isinstance(argument, Network) else self._edges.get(id(argument), 0)
 
-    def _in_room(self, room: Room, compute: "partial[_Result]", edges: int, task: str) -> _Result:
-        """Work with a task to report is the long kind, unless its network is small."""
+    def _in_room(self, room: Room, compute: "partial[_Result]", edges: int, task: str, quick: bool) -> _Result:
         need = need_of(compute.func, simulates=bool(task))
         runs = need.runs_at_once(edges, room.reserve)
         if (size := need.bytes(edges, runs)) < SLIGHT_BYTES:
@@ -92,7 +92,7 @@ class Workspace:
         # Only the thread of a page's run may draw on it.
         report = self.reporter("Waiting for memory") if threading.get_ident() == self._thread else None
         waiting = None if report is None else partial(report, 0, 0)
-        long = bool(task) and size > room.reserve // 2
+        long = bool(task) and not quick and size > room.reserve // 2
         with room.claim(task or "Analysing this network", size, long=long, waiting=waiting), at_most(runs):
             return compute()
 

@@ -17,7 +17,7 @@ NESTING = 100
 COLUMNS = 10_000
 
 _BYTES_AN_EDGE = 100  # the peak of reading and analysing
-_SERVER_BYTES_AN_EDGE = 500  # leaves room to hold and fit the largest network while others visit
+_SERVER_BYTES_AN_EDGE = 650  # the largest network can then be held and analysed, with room left for short work
 _CONTAINER_FILES = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
 

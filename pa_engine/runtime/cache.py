@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Mapping
 from dataclasses import is_dataclass
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
+import cachetools
 from cachetools import LRUCache, cached
 
 if TYPE_CHECKING:
@@ -35,12 +36,15 @@ class Cache:
         with self._lock:
             return key in self._results
 
-    def clear(self) -> int:
-        """Drop every result, and return how many bytes they had."""
+    def sizes(self) -> dict[Hashable, int]:
+        """The bytes of each result, by its key. This is no use of them."""
         with self._lock:
-            dropped = self.bytes
-            self._results.clear()
-        return dropped
+            return {key: size_of(cachetools.Cache.__getitem__(self._results, key)) for key in self._results}
+
+    def drop(self, key: Hashable) -> None:
+        """Forget a result, if it is kept."""
+        with self._lock:
+            self._results.pop(key, None)
 
     def get(self, key: Hashable, compute: Callable[[], _Result]) -> _Result:
         """The result kept under `key`, computed now if there is none. One too large to keep is just returned."""

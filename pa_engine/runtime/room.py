@@ -89,16 +89,13 @@ class Room:
                 if excess <= 0:
                     self.claimed += size
                     return True
-                if is_tidy or last_try or size > most:
+                if is_tidy or size > most:
                     break
                 # Short work would rather have the results of others computed again than wait for their long work.
-                if self.claimed and (long or excess > results):
+                if self.claimed and not last_try and (long or excess > results):
                     return False
-                caches = sorted(self._caches, key=lambda cache: -cache.bytes) if excess <= results else []
-            for cache in caches:
-                if excess > 0:
-                    excess -= cache.clear()
-            del caches
+                if excess <= results:
+                    self._drop_results(excess)
             collect_garbage()
         if self.claimed and not last_try and size <= most:
             return False
@@ -108,6 +105,14 @@ class Room:
         """End a claim that `take` made."""
         with self._lock:
             self.claimed -= size
+
+    def _drop_results(self, size: int) -> None:
+        """The largest go first. They are networks, which are quick to make again. Fits and envelopes are small."""
+        kept = [(each, cache, key) for cache in self._caches for key, each in cache.sizes().items()]
+        for each, cache, key in sorted(kept, key=lambda result: -result[0]):
+            if size > 0:
+                cache.drop(key)
+                size -= each
 
     def _refusal(self, what: str, size: int, *, for_good: bool) -> NoRoom:
         way_out = "Use" if for_good else "Try again in a few minutes, use"

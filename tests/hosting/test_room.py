@@ -9,9 +9,10 @@ import numpy as np
 import pytest
 
 import pa_engine as pa
-from pa_engine.analysis import needs, workspace
+from pa_engine.analysis import needs, network_analysis, workspace
 from pa_engine.analysis.analysis import Analysis
 from pa_engine.analysis.workspace import Workspace
+from pa_engine.checks.envelope import simulate_fit
 from pa_engine.dashboard import admission
 from pa_engine.dashboard.events import Remove
 from pa_engine.dashboard.hosting import may_ask, policy_for
@@ -67,14 +68,35 @@ def test_memory_that_no_one_stated_counts_too():
         Room(800 * MB, resident=lambda: 700 * MB).take("Fitting", 30 * MB)
 
 
-def test_cached_results_give_way_before_work_is_declined():
+@pytest.mark.parametrize("beside_other_work", [False, True])
+def test_the_largest_cached_results_give_way_before_work_is_declined(beside_other_work):
     caches = []
     room = Room(80 * MB, resident=lambda: sum(cache.bytes for cache in caches))
-    for size in (1, 30):
+    for sizes in ((2,), (1, 30)):
         caches.append(room.cache(50 * MB))
-        caches[-1].get("result", lambda size=size: np.zeros(size * MB, np.uint8))
-    assert room.take("Fitting", 50 * MB, long=True)
-    assert ["result" in cache for cache in caches] == [True, False]
+        for size in sizes:
+            caches[-1].get(size, lambda size=size: np.zeros(size * MB, np.uint8))
+    if beside_other_work:
+        assert room.take("Other work", MB)
+        assert not room.take("Fitting", 50 * MB, long=True)
+    assert room.take("Fitting", 50 * MB, long=True, last_try=beside_other_work)
+    assert [list(cache.sizes()) for cache in caches] == [[2], [1]]
+
+
+def test_the_runs_that_a_page_waits_for_are_short_work_and_the_rest_is_long(monkeypatch):
+    monkeypatch.setattr(workspace, "SLIGHT_BYTES", 1)
+    monkeypatch.setattr(network_analysis, "_QUICK_EDGES", 1)
+    room, claims, later = empty_room(), [], []
+    take, network = room.take, pa.simulate(TEXTBOOK, 3000, seed=0)
+    room.reserve = needs.need_of(simulate_fit, simulates=True).bytes(network.edges, runs=2)
+    part = Analysis.of(network, Settings(runs=21), Workspace(cache=room.cache(100 * MB), later=later)).full
+    assert part.mle
+    monkeypatch.setattr(
+        room, "take", lambda *given, **how: claims.append((given[1], how["long"])) or take(*given, **how)
+    )
+    part.envelope()
+    later[0]()
+    assert (claims[0], claims[-1]) == ((room.reserve, False), (room.reserve, True))
 
 
 def test_even_the_first_upload_needs_room_and_a_removed_one_gives_it_back(serving):  # noqa: F811

@@ -34,7 +34,7 @@ def test_a_server_has_the_defaults_unless_its_memory_is_small(container):
     assert Limits.for_server() == Limits(200 * MB, 1024 * MB, 20_000_000)
     assert Limits.for_this_machine().edges > 500_000_000
     container.write_text(f"{1024 * MB}\n")
-    assert Limits.for_server() == Limits(128 * MB, 128 * MB, 2_147_483)
+    assert Limits.for_server() == Limits(128 * MB, 128 * MB, 1_651_910)
 
 
 def test_the_operator_sets_the_limits(container, monkeypatch):
