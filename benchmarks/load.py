@@ -5,6 +5,7 @@
 
 import argparse
 import asyncio
+import math
 import os
 import random
 import sys
@@ -18,7 +19,8 @@ import numpy as np
 
 from benchmarks.networks import talk_like, write_integers
 from benchmarks.timing import DUTCH_EDGES, MISSED, misses, print_table
-from benchmarks.visitors import Client, peak_megabytes, watch_memory
+from benchmarks.visitors import Client, Run, peak_megabytes, watch_memory
+from pa_engine.dashboard.warm_up import precompile
 from pa_engine.io.limits import Limits
 from pa_engine.runtime.resources import APP_FOLDER
 from tests.browser.driver import HOSTED, serve
@@ -41,16 +43,21 @@ async def _crowd(server, visits, cap=None):
     return np.array(memory), [repr(ending) for ending in endings if ending is not None]
 
 
-def _rows(title, waits, limit, server, errors, memory):
+def _share_row(title, runs, limit):
+    share = sum(run.wait <= limit for run in runs) / max(len(runs), 1)
+    return title, f"{share:.1%} of {len(runs):,}", "≥ 95%" + MISSED * (share < 0.95)
+
+
+def _rows(title, runs, limit, server, errors, memory):
     errors = errors + [line for line in server.log.read_text().splitlines() if "Traceback" in line]
     for error in errors[:5]:
         print(error)
-    share = np.mean(np.array(waits) <= limit)
-    fifths = ", ".join(f"{part.max():,.0f}" for part in np.array_split(memory, 5))
+    waits = [run.wait for run in runs] or [math.inf]
+    fifths = ", ".join(f"{part.max(initial=0):,.0f}" for part in np.array_split(memory, 5))
     return [
         (f"{title}, median", f"{np.median(waits):.2f} s", ""),
         (f"{title}, 95th percentile", f"{np.quantile(waits, 0.95, method='higher'):.2f} s", ""),
-        (f"within {limit} s", f"{share:.1%} of {len(waits):,}", "≥ 95%" + MISSED * bool(share < 0.95)),
+        _share_row(f"within {limit} s", runs, limit),
         ("errors", len(errors), "0" + MISSED * bool(errors)),
         ("peak memory in each fifth of the test", f"{fifths} MB", ""),
     ]
@@ -75,32 +82,31 @@ def busy_demo(visitors=30, duration=300):
 
     The first of those then opens Models, which is not timed. One more visitor uploads the largest file allowed and
     opens every page. That file comes first, since a server that held the others could decline it. All stay until
-    that visitor is done.
+    that visitor is done. A change misses if any of its work is declined, and so does each that a long wait displaces.
     """
-    waits, declined, is_in, is_done = [], [], asyncio.Event(), asyncio.Event()
+    runs, declined, is_in, left_at = [], [], asyncio.Event(), []
     pages = ["" if page.stem == "overview" else page.stem for page in sorted((APP_FOLDER / "pages").glob("*.py"))]
 
     async def visit(client, number, upload):
-        chance, end = random.Random(number), time.monotonic() + duration
+        chance, end = random.Random(number), time.perf_counter() + duration
         await asyncio.sleep(chance.uniform(0, PAUSE))
         await client.arrive()
         await client.finished()
-        upload_at = time.monotonic() + duration * (number + 1) / 15
-        while (start := time.monotonic()) < end or not is_done.is_set():
-            if upload is not None and start >= upload_at and is_in.is_set():
-                waits.append(await client.upload(UPLOADER, "edges.csv", upload))
-                is_answered = f"{DUTCH_EDGES:,} " in client.text or client.page or client.declines
-                client.errors += [] if is_answered else ["upload not shown"]
-                upload = None
-                if number == 0:  # long work that does fit, for the others to get past
-                    await client.run("models")
-                    await client.finished()
-                    await client.run("")
+        upload_at = time.perf_counter() + duration * (number + 1) / 15
+        while (start := time.perf_counter()) < end or not left_at:
+            if is_uploading := upload is not None and start >= upload_at and is_in.is_set():
+                run, upload = await client.upload(UPLOADER, "edges.csv", upload), None
+                client.errors += [] if "edges.csv" in client.text or run.is_declined else ["upload not shown"]
             elif (control := chance.choice(CONTROLS)) == "page":
-                waits.append(await client.run(chance.choice(PAGES)))
+                run = await client.run(chance.choice(PAGES))
             else:
-                waits.append(await client.change(control, chance))
-            await asyncio.sleep(start + PAUSE - time.monotonic())
+                run = await client.change(control, chance)
+            runs.extend([run, *(Run(run.start) for _ in range(int(run.first_chart // PAUSE)))])
+            if is_uploading and number == 0:  # long work that does fit, for the others to get past
+                for page in ("models", ""):
+                    await client.run(page)
+                    await client.finished()
+            await asyncio.sleep(start + PAUSE - time.perf_counter())
         await client.leave()
 
     async def heaviest_visit(client, upload):
@@ -112,42 +118,48 @@ def busy_demo(visitors=30, duration=300):
             await client.finished()
             client.errors += [] if f"{limits.edges:,} " in client.text else ["largest upload not shown"]
             for page in pages:
-                before = client.declines
-                await client.run(page)
+                run = await client.run(page)
                 await client.finished()
-                declined.extend([page or "overview"] * (client.declines > before))
+                declined.extend([page or "overview"] * run.is_declined)
             await client.leave()
         finally:
             is_in.set()
-            is_done.set()
+            left_at.append(time.perf_counter())
 
+    precompile()  # as an image does
     with tempfile.TemporaryDirectory() as folder, patch.dict(os.environ, PA_ENGINE_MEMORY_MB=str(CAP_MB)):
         files = [
             write_integers(talk_like(DUTCH_EDGES, seed=seed), Path(folder, "e.csv")).read_bytes() for seed in range(3)
         ]
         largest = largest_file(limits := Limits.for_server(), folder)
         with serve(HOSTED) as server:
-            clients, heaviest = (
-                [Client(server.url, patience=600) for _ in range(visitors)],
-                Client(server.url, patience=600),
-            )
+            heaviest, *clients = (Client(server.url, patience=900) for _ in range(1 + visitors))
             visits = [visit(client, n, files[n] if n < len(files) else None) for n, client in enumerate(clients)]
+            start = time.perf_counter()
             memory, endings = asyncio.run(_crowd(server, [*visits, heaviest_visit(heaviest, largest)], CAP_MB))
-            rows = _rows("change to first chart", waits, 2, server, endings + _errors([heaviest, *clients]), memory)
-            lives = server.process.poll() is None
-            peak = f"{peak_megabytes(server):,.0f} MB" if lives else "it was killed"
+            rows = _rows("change to first chart", runs, 2, server, endings + _errors([heaviest, *clients]), memory)
+            peak = peak_megabytes(server) if server.process.poll() is None else math.inf
+    others = [text for client in clients for text in client.declines]
+    for text in dict.fromkeys(heaviest.declines + others):
+        print(text)
+    beside = [run for run in runs if run.start < left_at[0]]
     rows += [
-        ("peak memory", peak, f"≤ {CAP_MB:,} MB" + MISSED * (not lives)),
+        _share_row(f"within 2 s, in the {left_at[0] - start:.0f} s of the largest file's visit", beside, 2),
+        (
+            "peak memory",
+            f"{peak:,.0f} MB" if peak < math.inf else "killed",
+            f"≤ {CAP_MB:,} MB" + MISSED * (peak > CAP_MB),
+        ),
         ("the largest file", f"{limits.edges:,} edges, {len(largest) / 2**20:.0f} MB", ""),
         ("its pages on which work was declined", ", ".join(declined) or "none", ""),
-        ("the others' work that was declined", sum(client.declines for client in clients), ""),
+        ("the others' work that was declined", len(others), ""),
     ]
     print_table(_HEADINGS, rows)
 
 
 def cold_class(visitors=40, arrival=30):
     """All reach a server that has one core and no compiled kernel, and play the lessons."""
-    firsts, waits = [], []
+    firsts, steps = [], []
 
     async def visit(client, number):
         chance = random.Random(number)
@@ -158,10 +170,10 @@ def cold_class(visitors=40, arrival=30):
         await client.run("learn")
         for place, control in enumerate(LESSON_CONTROLS):
             await client.finished()
-            waits.append(await client.pick("Lesson", place))
+            steps.append(await client.pick("Lesson", place))
             for _ in range(2 * bool(control)):
                 await asyncio.sleep(PAUSE)
-                waits.append(await client.change(control, chance))
+                steps.append(await client.change(control, chance))
         await client.leave()
 
     with (
@@ -171,6 +183,7 @@ def cold_class(visitors=40, arrival=30):
         clients = [Client(server.url) for _ in range(visitors)]
         memory, endings = asyncio.run(_crowd(server, [visit(client, number) for number, client in enumerate(clients)]))
         print_table(_HEADINGS, _rows("arrival to first chart", firsts, 15, server, endings + _errors(clients), memory))
+        waits = [step.wait for step in steps]
         print(f"A step in a lesson: median {np.median(waits):.2f} s, 95th percentile {np.quantile(waits, 0.95):.2f} s")
 
 

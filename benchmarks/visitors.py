@@ -5,6 +5,7 @@ import math
 import re
 import time
 import uuid
+from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
@@ -18,6 +19,22 @@ from websockets.asyncio.client import connect
 
 _STATIC = Path(streamlit.__file__).with_name("static")
 _PATIENCE = 90
+_DECLINED = re.compile("[^<>]{0,100}he server ha[sd] no room")
+_ALERT = re.compile(r'<\w[^<>{}]* role="alert"')
+
+
+@dataclass
+class Run:
+    """One run of the script. `first_chart` is the seconds until that, or until its end if it has none."""
+
+    start: float
+    first_chart: float = math.inf
+    is_declined: bool = False
+
+    @property
+    def wait(self):
+        """For ever if any of the run's work was declined, even after a first chart."""
+        return math.inf if self.is_declined else self.first_chart
 
 
 class Client:
@@ -30,12 +47,11 @@ class Client:
         self.http = requests.Session()
         self.http.trust_env = False
         self.http.headers.update(self.headers)
-        self._started = self._is_declined = False
-        self.declines = 0
+        self._started, self.declines = False, []
         self._chart, self._finished, self._urls = asyncio.Event(), asyncio.Event(), asyncio.Queue()
 
     async def arrive(self, page="", query="", scripts=True):
-        """Fetch the page's scripts, connect and ask for a page. Returns the seconds until its first chart."""
+        """Fetch the page's scripts, connect and ask for a page. Returns that `Run`, timed from the start."""
         start = time.perf_counter()
         await asyncio.to_thread(self._fetch_scripts if scripts else self._fetch_cookie)
         self.socket = await connect(
@@ -49,33 +65,37 @@ class Client:
         )
         self._listening = asyncio.create_task(self._listen())
         self.query = query
-        await self.run(page)
-        return time.perf_counter() - start
+        return await self.run(page, start)
 
     async def leave(self):
         await self.socket.close()
         await self._listening
 
-    async def run(self, page=None):
-        """Run the script again. Returns the seconds until its first chart, or its end if it has none.
-
-        A run that is declined before any chart takes for ever.
-        """
+    async def run(self, page=None, start=None):
+        """Run the script again, until its first chart. Returns the `Run`."""
         message = BackMsg()
         self.page = self.page if page is None else page
         message.rerun_script.query_string, message.rerun_script.page_name = self.query, self.page
         live = {widget.id for _, widget in self.widgets.values()}
         message.rerun_script.widget_states.widgets.extend(state for key, state in self.states.items() if key in live)
-        self._started, start = False, time.perf_counter()
-        self._is_declined = False
+        self._started, self._run = False, Run(start or time.perf_counter())
         self._chart.clear()
         self._finished.clear()
         await self.socket.send(message.SerializeToString())
-        await asyncio.wait_for(self._chart.wait(), self.patience)
-        return math.inf if self._is_declined else time.perf_counter() - start
+        await self._until(self._chart.wait())
+        self._run.first_chart = time.perf_counter() - self._run.start
+        return self._run
 
     async def finished(self):
-        await asyncio.wait_for(self._finished.wait(), self.patience)
+        await self._until(self._finished.wait())
+
+    async def _until(self, answer):
+        """Wait for the server's answer, but not once the connection has ended."""
+        waiting = asyncio.ensure_future(answer)
+        await asyncio.wait([waiting, self._listening], timeout=self.patience, return_when=asyncio.FIRST_COMPLETED)
+        if waiting.cancel():
+            raise (ConnectionError if self._listening.done() else TimeoutError)(f"No answer on page '{self.page}'.")
+        return waiting.result()
 
     async def change(self, label, random):
         """Give the control with this label or key another value, at random."""
@@ -103,7 +123,7 @@ class Client:
         request.file_urls_request.request_id, request.file_urls_request.session_id = uuid.uuid4().hex, self.session
         request.file_urls_request.file_names.append(name)
         await self.socket.send(request.SerializeToString())
-        urls = await self._urls.get()
+        urls = await self._until(self._urls.get())
         form, media_type = encode_multipart_formdata({"file": (name, content)})
         headers = {"X-Xsrftoken": self.http.cookies["_streamlit_xsrf"], "Content-Type": media_type}
         body = sending(form) if sending else form
@@ -154,11 +174,10 @@ class Client:
 
     def _see(self, element):
         kind = element.WhichOneof("type")
-        content = getattr(element, kind)
-        if kind in ("html", "alert") and "the server has no room" in content.body.lower():
-            self.declines += 1
-            self._is_declined = not self._chart.is_set()
-            return
+        content, declined = getattr(element, kind), None
+        if kind in ("html", "alert") and (declined := _DECLINED.search(content.body)):
+            self.declines.append(declined[0])
+            self._run.is_declined = True
         # The component `behaviour` is on every page, and draws nothing.
         if kind in ("plotly_chart", "iframe") or (kind == "bidi_component" and content.component_name != "behaviour"):
             self._chart.set()
@@ -166,7 +185,7 @@ class Client:
             self.text += content.body
         elif kind == "progress":
             self.progress.add(content.text)
-        if kind in ("exception", "alert") or (kind == "html" and re.search(r'<\w[^<>{}]* role="alert"', content.body)):
+        if not declined and (kind in ("exception", "alert") or (kind == "html" and _ALERT.search(content.body))):
             self.errors.append(str(content)[:300])
         if getattr(content, "id", "") and hasattr(content, "label"):
             self.widgets[content.label] = self.widgets[content.id.split("-")[2]] = (kind, content)
