@@ -20,10 +20,12 @@ bench: .venv-bench/ready
 
 statistics: .venv-dev/ready
 	.venv-dev/bin/python -m verification.statistics $(ARGS)
-	$(if $(ARGS),,.venv-dev/bin/python -m verification.kinds)
-	$(if $(ARGS),,.venv-dev/bin/python -m verification.contrast)
-	$(if $(ARGS),,.venv-dev/bin/python -m verification.nodes)
-	$(if $(ARGS),,.venv-dev/bin/pytest -m long)
+ifndef ARGS
+	.venv-dev/bin/python -m verification.kinds
+	.venv-dev/bin/python -m verification.contrast
+	.venv-dev/bin/python -m verification.nodes
+	.venv-dev/bin/pytest -m long
+endif
 
 # The tests that need no browser, on the oldest version of each dependency that pyproject.toml allows.
 lowest:

@@ -1,7 +1,9 @@
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.driver import HOSTED, LOCAL, Visitor, find_chromium, serve
+from tests.browser.driver import HOSTED, LOCAL, PATIENCE_MS, Visitor, find_chromium, serve
+
+expect.set_options(timeout=PATIENCE_MS)
 
 
 @pytest.fixture(scope="session")

@@ -18,6 +18,7 @@ ROOT = Path(__file__).resolve().parents[2]
 LOCAL = (sys.executable, "-m", "pa_engine", "app", "--no-browser", "--port={port}")
 STREAMLIT = (sys.executable, "-m", "streamlit", "run", "--server.address=127.0.0.1", "--server.headless=true")
 HOSTED = (*STREAMLIT, "--server.port={port}", "app.py")
+PATIENCE_MS = int(os.environ.get("PA_ENGINE_BROWSER_PATIENCE", "60")) * 1000
 
 # Remembers when the script last ran, so that a run too quick to be seen still counts.
 _WATCH = """
@@ -41,8 +42,8 @@ _SETTLED = """since => {
 
 
 def find_chromium():
-    """The browser's path: PA_ENGINE_CHROMIUM, or the first on the PATH. None if there is none."""
-    names = ("chromium", "chromium-browser", "google-chrome")
+    """The browser's path: PA_ENGINE_CHROMIUM, or one on the PATH, the lightest first. None if there is none."""
+    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     return os.environ.get("PA_ENGINE_CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
 
 
@@ -97,7 +98,7 @@ class Visitor:
         self.context.add_init_script(_WATCH)
         self.context.route(re.compile(f"^(?!{re.escape(url)}/|blob:)"), self._refuse)
         self.page = self.context.new_page()
-        self.page.set_default_timeout(int(os.environ.get("PA_ENGINE_BROWSER_PATIENCE", "60")) * 1000)
+        self.page.set_default_timeout(PATIENCE_MS)
 
     def _refuse(self, route):
         self.outside.append(route.request.url)

@@ -7,6 +7,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 
 import pa_engine as pa
+from pa_engine.lessons.course import LESSONS
 from pa_engine.models.linear.planting import plant_broadcast
 from pa_engine.models.linear.simulate_edges import generator
 from tests.browser.driver import HOSTED, ROOT, serve
@@ -83,20 +84,26 @@ def test_limits_are_the_operators_and_are_named(visit):
 
 @pytest.mark.parametrize("scheme", ["light", pytest.param("dark", marks=pytest.mark.long)])
 def test_an_accessibility_scan_finds_nothing_serious(visit, hosted, scheme):
-    visitor, found = visit(hosted, color_scheme=scheme), {}
-    lessons = [f"learn?l_lesson={name}" for name in ("grow", "law", "find", "spot", "mystery")]
-    for path in ("?checks=true", "broadcasts", "over_time", "snapshot", "models", "data", *lessons):
-        scan = Axe().run(
-            visitor.open(path).page, context=[["[data-testid=stMain]"], ["[data-testid=stSidebarUserContent]"]]
-        )
-        for violation in scan.response["violations"]:
+    def scan(place):
+        parts = [["[data-testid=stMain]"], ["[data-testid=stSidebarUserContent]"]]
+        for violation in Axe().run(visitor.page, context=parts).response["violations"]:
             if violation["impact"] in ("serious", "critical"):
-                found[path, violation["id"]] = [node["html"][:150] for node in violation["nodes"][:3]]
+                found[place, violation["id"]] = [node["html"][:150] for node in violation["nodes"][:3]]
+
+    visitor, found = visit(hosted, color_scheme=scheme).open("?checks=true&runs=39&node=user565"), {}
+    scan("Overview")
+    for title in (*(title for title in visitor.pages if title not in ("Overview", "Learn")), "Learn"):
+        visitor.go(title)
+        scan(title)
+    for place, lesson in list(enumerate(LESSONS.values(), 1))[1:]:
+        visitor.click(f"{place} · {lesson.tab}")
+        scan(lesson.title)
     assert found == {}
 
 
 def test_the_keyboard_reaches_every_page_and_control(visit, hosted):
     visitor = visit(hosted).open()
+    visitor.page.evaluate("addEventListener('focusin', event => delete event.target.dataset.unvisited)")
     for title in PAGES:
         with visitor.rerunning() as page:
             visitor.link(title).press("Enter")
@@ -109,7 +116,6 @@ def test_the_keyboard_reaches_every_page_and_control(visit, hosted):
         page.get_by_test_id("stTopNavSection").focus()
         for _ in range(2 * total + 30):
             page.keyboard.press("Tab")
-            page.evaluate("delete document.activeElement.dataset.unvisited")
         assert total > 0
         assert page.locator("[data-unvisited]").evaluate_all("all => all.map(c => c.outerHTML.slice(0, 120))") == [], (
             title

@@ -6,12 +6,11 @@ import sys
 import tarfile
 
 import pandas as pd
-import pytest
+from playwright.sync_api import expect
 
 import pa_engine as pa
 from tests.browser.driver import HOSTED, serve
 
-CHARTS = {"": 4, "broadcasts": 3, "over_time": 4, "snapshot": 4, "data": 0}
 GOOD = b"source,target,time\nann,bo,1\nbo,cy,2\nann,cy,3\ncy,ann,4\ndi,ann,5\n"
 
 
@@ -25,16 +24,15 @@ def test_opens_on_a_finished_example_and_every_page_draws(visit, local):
         assert len(visitor.go(title).charts) == charts
 
 
-@pytest.mark.parametrize("page", ["broadcasts", "snapshot"])
-def test_a_link_reproduces_the_view_on_a_server_that_has_just_started(visit, page):
+def test_a_link_reproduces_the_view_on_a_server_that_has_just_started(visit):
     with serve(HOSTED) as server:
-        visitor = visit(server).open(f"{page}?data=example:changing&threshold=25&window=5000&overlay=tail")
+        visitor = visit(server).open("snapshot?data=example:changing&threshold=25&window=5000&overlay=tail")
         assert "A network whose rule changes" in visitor.text
         assert "goes to the host" in visitor.text
-        # Nothing is flagged at any threshold, so there is one δ chart and no burst to draw.
-        assert len(visitor.charts) == (CHARTS | {"over_time": 3, "broadcasts": 0})[page]
-        assert ("is flagged even at" in visitor.text) == (page == "broadcasts")
+        assert len(visitor.charts) == 4
         assert visitor.page.get_by_role("slider", name="Broadcast threshold").input_value() == "25"
+        assert "is flagged even at" in visitor.go("Broadcasts").text
+        assert visitor.charts == []
         assert "threshold 25, window 5000" in visitor.go("Overview").text
         assert "overlay=tail" in visitor.page.url
 
@@ -113,10 +111,16 @@ def test_rows_without_times_are_a_history_only_on_request(visit, local):
     assert "links lean" in visitor.click("The rows are in time order").text
 
 
-@pytest.mark.parametrize("page", CHARTS)
-def test_a_phone_needs_no_sideways_scrolling(visit, local, page):
-    visitor = visit(local, width=390, height=800, color_scheme="dark").open(page)
-    assert visitor.page.get_by_test_id("stMain").evaluate("main => main.scrollWidth - main.clientWidth") == 0
+def test_a_phone_needs_no_sideways_scrolling(visit, local):
+    visitor = visit(local, width=390, height=800, color_scheme="dark").open("data")
+    page, overflows = visitor.page, {}
+    for title in ("Overview", "Broadcasts", "Over time", "Snapshot", "Nodes", "Side by side", "Data"):
+        page.get_by_test_id("stExpandSidebarButton").click()
+        with visitor.rerunning():
+            page.get_by_test_id("stSidebar").get_by_role("link", name=title).click()
+        expect(page.get_by_test_id("stSidebar")).to_have_attribute("data-collapsed", "true")
+        overflows[title] = page.get_by_test_id("stMain").evaluate("main => main.scrollWidth - main.clientWidth")
+    assert overflows == dict.fromkeys(overflows, 0)
 
 
 def test_a_kept_catalogue_network_opens_with_one_click_and_by_name(visit, real_data, tmp_path):

@@ -1,6 +1,7 @@
 """The built wheel, installed outside the checkout. It needs a package index, so it runs only with --installs."""
 
 import json
+import shutil
 import subprocess
 import sys
 import zipfile
@@ -23,6 +24,11 @@ def command(wheel, tmp_path_factory):
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", folder], check=True)
     pip = [sys.executable, "-m", "pip", "--python", folder / "bin/python"]
     subprocess.run([*pip, "install", "-q", "--no-compile", "-c", ROOT / "requirements.txt", wheel], check=True)
+    # Numba takes a compiled kernel only for a source file with the same content, so these save time and hide nothing.
+    packages = next(folder.glob("lib/*/site-packages"))
+    for compiled in ROOT.glob("pa_engine/**/__pycache__/*.nb[ic]"):
+        (copy := packages / compiled.relative_to(ROOT)).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(compiled, copy)
     return folder / "bin/pa-engine"
 
 
@@ -41,9 +47,9 @@ def test_the_wheel_holds_the_templates_the_styles_and_the_types(wheel):
 
 
 def test_the_installed_command_serves_every_page_and_fits(command, visit, tmp_path):
-    with serve([command, "app", "--no-browser", "--port={port}"], cwd=tmp_path) as server:
-        visitor = visit(server).open("snapshot")
-        for title in ("Broadcasts", "Over time", "Snapshot", "Models", "Learn", "Data"):
+    with serve([command, "app", "--no-browser", "--port={port}"], cwd=tmp_path, PYTHONPATH="") as server:
+        visitor = visit(server).open("data?runs=20")
+        for title in ("Broadcasts", "Over time", "Snapshot", "Models", "Nodes", "Side by side", "Learn", "Data"):
             assert visitor.go(title).page.locator("h1").first.inner_text().startswith(title)
         assert len(visitor.go("Overview").charts) == 4
     fit = [command, "fit", ROOT / "data/sample.csv", "--json"]
