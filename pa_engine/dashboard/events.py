@@ -196,7 +196,8 @@ def _show(visit: Visit, opened: Opened, values: Values, control: str) -> Visit:
 
 
 def _bring(visit: Visit, key: str, file: Upload) -> Visit:
-    if len({each.key for each in (*visit.shelf, *visit.coming_files) if each.files}) >= MOST_FILES:
+    held = {opened.key for opened in visit.shelf if opened.files} | {request.key for request in visit.coming_files}
+    if len(held) >= MOST_FILES:
         return visit.saying(UPLOAD, f"{MOST_FILES} files are open, which is the most. Remove one first.")
     waiting = visit.start.changed(**visit.waiting)
     return replace(visit, request=Request(key, UPLOAD, Files(file, options=waiting.reading), values_of(waiting)))
