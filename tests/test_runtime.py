@@ -6,6 +6,8 @@ import sys
 
 import pytest
 
+from pa_engine.runtime.kernels import kernel, summing_kernel
+
 KERNEL = """
 from pa_engine.runtime.kernels import kernel
 
@@ -55,3 +57,16 @@ with multiprocessing.get_context("fork").Pool(2) as pool:
     print(*(len(table) for table in pool.map(pa.fit_windows, [network] * 2)))
 """
     assert python("-W", "ignore::DeprecationWarning", "-c", code) == ["25", "25"]
+
+
+def test_a_kernel_keeps_the_order_of_its_sums_when_a_summing_kernel_calls_it_first():
+    @kernel
+    def lost(small, large):
+        return small + large - large
+
+    @summing_kernel
+    def caller(small, large):
+        return lost(small, large)
+
+    caller(1.0, 1e20)
+    assert lost(1.0, 1e20) == 0

@@ -109,7 +109,7 @@ def list_partners(network: Network, side: Side) -> tuple[Ints, Ints, Lists]:
 
 @kernel
 def _note_first_edges(nodes_before: Ints, firsts: Longs) -> None:
-    """An edge brings at most two nodes, so a node came with the last edge that had it as one of the next two."""
+    """Each edge claims the next two unused numbers, as it may bring two nodes. The last claim on a number is right."""
     for edge, count in enumerate(nodes_before):
         firsts[count] = firsts[count + 1] = edge
 

@@ -40,7 +40,9 @@ def kernel(function: _Function, **more: Any) -> _Function:
 
     Kernels are never `parallel=True`: two sessions inside one such kernel abort the process.
     """
-    compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **more)(function)
+    # Left unset, `fastmath` is taken from whichever caller is compiled first, and results would depend on that.
+    options = {"nogil": True, "error_model": "numpy", "fastmath": False, "no_cfunc_wrapper": True}
+    compiled = numba.njit(**options | more)(function)
     with suppress(RuntimeError):  # numba found no folder that it may write to
         compiled._cache = _ForgivingCache(function)  # what `cache=True` sets, which takes no class
     return cast(_Function, compiled)
@@ -52,8 +54,9 @@ def summing_kernel(function: _Function) -> _Function:
 
 
 def step_kernel(function: _Function) -> _Function:
-    """A kernel that runs at each step of another's loop, and makes no array.
+    """A kernel that runs at each step of a loop, or is that loop. Neither it nor what it calls can make an array.
 
-    It is written into its caller, and does not count references to its arrays, which can cost more than its own work.
+    It is written into any kernel that calls it, and does not count references to its arrays, which can cost more than
+    its own work.
     """
     return kernel(function, forceinline=True, _nrt=False)

@@ -202,3 +202,11 @@ def test_the_exponent_maximises_the_plain_likelihood(side):
     best = minimize(loss, [1, 1], bounds=[(0.1, 2), (0.01, 50)], tol=1e-12).x
     fitted = fit_exponent(network, side, whole(network), 1.0)
     assert (fitted.theta.value, fitted.delta) == pytest.approx(best, rel=1e-3)
+
+
+@pytest.mark.parametrize("log", [-np.inf, np.nan])
+def test_a_simulation_ends_even_if_no_proposal_can_stand(log):
+    weights = twins.weights_with((("degree",),), [lambda degree: np.full(degree.shape, log)])
+    scenarios = np.array([XI, BETA, BETA], np.uint8)
+    ends = grow(scenarios, dict.fromkeys(SIDES, weights), generator(1), twins.first_edge(scenarios))
+    assert all(set(ends[side]) <= {0, 1} for side in SIDES)

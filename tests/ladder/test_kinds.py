@@ -147,3 +147,9 @@ def test_a_model_that_is_not_binned_can_join(monkeypatch):
     assert score.gain.value == pytest.approx(excess / history_of(network).choices("in", *held_out))
     assert score.gain.high < -0.1
     assert score.misses
+
+
+def test_a_period_within_one_moment_is_compared_without_the_scenarios_probabilities():
+    ladder = fit_ladder(coarse(pa.simulate(BASIC, 3_000, 1), 1_000), pa.Period(1_100, 1_900))
+    assert ladder.parameters is None
+    assert ladder.simulate("paper", seed=1).edges == 1_900

@@ -8,13 +8,15 @@ from scipy.optimize import minimize
 
 import pa_engine as pa
 from pa_engine.models.ladder import following
-from pa_engine.models.ladder.cells import cell_mask
+from pa_engine.models.ladder.cells import MOST_CHANGES, cell_mask
 from pa_engine.models.ladder.exponent_by_cells import fit_power
 from pa_engine.models.ladder.following import follow_moments
 from pa_engine.models.ladder.growth_by_moments import grow_by_moments
+from pa_engine.models.ladder.recording import ROWS_A_CHOICE
 from pa_engine.models.ladder.rungs import RUNGS
-from pa_engine.models.ladder.timeline import FINE_AGE_LIMITS, Timeline, tick_of
+from pa_engine.models.ladder.timeline import FINE_AGE_LIMITS, TICKS, Timeline, tick_of
 from pa_engine.models.linear.replay import replay_schedule
+from pa_engine.models.linear.simulate_choices import DRAWN, NEVER, Schedule
 from pa_engine.models.linear.simulate_edges import generator, stream_key
 from pa_engine.network import whole
 from pa_engine.stats import BLOCKS
@@ -129,3 +131,30 @@ def test_scoring_a_sample_of_the_choices_leaves_the_exponent_where_it_was(monkey
     assert sampled.chosen(BLOCKS).sum() < 0.7 * careless.chosen(BLOCKS).sum()
     assert 1 in fit_power(sampled, 1).exponent.theta
     assert fit_power(careless, 1).exponent.theta.high < 0.95
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_rounding_in_the_tree_lets_no_node_be_drawn_from_outside_the_pool(seed):
+    # Node 0 has every other for a partner and then chooses again, while the weights span more than a float's digits.
+    nodes = 30
+    sources = np.zeros(2 * nodes, np.int32)
+    targets = np.append(np.arange(1, nodes), np.full(nodes + 1, DRAWN)).astype(np.int32)
+    joins = np.append(np.arange(nodes), [NEVER] * 3).astype(np.int32)
+    times = np.arange(2.0 * nodes)
+    schedule = Schedule(sources, targets, {"in": joins}, False, times, np.arange(nodes + 3.0))
+    logs = np.random.default_rng(seed).uniform(-40, 40, 16)
+    weights = twins.weights_with((("degree",), ("age",)), [lambda degree: 0.0 * degree, lambda age: logs[age]])
+    assert grow_by_moments(schedule, {"in": weights}, 2 * nodes / TICKS, generator(seed))["in"].max() < nodes
+
+
+@pytest.mark.parametrize("name", ["steps", *NETWORKS])
+def test_the_least_room_for_entries_gives_the_same_likelihood(name, monkeypatch):
+    network = NETWORKS.get(name, lambda: pa.simulate(FIVE, 240, 1))()
+
+    def scores():
+        moves = following.follow(network, network.sides[0], TRAITS, pa.Period(31, 229), tick_of(network, 229))
+        return moves.log_likelihoods(some_weights(moves.cells))
+
+    roomy = scores()
+    monkeypatch.setattr(following, "_ROWS", MOST_CHANGES + 2 * ROWS_A_CHOICE if name == "steps" else 0)
+    assert scores() == pytest.approx(roomy)

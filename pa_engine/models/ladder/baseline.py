@@ -91,9 +91,9 @@ class Baseline:
             return cls(ground, side, 0, offset, trained, scores)
         floor = history_of(network).sides[side].floor
         by_degree = follow_moments(ground.timeline, side, ["degree"], period, fine=True)
-        first, both = (fit_power(by_degree, floor, blocks, linear=True) for blocks in (TRAINING_BLOCKS, BLOCKS))
+        first, entire = (fit_power(by_degree, floor, blocks, linear=True) for blocks in (TRAINING_BLOCKS, BLOCKS))
         scores = by_degree.log_likelihoods(first.weights, TRAINING_BLOCKS)
-        return cls(ground, side, floor, both.delta, first.delta, scores, by_degree)
+        return cls(ground, side, floor, entire.delta, first.delta, scores, by_degree)
 
     def exponent(self) -> Exponent:
         """θ, with no regard to age."""

@@ -10,15 +10,15 @@ A cell is an integer with a bit field for each trait:
 
 So the example's cell is `5 << 12 | 1 << 8 | 15 << 4 | 2`, or 0x51F2: in hexadecimal, the bins can be read off.
 
-A clock enters bin `i` when the edge that started it lies `LAGS[i]` edges back. So after each edge `advance` looks
-only at the edges that lie 0, 1, 4, 16, … back, and at their *marks*, which say whose clocks those still run:
+A clock enters bin `i` when the edge that started it lies `LAGS[i]` edges back. So `advance` restarts the clocks of the
+new edge's ends, and then looks only at the edges 1, 4, 16, … back. Their *marks* say whose clocks they still run:
 
     0b0001  it is still its recipient's latest edge in      0b0100  its recipient arrived with it
     0b0010  it is still its sender's latest edge out        0b1000  its sender arrived with it
 
 `due` holds these marks side by side, one hexadecimal digit a lag, and `watch` masks those that a model needs. If
-`due & watch` is 0x103, the newest edge restarts both its ends' clocks (3), and the recipient of the edge that lies
-`LAGS[2]` = 4 back has received nothing since (1), so that clock enters bin 2.
+`due & watch` is 0x130, both ends of the edge `LAGS[1]` = 1 back have had no such edge since (3), so their clocks enter
+bin 1. The recipient of the edge `LAGS[2]` = 4 back has received nothing since (1), so its clock enters bin 2.
 
 The likelihood and the simulator both follow a history through `advance`, so they cannot disagree.
 """
@@ -54,7 +54,7 @@ MOST_CHANGES = 2 * len(LAGS)
 """A step changes at most this many cells."""
 
 _LATEST_MARKS = int("0011" * len(LAGS), 2)
-_BIN_LIMITS = np.append(DEGREE_FIRSTS[1:], -1)
+_BIN_LIMITS = np.append(DEGREE_FIRSTS[1:], -1)  # the degree at which each bin ends
 _BOTH = 1 | 1 << 32  # multiplies a cell's bits into those of both sides
 
 
@@ -77,7 +77,7 @@ def cell_mask(traits: Iterable[Trait]) -> int:
 
 def watched(traits: Iterable[Trait], side: int) -> int:
     """The `watch` that keeps these traits up to date, for recipients (side 0) or senders (1)."""
-    bits = 0b1111
+    bits = 0
     for trait in set(traits) - {"degree"}:
         kinds = {"own": 1 << side, "other": 2 >> side, "age": 0b1100}[trait]
         bits |= sum(kinds << 4 * lag for lag in range(1 + _MERGED_AGES * (trait == "age"), len(LAGS)))

@@ -9,6 +9,7 @@ import numpy as np
 
 from pa_engine.models.ladder.baseline import Baseline, Ground
 from pa_engine.models.ladder.binned import FollowedModel
+from pa_engine.models.ladder.cells import Trait
 from pa_engine.models.ladder.following import follow, follow_moments
 from pa_engine.models.ladder.likelihood import BinnedFit, fit_weights
 from pa_engine.models.ladder.rungs import Factor, Rung
@@ -21,6 +22,8 @@ from pa_engine.runtime.workers import Progress, both
 from pa_engine.stats import BLOCKS, Interval, half_width
 
 FEWEST_HELD_OUT = 30
+
+_WITHOUT_RECENCY: set[Trait] = {"degree", "age"}
 
 
 class Climb:
@@ -49,11 +52,11 @@ class Climb:
         self.tested = bool(min(counts[:TRAINING_BLOCKS].sum(), self._held_out_choices.sum()) >= FEWEST_HELD_OUT)
         finish: Callable[[], Any] = tuple
         # Recency makes nearly all the transitions, so the rungs without it share a shorter list.
-        short = [transitions.narrowed({"degree", "age"})]
+        listed = transitions.narrowed(_WITHOUT_RECENCY)
         for done, rung in enumerate(rungs, 1):
-            if not rung.traits(side) <= {"degree", "age"}:
-                short.clear()
-            finish = both(partial(self._train, rung, short[0] if short else transitions), finish, edges)[0]
+            if not rung.traits(side) <= _WITHOUT_RECENCY:
+                listed = transitions
+            finish = both(partial(self._train, rung, listed), finish, edges)[0]
             if progress is not None:
                 progress(done, len(rungs) + 1)
         finish()

@@ -82,7 +82,7 @@ class Ladder:
         models: By name, simplest first. `arrivals` is missing where `paper` itself replays them.
         start: The network before the period, from which every simulation begins.
         degrees: The network's own, at the end of the period.
-        parameters: Those of the rung `paper`, in a directed network.
+        parameters: Those of the rung `paper`, in a directed network. None if the period is too coarse to tell them.
         clock: What recency is counted in.
     """
 
@@ -150,7 +150,7 @@ def fit_ladder(network: Network, period: Period | None = None, progress: Progres
         {side: result for side, (result, _) in fitted.items()},
         ground.start,
         degrees,
-        linear.parameters if network.kind == "directed" else None,
+        linear.parameters if network.kind == "directed" and linear.estimates["beta"].known else None,
         "steps" if network.moments is None else "moments",
     )
 

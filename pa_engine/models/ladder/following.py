@@ -73,6 +73,7 @@ def follow_moments(
     """The same, by moments. With `fine`, between cells of `FINE_DEGREE_FIRSTS << 12 | age`."""
     state, index = timeline.new_state(traits, fine=fine), timeline.sides.index(side)
     partners, most_partners, limit = _partner_lists(timeline, index)
+    # The most entries that an edge can add: every node moves as its moment opens, and each end leaves out partners.
     margin = timeline.nodes + 2 * (2 * most_partners + 3 + ROWS_A_CHOICE) + ROWS_A_CHOICE
     view, rows = (index, -1 if fine else cell_mask(traits), limit, margin), np.empty(_ROWS + margin, np.int64)
     history, progress = (timeline.targets, timeline.sources, timeline.chosen), np.zeros(1, np.int64)
@@ -115,7 +116,7 @@ def _partner_lists(timeline: Timeline, side: int) -> tuple[tuple[Ints, Ints], in
 def _record(
     history: tuple[Ints, Ints, Ints], view: tuple[int, int, int], states: States, rows: Longs, edge: int, stop: int
 ) -> tuple[int, int]:
-    """A `_Recorder` for a directed log of steps."""
+    """A `_Recorder` for a directed log of steps. `view` is the side's place, a `cell_mask` and what is `watched`."""
     (targets, sources, nodes), (cells, tallies, _), (side, mask, watch) = history, states, view
     ends, changes, size = sources if side else targets, np.empty((MOST_CHANGES, 3), np.int64), 0
     while edge < stop and size + MOST_CHANGES + 2 * ROWS_A_CHOICE <= len(rows):

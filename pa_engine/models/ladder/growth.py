@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from pa_engine.models.ladder.cells import MOST_CHANGES, States, advance, new_states, side_of, watched
-from pa_engine.models.ladder.tree import Tree, accepts, move, new_tree, propose
+from pa_engine.models.ladder.tree import MOST_PROPOSALS, Tree, accepts, move, new_tree, propose
 from pa_engine.models.ladder.weights import Weights
 from pa_engine.models.linear.parameters import CHOOSES, NEW_NODES, XI
 from pa_engine.models.linear.simulate_edges import stream_key, uniform
@@ -33,15 +33,16 @@ def grow(scenarios: Bytes, weights: Mapping[Side, Weights], random: np.random.Ge
 def _grow(
     scenarios: Bytes, given: int, tree: Tree, watch: int, states: States, targets: Ints, sources: Ints, key: np.uint64
 ) -> None:
-    (cells, tallies, _), changes, nodes, drawn = states, np.empty((MOST_CHANGES, 3), np.int64), 0, 0
+    cells, tallies, changes, nodes, drawn = states[0], states[1], np.empty((MOST_CHANGES, 3), np.int64), 0, 0
     for edge, scenario in enumerate(scenarios):
         for side in range(2 * (edge >= given)):
-            node, choosing = nodes + (side == 0 and scenario == XI), _CHOOSES[scenario, side]
-            while choosing:
+            node = nodes + (side == 0 and scenario == XI)  # a newcomer, unless this end is a choice
+            for _ in range(MOST_PROPOSALS * _CHOOSES[scenario, side]):
                 drawn += 1
                 node, point = propose(tree, side, uniform(key, drawn), nodes)
                 prefetch(tallies, node)
-                choosing = not accepts(tree, side, side_of(cells[np.uint32(node)], side), point)
+                if accepts(tree, side, side_of(cells[np.uint32(node)], side), point):
+                    break
             if side:
                 sources[edge] = node
             else:

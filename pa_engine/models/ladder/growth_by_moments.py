@@ -6,7 +6,7 @@ import numpy as np
 
 from pa_engine.models.ladder.cells import OUTSIDE
 from pa_engine.models.ladder.timeline import NOTED, Arrivals, State, Timeline, add_edge, open_moment, take_change
-from pa_engine.models.ladder.tree import Tree, accepts, move, new_tree, propose
+from pa_engine.models.ladder.tree import MOST_PROPOSALS, Tree, accepts, move, new_tree, propose
 from pa_engine.models.ladder.weights import Weights
 from pa_engine.models.linear.simulate_choices import DRAWN, Schedule, note_pair
 from pa_engine.models.linear.simulate_edges import stream_key, uniform
@@ -16,8 +16,6 @@ from pa_engine.runtime.kernels import Ints, Longs, step_kernel
 
 # A repeated pair has both its ends drawn again, this often. After that the source stays.
 _TRIES = 50
-# A proposal stands four times in five, so this many fail only if what the tree's sums hold is rounding.
-_PROPOSALS = 100
 
 
 def grow_by_moments(
@@ -82,11 +80,11 @@ def _reweigh(tree: Tree, side: int, node: int, nodes: Ints) -> None:
 @step_kernel
 def _draw(tree: Tree, side: int, nodes: Ints, key: np.uint64, drawn: int) -> tuple[int, int]:
     """A node, or -1 if the pool has none, and how many random numbers have been `drawn` by then."""
-    for number in range(drawn + 1, drawn + 1 + _PROPOSALS):
+    for number in range(drawn + 1, drawn + 1 + MOST_PROPOSALS):
         node, point = propose(tree, side, uniform(key, number), len(nodes))
         if accepts(tree, side, nodes[np.uint32(node), NOTED + side], point):
             return node, number
     for node in range(len(nodes)):
         if nodes[node, NOTED + side] != OUTSIDE:
-            return node, drawn + _PROPOSALS
-    return -1, drawn + _PROPOSALS
+            return node, drawn + MOST_PROPOSALS
+    return -1, drawn + MOST_PROPOSALS

@@ -17,7 +17,7 @@ ROWS_A_CHOICE = 4
 
 _IDLE = OUTSIDE << 32 | OUTSIDE
 _PLACES = 1 << 16
-_CODES = (1 << 16) - 1
+_CODES = (1 << 16) - 1  # the one number that is no code marks an empty slot
 
 
 class Census:
@@ -25,7 +25,7 @@ class Census:
 
     def __init__(self, cells: int) -> None:
         self._places, self._known = np.zeros(cells, np.uint16), 1
-        self._counts = np.zeros((3, _PLACES), np.int32)
+        self._counts = np.zeros((3, _PLACES), np.int32)  # by place: its cell, its nodes and its choices
 
     @property
     def cells(self) -> Ints:
@@ -62,7 +62,7 @@ def add_transition(rows: Longs, size: int, left: int, entered: int) -> int:
 
 @step_kernel
 def add_choice(rows: Longs, size: int, cell: int) -> int:
-    """Write a choice as the last entry of a group, and return the new size."""
+    """Write a choice as the last entry of a group of four, and return the new size."""
     for gap in range(3):
         rows[np.uint64(size + gap)] = _IDLE
     rows[np.uint64(size | 3)] = cell << 32 | cell

@@ -34,7 +34,8 @@ FINE_AGE_LIMITS = np.ceil(TICKS * (np.arange(1, 32) / 32) ** 2.5).astype(np.int6
 
 _FAR = 5  # a node whose moment lies `LAGS[_FAR]` back may have left the processor's cache
 
-# The columns of a node's state, two for each: one a side. `NOTED` is the cell as `take_change` last gave it.
+# The columns of a node's state, each followed by the second side's: its cell, the cell as `take_change` last gave it,
+# its degree, and its latest end (twice the edge, plus 1 for a source).
 CELL, NOTED, _DEGREE, _LATEST = 0, 2, 4, 6
 
 
@@ -154,9 +155,8 @@ def _clock_of(schedule: Schedule) -> tuple[Floats, Floats]:
 def _clock(network: Network) -> tuple[Floats, Floats]:
     """When each edge was made, and each node was born."""
     if by_steps(network):
-        return np.arange(network.edges, dtype=np.float64), first_edges(network, history_of(network).nodes).astype(
-            np.float64
-        )
+        born = first_edges(network, history_of(network).nodes)
+        return np.arange(network.edges, dtype=np.float64), born.astype(np.float64)
     clock = Clock.of(network)
     return clock.now, clock.born
 
@@ -237,7 +237,10 @@ def open_moment(moment: int, targets: Ints, sources: Ints, arrivals: Arrivals, s
 
 @step_kernel
 def _tick_clocks(moment: int, targets: Ints, sources: Ints, arrivals: Arrivals, state: State) -> int:
-    """First list the ends that are due, each with its lag and side, which takes no branch. Then move their nodes."""
+    """Move the nodes whose `own` or `other` enters a new bin, and list them in `changed`. Returns how many.
+
+    The ends that are due are first listed as `node << 8 | lag << 1 | side`, which takes no branch.
+    """
     moments, end_sides, (nodes, marks, _, _, _, changed), count = arrivals.moments, arrivals.end_sides, state, 0
     for lag in range(len(LAGS)):
         earlier = moment - 1 - LAGS[lag]

@@ -15,6 +15,9 @@ from pa_engine.models.ladder.cells import CELLS
 from pa_engine.models.ladder.weights import Weights
 from pa_engine.runtime.kernels import Floats, Longs, step_kernel
 
+MOST_PROPOSALS = 100
+"""A draw gives up after this many. Four in five stand, so all fail only if the sums hold nothing but rounding."""
+
 _BRANCH_BITS = 3
 _BRANCHES = 1 << _BRANCH_BITS
 _LOW_DIGITS = (1 << 50) - 1  # of a float's 53 binary digits, all but the first three
@@ -24,7 +27,8 @@ class Tree(NamedTuple):
     """Each array but `levels` has a row for each side.
 
     Attributes:
-        weights: With `bounds`, by cell. The last is that of a node outside the pool.
+        weights: With `bounds`, by cell. The last is 0, for a node outside the pool.
+        sums: The nodes' bounds, and then level by level the sums of `_BRANCHES` entries of the level below.
         levels: Where each level starts in `sums`, leaves first and the root last.
     """
 
@@ -62,7 +66,10 @@ def move(tree: Tree, side: int, node: int, left: int, entered: int) -> None:
 
 @step_kernel
 def propose(tree: Tree, side: int, share: float, nodes: int) -> tuple[int, float]:
-    """The one of the first `nodes` nodes that lies under this share of all bounds, and how far into its own."""
+    """Lay the bounds of the first `nodes` nodes end to end, and go this share of the way along them.
+
+    Returns the node at that point, and how far into its bound the point lies.
+    """
     sums, levels, node = tree.sums[side], tree.levels, 0
     point = share * sums[-1]
     for level in range(len(levels) - 2, -1, -1):
@@ -77,5 +84,5 @@ def propose(tree: Tree, side: int, share: float, nodes: int) -> tuple[int, float
 
 @step_kernel
 def accepts(tree: Tree, side: int, cell: int, point: float) -> bool:
-    """Whether a proposal stands, given the node's cell."""
-    return bool(point < tree.weights[side, np.uint32(min(cell, CELLS))])
+    """Whether a proposal stands, given the node's cell. Rounding can take an empty pool's sum below 0."""
+    return bool(0 <= point < tree.weights[side, np.uint32(min(cell, CELLS))])

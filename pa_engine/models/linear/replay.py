@@ -28,10 +28,9 @@ def replay_schedule(network: Network, period: Period) -> Schedule | None:
         joins[side][members] = np.where(exists[members], history.entries[members], NEVER)
         drawn, slots = np.zeros(len(choices.degrees), np.bool_), slice(*(choices.per_edge * edge for edge in period))
         drawn[slots if choices.order is None else choices.order[slots]] = choices.degrees[slots] >= 0
-        # A period may end inside a moment. An end's number is never negative, so this leaves the others as they are.
-        ends[slice(1, 2) if side == "in" else slice(choices.per_edge)] |= drawn.reshape(-1, choices.per_edge)[
-            : period.stop
-        ].T * np.int32(DRAWN)
+        by_end = drawn.reshape(-1, choices.per_edge)[: period.stop].T  # a period may end inside a moment
+        rows = slice(1, 2) if side == "in" else slice(choices.per_edge)
+        ends[rows] |= by_end * np.int32(DRAWN)  # `DRAWN` has every bit set
     clock, moments = Clock.of(network), network.moments
     if moments is not None:
         moments = np.append(moments[moments < period.stop], period.stop)
