@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numba
 import numpy as np
+import pandas as pd
 
 import pa_engine as pa
 from verification.checks import Bound, Rate, print_table
@@ -60,17 +61,34 @@ def grow(edges, seed, *, fitness=None, delta=1.0, arrivals=0.1, drifting=False, 
     return pa.Network(senders, _recipients(senders, values, deltas, repeats, random)), values
 
 
-def coverage(shape, delta, replicates, edges=20_000):
+def cite(edges, seed, *, fitness, delta=1.0, references=10):
+    """As `grow`, for papers that cite by fitness · (degree + δ), and whose appeal halves in a tenth of the history."""
+    random, papers = np.random.default_rng(seed), edges // references
+    values, degrees, cited = fitness(random, papers), np.zeros(papers), []
+    weights = values * 2 ** (10 * np.arange(papers) / papers)
+    for paper in range(1, papers):
+        # The first to ring among clocks of these rates are a draw without repeats.
+        rings = random.exponential(size=paper) / (weights * (degrees + delta))[:paper]
+        cited.append(np.argsort(rings)[:references])
+        degrees[cited[-1]] += 1
+    citing = np.repeat(np.arange(1, papers), [len(each) for each in cited])
+    frame = pd.DataFrame({"source": citing, "target": np.concatenate(cited), "time": citing})
+    return pa.read(frame, kind="citation"), values
+
+
+def coverage(shape, delta, replicates, edges=20_000, make=grow):
     covered, often, varies = [], [], []
     for seed in range(replicates):
-        network, truth = grow(edges, seed, fitness=lambda random, n: random.gamma(shape, 1 / shape, n), delta=delta)
+        network, truth = make(edges, seed, fitness=lambda random, n: random.gamma(shape, 1 / shape, n), delta=delta)
         fitted = pa.fit_fitness(network)
         nodes = fitted.nodes
-        inside = ((nodes["low"] <= truth[nodes.index]) & (truth[nodes.index] <= nodes["high"])).to_numpy()
+        truth = truth[nodes["node"].astype(int)]
+        inside = ((nodes["low"] <= truth) & (truth <= nodes["high"])).to_numpy()
         covered.append(inside)
         often.append(inside[nodes["chosen"] >= 5])
         varies.append(fitted.varies)
     return {
+        "kind": network.kind,
         "gamma shape": shape,
         "δ": delta,
         "networks": replicates,
@@ -90,34 +108,46 @@ def false_alarms(name, make, limit, replicates):
     }
 
 
+def in_periods(citations, periods):
+    """A citation network whose papers are dated only to one of so many periods."""
+    frame = citations.to_frame()[["source", "target"]]
+    return pa.read(frame.assign(time=citations.sources * periods // citations.nodes), kind="citation", time="time")
+
+
 def without_fitness(edges=20_000):
     """By name: a maker of networks, and the share of them in which a node may stand out."""
     textbook = pa.Parameters(alpha=0.3, beta=0.5, gamma=0.2, delta_in=2, delta_out=1)
     dutch = pa.Parameters(alpha=0.003, beta=0.855, gamma=0.139, rho=0.003, delta_in=0.547, delta_out=0.134)
     two_mode = pa.TwoModeParameters(alpha=0.1, beta=0.85, gamma=0.05, delta_in=2, delta_out=1)
+    ageing = pa.CitationParameters(delta_in=2, references=10, varied=True, half_life=edges // 100)
     models = {
         "Textbook": textbook,
         "Dutch": dutch,
         "Price": pa.CitationParameters(delta_in=1),
+        "citations that age": ageing,
         "Barabási–Albert": pa.UndirectedParameters(),
         "two-mode": two_mode,
         "two-mode, no repeats": replace(two_mode, repeats=False),
         "undirected, hubs": pa.UndirectedParameters(delta=-2, edges_per_node=3, between_old=0.5),
     }
     return {name: (lambda seed, p=p: pa.simulate(p, edges, seed), 0.05) for name, p in models.items()} | {
+        "citations that age, in 30 periods": (lambda seed: in_periods(pa.simulate(ageing, edges, seed), 30), 0.05),
         "δ in bursts": (lambda seed: grow(edges, seed, drifting=True)[0], 0.1),
         "choices in bursts of 5": (lambda seed: grow(edges, seed, repeats=5)[0], 0.1),
     }
 
 
-def planted(replicates, edges=20_000):
+def planted(replicates, edges=20_000, make=grow):
     """Of networks in which one node of five times the fitness got 70 to 140 choices, those in which it stands out."""
-    found, node = [], edges // 25
+    found, node = [], edges // 25 if make is grow else edges // 11
     for seed in range(10 * replicates):
-        network, _ = grow(edges, seed, fitness=lambda _, n: 1 + 4.0 * (np.arange(n) == node), delta=5)
-        if len(found) < replicates and 70 <= network.degrees("in")[node] <= 140:
-            found.append(pa.fit_fitness(network).nodes["stands_out"][node])
-    return {"networks": len(found), "the planted node stands out": Rate(np.array(found), 0.9)}
+        network, _ = make(edges, seed, fitness=lambda _, n: 1 + 4.0 * (np.arange(n) == node), delta=5)
+        number = network.numbers([str(node)])[0]
+        if 70 <= network.degrees("in")[number] <= 140:
+            found.append(pa.fit_fitness(network).nodes["stands_out"][number])
+        if len(found) == replicates:
+            break
+    return {"kind": network.kind, "networks": len(found), "the planted node stands out": Rate(np.array(found), 0.9)}
 
 
 BANDED = {
@@ -168,9 +198,11 @@ def backtest(folder, file, options):
 
 
 def main():
-    passes = print_table("Fitness", (coverage(shape, delta, 20) for shape, delta in ((2, 1), (5, 5), (20, 5))))
+    laws = ((2, 1), (5, 5), (20, 5))
+    passes = print_table("Fitness", (coverage(*law, 20, make=make) for make in (grow, cite) for law in laws))
     alarms = (false_alarms(name, *case, 100) for name, case in without_fitness().items())
-    passes &= print_table("False alarms", alarms) & print_table("A planted node", [planted(100)])
+    passes &= print_table("False alarms", alarms)
+    passes &= print_table("A planted node", (planted(100, make=make) for make in (grow, cite)))
     passes &= print_table("The band of a node's degree", (band(name, 4) for name in BANDED))
     if folder := os.environ.get("PA_ENGINE_TEST_DATA"):
         gains = []

@@ -11,7 +11,6 @@ from pa_engine.models.nodes.fitness import NOTABLE, Fitness
 from pa_engine.models.nodes.forecast import TOP, Forecast
 from pa_engine.models.nodes.path import NodePath
 from pa_engine.models.nodes.predictors import LEADERS, RANGE, Method
-from pa_engine.network.kinds import KINDS
 from pa_engine.outline.glossary import capital
 from pa_engine.outline.numbers import MISSING, number, percent, when, with_interval
 from pa_engine.words import listed, named
@@ -26,10 +25,10 @@ _RANKINGS: dict[Method, str] = {"degree": "degree", "recent": "recent counts"}
 def fitness_verdict(fitness: Fitness, words: Vocabulary, network: str) -> list[str]:
     """How much fitness varies, and who stands out. `network` names the network in a sentence."""
     said, spread = words[fitness.side], fitness.spread
-    node, edges = said.node, words.edge.many
+    node, edges, basis = said.node, words.edge.many, predictors(fitness, words)
     if fitness.varies:
         varies = (
-            f"In {network}, {node.many} of the same {said.degree} {said.do} {edges} at different rates. Their fitness "
+            f"In {network}, {node.many} of the same {basis} {said.do} {edges} at different rates. Their fitness "
             f"averages 1, with a standard deviation of {with_interval(spread)}."
         )
     else:
@@ -37,7 +36,7 @@ def fitness_verdict(fitness: Fitness, words: Vocabulary, network: str) -> list[s
             f"In {network}, there is no sign that {node.many} in general differ in fitness: its standard deviation is "
             f"at most {number(spread.high, 2)}, around a mean of 1."
         )
-    meaning = f"Fitness says who {said.did} more {edges} than their {said.degree} predicts, not why."
+    meaning = f"Fitness says who {said.did} more {edges} than their {basis} would predict, not why."
     return [f"{varies} {_standing_out(fitness, words)}", meaning]
 
 
@@ -67,13 +66,9 @@ def count_range(row: Any) -> str:
     return " to ".join(dict.fromkeys([f"{row['low']:,}", f"{row['high']:,}"]))
 
 
-def age_caution(words: Vocabulary) -> str:
-    """For a kind whose nodes age, that fitness leaves age out. Otherwise empty."""
-    node = words.node
-    return KINDS[words.kind].ages * (
-        f"Age is not counted in fitness. Where appeal fades with age, that alone makes {node.many} differ and some "
-        f"stand out, often the first, which had few rivals. Compare only {node.many} of about the same age."
-    )
+def predictors(fitness: Fitness, words: Vocabulary) -> str:
+    """What the expected choices rest on."""
+    return f"{words[fitness.side].degree}{' and age' * fitness.aged}"
 
 
 def fitness_note(fitness: Fitness, words: Vocabulary) -> str:
@@ -86,9 +81,10 @@ def fitness_note(fitness: Fitness, words: Vocabulary) -> str:
         f" Once fitness is counted, {said.degree} adds nothing here, so fitness stands in for it."
     )
     return (
-        f"“Expected” is what {said.node.a} of fitness 1 would have {said.did} with the same {said.degree} over time. "
-        f"Fitness is {said.did} over expected, pulled toward 1 where {words.edge.many} are few, with its 95% interval. "
-        f"To stand out, it must be above {NOTABLE} far more surely than that, as so many are tested.{bursts}{alone}"
+        f"“Expected” is what {said.node.a} of fitness 1 would have {said.did} with the same "
+        f"{predictors(fitness, words)} over time. Fitness is {said.did} over expected, pulled toward 1 where "
+        f"{words.edge.many} are few, with its 95% interval. To stand out, it must be above {NOTABLE} far more surely "
+        f"than that, as so many are tested.{bursts}{alone}"
     )
 
 

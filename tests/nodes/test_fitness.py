@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 import pa_engine as pa
+from pa_engine.models.ageing.clock import Clock
 from pa_engine.models.history import history_of
 from pa_engine.models.moments import choosers_of
 from pa_engine.models.nodes.exposure import SideLog
@@ -18,7 +19,7 @@ MODELS = {
 WITHOUT_REPEATS = pa.TwoModeParameters(alpha=0.1, beta=0.8, gamma=0.1, delta_in=2, delta_out=1, repeats=False)
 
 
-def naive_exposure(network, side, first, fitness, floor):
+def naive_exposure(network, side, first, fitness, floor, appeal=lambda place: 1):
     """By node, the sum over the choices of its weight without fitness, over the total weight."""
     ends, per_edge = network.ends(side), 2 if side == "all" else 1
     moments = np.arange(network.edges) if network.moments is None else network.moments
@@ -33,6 +34,7 @@ def naive_exposure(network, side, first, fitness, floor):
             pool[choosers[place]] &= not rules.no_loops
             pool[ends[:place][choosers[:place] == choosers[place]]] &= not rules.no_repeats
             weights = pool * (0.3 * np.maximum(np.bincount(ends[:place], minlength=network.nodes) - floor, 0) + 0.7)
+            weights *= appeal(place)
             expected += weights / (weights @ fitness)
     return expected
 
@@ -51,6 +53,20 @@ def test_exposures_match_a_naive_twin(kind, model, first):
         assert 0.3 * exposure.by_degree + 0.7 * exposure.by_presence == pytest.approx(naive, rel=tolerance)
 
 
+@pytest.mark.parametrize("first", [0, 300])
+def test_exposures_under_ageing_match_a_naive_twin(first):
+    network = pa.simulate(pa.CitationParameters(references=3, varied=True, half_life=10), 600, seed=1)
+    ageing, clock = pa.fit(network).ageing, Clock.of(network)
+    fitness = np.random.default_rng(0).gamma(2, size=network.nodes)
+    log = SideLog.of(network, "in", pa.Period(first, network.edges), ageing)
+
+    def appeal(place):
+        return ageing.appeal[np.searchsorted(ageing.limits, clock.now[place] - clock.born, side="right")]
+
+    naive = naive_exposure(network, "in", first, fitness, log.floor, appeal)
+    assert log.expose(fitness, 0.3, 0.7).expected(0.3, 0.7) == pytest.approx(naive, rel=1e-4, abs=1e-6)
+
+
 def test_the_fitness_of_pafits_network_is_found(real_data):
     fitted = pa.fit_fitness(real_data / "kinds/pafit_fitness.csv.gz")
     truth = pd.read_csv(real_data / "kinds/pafit_fitness_truth.csv", dtype={"node": str})
@@ -65,6 +81,30 @@ def test_the_fitness_of_pafits_network_is_found(real_data):
 def test_intervals_cover_and_a_planted_node_stands_out():
     assert missed(verification.coverage(2, 1, 3)) == {}
     assert missed(verification.planted(5)) == {}
+    assert missed(verification.coverage(2, 1, 2, 5_000, verification.cite)) == {}
+    assert missed(verification.planted(2, make=verification.cite)) == {}
+
+
+def test_ageing_is_no_fitness_even_where_dates_are_coarser_than_the_half_life():
+    fast = pa.simulate(pa.CitationParameters(delta_in=1, references=10, varied=True, half_life=50), 20_000, seed=0)
+    for network in (pa.example("citations"), verification.in_periods(fast, 10)):
+        fitted = pa.fit_fitness(network)
+        assert (fitted.aged, fitted.varies, fitted.nodes["stands_out"].sum()) == (True, False, 0)
+    assert "in-degree and age would predict" in fitted.verdict
+
+
+def test_where_many_papers_have_no_date_there_is_no_fitness():
+    network = pa.simulate(pa.CitationParameters(delta_in=1, references=10), 8_000, seed=0)
+    with pytest.raises(pa.InputError, match="no date of their own"):
+        pa.fit_fitness(pa.read(network.to_frame().iloc[4_000:], kind="citation"))
+
+
+@pytest.mark.parametrize(("repeats", "most"), [(1, 4), (5, 15)])
+def test_a_fit_takes_few_passes(monkeypatch, repeats, most):
+    passes, expose = [], SideLog.expose
+    monkeypatch.setattr(SideLog, "expose", lambda *given, **named: passes.append(1) or expose(*given, **named))
+    pa.fit_fitness(verification.grow(20_000, 0, repeats=repeats)[0])
+    assert 1 <= len(passes) <= most
 
 
 @pytest.mark.parametrize("name", verification.without_fitness())

@@ -61,11 +61,6 @@ def test_a_regression_that_does_not_win_is_not_used():
     )
 
 
-def test_for_citations_the_verdict_begins_by_saying_that_age_is_not_counted():
-    network = pa.simulate(pa.CitationParameters(delta_in=2, references=5, half_life=100), 4_000, seed=1)
-    assert pa.fit_fitness(network).verdict.startswith("Age is not counted")
-
-
 @pytest.mark.parametrize(
     ("option", "message"), [("--node=person", "has no “person”"), ("--horizon=soon", "3 months"), ("--side=up", "up")]
 )

@@ -5,6 +5,8 @@ weight · t choices, so its exposure changes only when it joins the pool or gain
 
 Where pairs do not repeat, a chooser's partners are not on offer to it. The clock then runs faster for its choices, and
 each partner hands that part of the clock back. A busy chooser settles this once for a *batch* of choices.
+
+Where nodes age, a node's exposure is counted in units of its present appeal, and is converted when that changes.
 """
 
 import math
@@ -15,17 +17,20 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from pa_engine.models.ageing.curve import Ageing
 from pa_engine.models.history import history_of
 from pa_engine.models.moments import Lists, list_partners
+from pa_engine.models.nodes.ages import Ages
 from pa_engine.network import Network, Period, Side
 from pa_engine.runtime.kernels import Floats, Ints, Longs, kernel
 
-# A node's row in the kernel's table, which one read from memory fetches whole.
+# A node's row in the kernel's table, which one read from memory fetches whole. Its fitness there includes its appeal.
 _FITNESS, _DEGREE, _BY_DEGREE, _BY_PRESENCE = range(4)
 # A chooser's row: its choices so far, and its part of the clock. Then, for its open batch, the place at which that
 # ends (0 if none is open), the share of the weight that is on offer to it, and the share at which the batch ends early.
 _MADE, _OWN_CLOCK, _UNTIL, _FREE, _LEAST_FREE = range(5)
 _BATCH_GROWTH, _BATCH_SHRINKAGE = 1.25, 0.9
+_TICK = 1 / 64  # of the first bin of age, which is how late a node may change bins
 
 
 class _Barred(NamedTuple):
@@ -45,19 +50,46 @@ class _Barred(NamedTuple):
         return cls(choosers.copy(), lists, bool(choices.no_repeats), bool(choices.no_loops))
 
 
+class Trace(NamedTuple):
+    """What a pass met at each place.
+
+    Attributes:
+        degrees: The chosen node's degree above the floor, or -1 where the place is not scored.
+        reached: The choices that it was expected to have by then, with its fitness counted.
+        steps: How far the clock advanced.
+        totals: By node, what it reached in the end.
+    """
+
+    degrees: Ints
+    reached: Floats
+    steps: Floats
+    totals: Floats
+
+    @classmethod
+    def empty(cls, places: int, nodes: int) -> "Trace":
+        """One for a pass to fill."""
+        return cls(np.empty(places, np.int32), np.empty(places), np.empty(places), np.empty(nodes))
+
+
 @dataclass(frozen=True, eq=False)
 class Exposure:
     """What one pass gives. Arrays run by node, and a node outside the pool has 0 in both.
 
     Attributes:
-        by_degree: The integral of its degree above the floor over the clock.
-        by_presence: How far the clock advanced while it was in the pool.
+        by_degree: The integral of its degree above the floor, times its appeal, over the clock.
+        by_presence: The integral of its appeal while it was in the pool.
         log_totals: The sum over the choices of the log of the total weight.
+        trace: Empty unless it was asked for.
     """
 
     by_degree: Floats
     by_presence: Floats
     log_totals: float
+    trace: Trace
+
+    def expected(self, slope: float, offset: float) -> Floats:
+        """By node, the choices that it would have drawn at a fitness of 1."""
+        return slope * self.by_degree + offset * self.by_presence
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,9 +111,10 @@ class SideLog:
     joining: Longs
     per_edge: int
     barred: _Barred
+    ages: Ages
 
     @classmethod
-    def of(cls, network: Network, side: Side, period: Period) -> "SideLog":
+    def of(cls, network: Network, side: Side, period: Period, ageing: Ageing | None = None) -> "SideLog":
         """The log of one side. Only the period's choices are scored."""
         choices = history_of(network).sides[side]
         per_edge, entries = choices.per_edge, pool_entries(network, side).astype(np.int64)
@@ -89,7 +122,8 @@ class SideLog:
         joins = np.minimum(entries * per_edge, np.iinfo(np.int32).max).astype(np.int32)
         joining = np.flatnonzero(joins <= len(ends))
         joining = joining[np.argsort(joins[joining], kind="stable")]
-        return cls(ends, joins, period.start * per_edge, choices.floor, joining, per_edge, _Barred.of(network, side))
+        barred, ages = _Barred.of(network, side), Ages.of(network, ageing)
+        return cls(ends, joins, period.start * per_edge, choices.floor, joining, per_edge, barred, ages)
 
     @property
     def partners_had(self) -> Ints:
@@ -99,18 +133,19 @@ class SideLog:
         had[places] = np.arange(len(places)) - np.repeat(firsts[:-1], np.diff(firsts))
         return had
 
-    def expose(self, fitness: Floats, slope: float, offset: float, *, trace: Floats | None = None) -> Exposure:
-        """The exposures where a node's weight is `fitness · (slope · degree + offset)`.
-
-        `trace`, with a row for each place, gets the chosen node's degree above the floor, the choices that it
-        was expected to have by then, and the clock. A place that is not scored gets NaN in the first two.
-        """
+    def expose(self, fitness: Floats, slope: float, offset: float, *, traced: bool = False) -> Exposure:
+        """The exposures where a node's weight is `fitness · appeal · (slope · degree + offset)`."""
         table = np.zeros((len(self.joins), 4))
-        table[:, _FITNESS], table[:, _BY_PRESENCE] = fitness, np.nan
-        trace = np.empty((0, 3)) if trace is None else trace
-        arrays = (self.ends, self.joining, self.joins[self.joining], table, trace, self.barred)
+        table[:, _FITNESS], table[:, _BY_PRESENCE] = fitness * self.ages.appeal[0], np.nan
+        trace = Trace.empty(len(self.ends), len(fitness)) if traced else Trace.empty(0, 0)
+        arrays = (self.ends, self.joining, self.joins[self.joining], table, trace, self.barred, self.ages)
         log_totals = _expose(*arrays, self.first, self.floor, slope, offset)
-        return Exposure(np.maximum(table[:, _BY_DEGREE], 0), np.maximum(table[:, _BY_PRESENCE], 0), log_totals)
+        appeal = table[:, _FITNESS] / fitness
+        by_degree, by_presence = (appeal * np.maximum(table[:, column], 0) for column in (_BY_DEGREE, _BY_PRESENCE))
+        exposure = Exposure(by_degree, by_presence, log_totals, trace)
+        if traced:
+            trace.totals[:] = fitness * exposure.expected(slope, offset)
+        return exposure
 
 
 def pool_entries(network: Network, side: Side) -> Ints:
@@ -129,8 +164,9 @@ def _expose(
     joining: Longs,
     joins: Ints,
     table: Floats,
-    trace: Floats,
+    trace: Trace,
     barred: _Barred,
+    ages: Ages,
     first: int,
     floor: int,
     slope: float,
@@ -143,7 +179,11 @@ def _expose(
     opened = np.empty((len(partners) if no_repeats else 0, 2))
     total = clock = log_totals = 0.0
     product, joined, chooser, at = 1.0, 0, 0, 0
+    older, next_tick = np.zeros(len(ages.limits), np.int64), -math.inf
     for place in range(len(ends)):
+        if len(older) and ages.now[place] > next_tick:
+            total += _grow_older(ages, ages.now[place], older, table, floor, slope, offset, clock)
+            next_tick = ages.now[place] + _TICK * ages.limits[0]
         while joined < len(joins) and joins[joined] <= place:
             node = joining[joined]
             degree = max(table[node, _DEGREE] - floor, 0.0)
@@ -181,10 +221,10 @@ def _expose(
             product *= free  # one logarithm serves many choices
             if not 1e-200 < product < 1e200:
                 log_totals, product = log_totals + math.log(product), 1.0
-        if len(trace):
+        if len(trace.degrees):
             expected = slope * (table[node, _BY_DEGREE] + degree * clock) + offset * (table[node, _BY_PRESENCE] + clock)
-            trace[place, 0], trace[place, 1] = (degree, expected) if scored else (np.nan, np.nan)
-            trace[place, 2] = clock
+            trace.degrees[place], trace.steps[place] = (degree, 1 / free) if scored else (-1.0, 0.0)
+            trace.reached[place] = table[node, _FITNESS] * expected
         table[node, _DEGREE], before = table[node, _DEGREE] + 1, total
         if pooled and table[node, _DEGREE] > floor:
             table[node, _BY_DEGREE] -= clock
@@ -207,6 +247,27 @@ def _expose(
         row[_BY_DEGREE] += max(row[_DEGREE] - floor, 0.0) * clock if pooled else 0.0
         row[_BY_PRESENCE] = row[_BY_PRESENCE] + clock if pooled else 0.0
     return log_totals + math.log(product)
+
+
+@kernel
+def _grow_older(
+    ages: Ages, now: float, older: Longs, table: Floats, floor: int, slope: float, offset: float, clock: float
+) -> float:
+    """Give each node the appeal of its age, and return the gain in total weight. The `older[b]` oldest left bin `b`."""
+    born, oldest_first, limits, appeal = ages.born, ages.oldest_first, ages.limits, ages.appeal
+    gain = 0.0
+    for b in range(len(limits)):
+        rise, fall, left = appeal[b + 1] / appeal[b], appeal[b] / appeal[b + 1], older[b]
+        while left < len(born) and born[oldest_first[left]] <= now - limits[b]:
+            node, left = np.uint32(oldest_first[left]), left + 1
+            if not math.isnan(table[node, _BY_PRESENCE]):
+                degree = max(table[node, _DEGREE] - floor, 0.0)
+                gain += (rise - 1) * table[node, _FITNESS] * (slope * degree + offset)
+                table[node, _BY_DEGREE] = (table[node, _BY_DEGREE] + degree * clock) * fall - degree * clock
+                table[node, _BY_PRESENCE] = (table[node, _BY_PRESENCE] + clock) * fall - clock
+            table[node, _FITNESS] *= rise
+        older[b] = left
+    return gain
 
 
 def names_of(network: Network, nodes: Longs) -> "pd.Index[str]":

@@ -9,14 +9,15 @@ import pandas as pd
 from scipy.special import chdtri, gammaincinv
 
 from pa_engine.errors import InputError
-from pa_engine.models.nodes.exposure import SideLog, names_of
+from pa_engine.models.ageing.fitting import aged_of, choices_of
+from pa_engine.models.nodes.exposure import SideLog, Trace, names_of
 from pa_engine.models.nodes.fitness_law import Law, LawFitter
 from pa_engine.network import Network, Period, Side, whole
 from pa_engine.runtime.display import Displayed
-from pa_engine.runtime.kernels import Floats, Longs, Mask
+from pa_engine.runtime.kernels import Floats, Ints, Mask, kernel
 from pa_engine.runtime.serialize import plain
 from pa_engine.settings import KindName
-from pa_engine.stats import DegreeTable, Interval
+from pa_engine.stats import Interval
 from pa_engine.stats.block_variance import EDGES_PER_WAVE, MODEL_CUTOFF
 
 FEWEST_CHOICES = 100
@@ -26,6 +27,7 @@ NOTABLE = 1.2
 """A node stands out only if its fitness is surely above this."""
 
 _PARTS = 10  # of a node's exposure, among which its choices are counted to measure its bursts
+_ROUGH_PASSES = 3  # before bursts are measured; further ones move the typical burst by a few percent
 _TELLING_CHOICES = 10
 _CLEARLY_BURSTIER = 2.0  # steady choices pass this one time in 30
 _LEVEL_FACTOR = 3  # on the level's standard error, for what δ and the law add; set so that hubs are covered
@@ -40,11 +42,12 @@ class Fitness(Displayed):
         nodes: A row for each node of the pool, those that stand out first: its name `node`, how often it was `chosen`,
             the choices `expected` from its degree, its `fitness` with the 95% interval `low` to `high`, and whether
             it `stands_out`. The index is the node's number.
-        varies: Whether the nodes differ in fitness by more than chance and bursts explain. If not, the fitness of
-            all but those that stand out is 1.
+        varies: Whether the nodes differ in fitness by more than chance, bursts and coarse dates explain. If not, the
+            fitness of all but those that stand out is 1.
         spread: The standard deviation of the fitness, whose mean is 1.
         delta: The offset, once fitness is counted.
         burstiness: How many of a typical node's choices are worth one independent choice.
+        aged: Whether `expected` counts the nodes' ages, by the fitted curve of a citation network.
     """
 
     side: Side
@@ -54,6 +57,7 @@ class Fitness(Displayed):
     spread: Interval
     delta: float
     burstiness: float
+    aged: bool
 
     def __repr__(self) -> str:
         return f"Fitness({len(self.nodes):,} nodes, {self.nodes['stands_out'].sum():,} stand out)"
@@ -67,35 +71,31 @@ def fit_fitness(network: Network, side: Side, period: Period | None = None) -> F
     """Fit a fitness to each node, from the choices of one side in a period.
 
     Raises:
-        InputError: If the order of the edges is unknown, or there are too few choices.
+        InputError: If the order of the edges is unknown, there are too few choices, or too many nodes that age have
+            no date.
     """
     network.require_history("Fitness")
-    log = SideLog.of(network, side, period or whole(network))
-    scale = max(len(log.ends) / max(len(log.joining), 1) - log.floor, 0.1)
-    trace = np.empty((len(log.ends), 3))
-    exposure = log.expose(np.ones(network.nodes), 0.5 / scale, 0.5, trace=trace)
-    places = np.flatnonzero(~np.isnan(trace[:, 0]))
-    if len(places) < FEWEST_CHOICES or len(log.joining) < 2:
-        raise InputError(f"Fitness needs at least {FEWEST_CHOICES} choices among nodes that were already there.")
-    chosen = np.bincount(log.ends[places], minlength=network.nodes)
-    fitter = LawFitter(log, scale, chosen, DegreeTable.of(trace[places, 0]), LawFitter.grouped(chosen, exposure))
-
-    linear = fitter.fit(np.zeros(3), varying=False)
-    varied = fitter.fit(np.array([math.log(0.1), linear.point[1], 0.0]), varying=True)
-    own, lasting = _bursts(fitter, varied, places, trace)
+    fitter, first = _begin(network, side, period or whole(network))
+    log, ages, chosen = fitter.log, fitter.log.ages, fitter.chosen
+    linear = fitter.fit(first, varying=False)
+    rough = fitter.fit(linear, varying=True, most_passes=_ROUGH_PASSES)
+    own, lasting = _bursts(fitter, rough)
     if (typical := _typical(own[chosen >= _TELLING_CHOICES])) > 1:
         fitter = replace(fitter, burstiness=typical)
-        linear, varied = fitter.fit(linear.point, varying=False), fitter.fit(varied.point, varying=True)
+        linear = fitter.fit(linear, varying=False)
+    varied = fitter.fit(rough, varying=True)
+    least, most = fitter.variance_limits(varied)
     # Bursts also inflate the degrees, which the law does not know, so with them it takes more evidence.
-    varies = 2 * (varied.log_likelihood - linear.log_likelihood) > _EVIDENCE_OF_VARIANCE * typical
-    law, (least, most) = varied if varies else linear, fitter.variance_limits(varied)
+    is_evident = 2 * (varied.log_likelihood - linear.log_likelihood) > _EVIDENCE_OF_VARIANCE * typical
+    varies = bool(is_evident and least > ages.blurred_variance)
+    law = varied if is_evident else linear
 
     pool = np.sort(log.joining)
     chosen, expected, own = chosen[pool], law.expected[pool], np.maximum(own[pool], typical)
-    evidence = _evidence(chosen / own, NOTABLE * expected / own)
-    stands_out = lasting[pool] & (evidence > math.log(len(pool) / ERROR_RATE))
+    evidence = _evidence(chosen / own, NOTABLE * ages.blurred_fitness * expected / own)
+    stands_out = (lasting & ~ages.guessed)[pool] & (evidence > math.log(len(pool) / ERROR_RATE))
     burstiness = np.where(own > _CLEARLY_BURSTIER * typical, own, typical)
-    variances = (math.exp(law.point[0]), most)
+    variances = (math.exp(law.point[0]), most, ages.blurred_variance)
     fitness, low, high = _posterior(chosen / burstiness, expected / burstiness, variances, stands_out)
     fitness = np.where(varies | stands_out, fitness, 1.0)
     columns = {"node": names_of(network, pool), "chosen": chosen, "expected": expected, "fitness": fitness}
@@ -103,43 +103,75 @@ def fit_fitness(network: Network, side: Side, period: Period | None = None) -> F
     table = pd.DataFrame(columns | {"stands_out": stands_out}, index=pool)
     order = np.argsort(-(np.log(table["low"].to_numpy() + 1e-9) + 100 * stands_out), kind="stable")
     slope, offset = fitter.weights(law.point)
-    spread = Interval(*np.sqrt([math.exp(varied.point[0]), least if varies else 0.0, most]).tolist())
+    unblurred = np.array([math.exp(varied.point[0]), least * varies]) - ages.blurred_variance
+    spread = Interval(*np.sqrt([*unblurred.clip(0, most), most]).tolist())
     delta = offset / slope - log.floor if offset < 1 - 1e-5 else math.inf
-    return Fitness(side, network.kind, table.take(order), bool(varies), spread, delta, typical)
+    return Fitness(side, network.kind, table.take(order), varies, spread, delta, typical, ages.matter)
 
 
-def _posterior(counts: Floats, expected: Floats, variances: tuple[float, float], free: Mask) -> tuple[Floats, ...]:
-    """Each node's mean fitness under the first of the law's variances, and its limits under the second, the largest.
+def _begin(network: Network, side: Side, period: Period) -> tuple[LawFitter, Law]:
+    """`LawFitter.begin` at the linear model's own δ, and under its ageing curve, which stays as it is."""
+    choices, aged = choices_of(network, side, period), aged_of(network, period)
+    log = SideLog.of(network, side, period, aged and aged.ageing)
+    if choices.count(*period) < FEWEST_CHOICES or len(log.joining) < 2:
+        raise InputError(f"Fitness needs at least {FEWEST_CHOICES} choices among nodes that were already there.")
+    if aged is not None and aged.ageing.guessed:
+        raise InputError(
+            f"{aged.ageing.undated_share:.0%} of the nodes have no date of their own, so their fitness cannot be told "
+            "from their age. Give a table of the nodes' dates."
+        )
+    scale = max(len(log.ends) / len(log.joining) - log.floor, 0.1)
+    return LawFitter.begin(log, scale, choices.rough_share(*period, scale))
 
+
+def _posterior(counts: Floats, expected: Floats, variances: tuple[float, ...], free: Mask) -> tuple[Floats, ...]:
+    """Each node's mean fitness, and its limits.
+
+    The `variances` are the law's likeliest, for the mean; its largest, for the limits; and what coarse dates can mimic.
     A node that is `free` stands out, so it is no draw from the others' law and is hardly pulled toward them.
     """
-    shape, widest = (np.where(free, min(1 / variance, 1.0), 1 / variance) for variance in variances)
+    likeliest, largest, blurred = variances
+    shape, widest = (np.where(free, min(1 / variance, 1.0), 1 / variance) for variance in (likeliest, largest))
     mean = (shape + counts) / (shape + expected)
     # Fitness is relative to the others', whose level is itself estimated. For a hub that error is the larger one.
-    level = _LEVEL_FACTOR * math.sqrt(MODEL_CUTOFF / float((expected / (1 + variances[1] * expected)).sum()))
-    low, high = np.hypot(np.log(_gamma_limits(widest + counts) / (widest + expected) / mean), level)
+    level = _LEVEL_FACTOR**2 / float((expected / (1 + largest * expected)).sum())
+    shared = math.sqrt(MODEL_CUTOFF * (level + blurred))
+    low, high = np.hypot(np.log(_gamma_limits(widest + counts) / (widest + expected) / mean), shared)
     return mean, mean * np.exp(-low), mean * np.exp(high)
 
 
-def _bursts(fitter: LawFitter, law: Law, places: Longs, trace: Floats) -> tuple[Floats, Mask]:
+def _bursts(fitter: LawFitter, law: Law) -> tuple[Floats, Mask]:
     """By node, how bursty its choices are, and whether they last longer than one burst could.
 
     At any steady fitness a node's choices fall evenly along its exposure. Its burstiness is Pearson's dispersion of
     their counts over equal parts of that.
     """
-    log, chosen = fitter.log, fitter.chosen
-    slope, offset = fitter.weights(law.point)
-    exposure = log.expose(law.fitness, slope, offset, trace=trace)
-    places = places[chosen[log.ends[places]] > 1]
-    nodes, repeated = log.ends[places], np.flatnonzero(chosen > 1)
-    rows = (np.cumsum(chosen > 1) - 1)[nodes]
-    totals = (slope * exposure.by_degree + offset * exposure.by_presence)[nodes]
-    parts = np.clip(_PARTS * trace[places, 1] / totals, 0, _PARTS - 1).astype(np.int64)
-    counts = np.bincount(rows * _PARTS + parts, minlength=len(repeated) * _PARTS).reshape(-1, _PARTS)
-    own, first, last = np.ones(len(chosen)), np.zeros(len(chosen), np.int64), np.zeros(len(chosen), np.int64)
-    own[repeated] = counts.var(axis=1, ddof=1) / counts.mean(axis=1)
-    last[nodes], first[nodes[::-1]] = places, places[::-1]
-    return own, last - first >= min(EDGES_PER_WAVE * log.per_edge, (len(log.ends) - log.first) / 10)
+    log, chosen, trace = fitter.log, fitter.chosen, law.exposure.trace
+    if not len(trace.degrees):
+        trace = log.expose(law.fitness, *fitter.weights(law.point), traced=True).trace
+    squares, spans = _spread_of_choices(log.ends, trace)
+    dispersion = (_PARTS * squares / np.maximum(chosen, 1) - chosen) / (_PARTS - 1)
+    shortest = min(EDGES_PER_WAVE * log.per_edge, (len(log.ends) - log.first) / 10)
+    return np.where(chosen > 1, dispersion, 1.0), spans >= shortest
+
+
+@kernel
+def _spread_of_choices(ends: Ints, trace: Trace) -> tuple[Floats, Floats]:
+    """By node, the sum of its squared counts over the parts, and the places from its first choice to its last."""
+    # By node: its first and last place, and its counts. One read from memory fetches a row whole.
+    rows = np.zeros((len(trace.totals), 2 + _PARTS), np.int32)
+    for place in range(len(ends)):
+        if trace.degrees[place] >= 0:
+            node = np.uint32(ends[place])
+            share = trace.reached[place] / max(trace.totals[node], 1e-300)
+            rows[node, 0], rows[node, 1] = rows[node, 0] or place, place
+            rows[node, 2 + int(min(max(_PARTS * share, 0), _PARTS - 1))] += 1
+    squares, spans = np.zeros((2, len(rows)))
+    for row in range(len(rows)):
+        spans[row] = rows[row, 1] - rows[row, 0]
+        for part in range(_PARTS):
+            squares[row] += float(rows[row, 2 + part]) ** 2
+    return squares, spans
 
 
 def _typical(burstiness: Floats) -> float:

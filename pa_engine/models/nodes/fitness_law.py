@@ -9,11 +9,12 @@ Bursts repeat choices, so counts and exposures are divided by a `burstiness`: a 
 
 import math
 from dataclasses import dataclass
+from itertools import count
 
 import numpy as np
 import pandas as pd
 from scipy.optimize import brentq, minimize
-from scipy.special import digamma, expit, gammaln
+from scipy.special import digamma, expit, gammaln, logit
 
 from pa_engine.models.nodes.exposure import Exposure, SideLog
 from pa_engine.runtime.kernels import Floats, Longs
@@ -34,6 +35,7 @@ class Law:
         point: The log of the fitness's variance, the logit of `share`, and the log of a factor on all exposures.
         expected: By node, the choices that its weight without its fitness would have drawn.
         fitness: By node, the fitness that the exposures were worked out with.
+        settled: Whether a further pass would change little.
     """
 
     point: Floats
@@ -41,6 +43,7 @@ class Law:
     exposure: Exposure
     expected: Floats
     fitness: Floats
+    settled: bool = True
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,32 +64,44 @@ class LawFitter:
     groups: Longs
     burstiness: float = 1.0
 
-    @staticmethod
-    def grouped(chosen: Longs, exposure: Exposure) -> Longs:
-        """The `groups` for these choices and exposures."""
-        keys = chosen.astype(np.int64)
-        for values in (exposure.by_degree, exposure.by_presence):
-            keys = keys << 10 | np.maximum(np.log2(values + 1e-30) * _BINS_AN_OCTAVE + 512, 0).astype(np.int64)
-        return pd.factorize(keys)[0]
+    @classmethod
+    def begin(cls, log: SideLog, scale: float, share: float) -> tuple["LawFitter", Law]:
+        """The fitter and the linear model at this `share`, from one pass, which is traced."""
+        tilt = float(np.clip(logit(share), -_WIDEST_LOGIT, _WIDEST_LOGIT))
+        weights, fitness = _weights(tilt, scale), np.ones(len(log.joins))
+        exposure = log.expose(fitness, *weights, traced=True)
+        degrees, expected = exposure.trace.degrees, exposure.expected(*weights)
+        chosen = np.bincount(log.ends[degrees >= 0], minlength=len(fitness))
+        fitter = cls(log, scale, chosen, DegreeTable.of(degrees[degrees >= 0]), _grouped(chosen, exposure))
+        factor = math.log(max(chosen.sum(), 1) / max(expected.sum(), 1))
+        return fitter, Law(np.array([math.log(LEAST_VARIANCE), tilt, factor]), math.nan, exposure, expected, fitness)
 
     def weights(self, point: Floats) -> tuple[float, float]:
         """The slope and the offset of a node's weight before its fitness."""
-        return float(expit(-point[1])) / self.scale, float(expit(point[1]))
+        return _weights(point[1], self.scale)
 
-    def fit(self, start: Floats, *, varying: bool) -> Law:
-        """The likeliest law near `start`. Unless the fitness is `varying`, that is the linear model."""
-        point, fitness, previous = start, np.ones(len(self.chosen)), -math.inf
-        for _ in range(_MOST_PASSES):
-            exposure = self.log.expose(fitness, *self.weights(point))
-            point, height = _Likelihood(self, exposure).climb(point, None if varying else math.log(LEAST_VARIANCE))
-            slope, offset = self.weights(point)
-            expected = math.exp(point[2]) * (slope * exposure.by_degree + offset * exposure.by_presence)
-            law = Law(point, height - exposure.log_totals / self.burstiness, exposure, expected, fitness)
-            if abs(law.log_likelihood - previous) < max(_SETTLED, 1e-6 * self.degrees.nodes):
+    def fit(self, start: Law, *, varying: bool, most_passes: int = _MOST_PASSES) -> Law:
+        """The likeliest law near `start`. Unless the fitness is `varying`, that is the linear model.
+
+        It makes no pass of its own where the pass of `start` leaves nothing to gain.
+        """
+        exposure, fitness = start.exposure, start.fitness
+        likelihood = _Likelihood(self, exposure)
+        previous = likelihood.height(start.point) - exposure.log_totals / self.burstiness
+        previous, negligible = previous if start.settled else -math.inf, max(_SETTLED, 1e-6 * self.degrees.nodes)
+        # Near the least variance the likelihood is too flat to climb from.
+        point = np.append(max(start.point[0], math.log(0.1)), start.point[1:])
+        for passes in count():
+            point, height = likelihood.climb(point, None if varying else math.log(LEAST_VARIANCE))
+            height -= exposure.log_totals / self.burstiness
+            expected = math.exp(point[2]) * exposure.expected(*self.weights(point))
+            if (settled := abs(height - previous) < negligible) or passes == most_passes:
                 break
-            previous, prior = law.log_likelihood, self.burstiness * math.exp(-point[0])
+            previous, prior = height, self.burstiness * math.exp(-point[0])
             fitness, point = (prior + self.chosen) / (prior + expected), np.append(point[:2], 0.0)
-        return law
+            exposure = self.log.expose(fitness, *self.weights(point))
+            likelihood = _Likelihood(self, exposure)
+        return Law(point, height, exposure, expected, fitness, settled)
 
     def variance_limits(self, law: Law) -> tuple[float, float]:
         """The 95% profile interval of the fitness's variance, with the exposures held as they are."""
@@ -102,6 +117,17 @@ class LawFitter:
         return limit(math.log(LEAST_VARIANCE)), limit(math.log(MOST_VARIANCE))
 
 
+def _weights(tilt: float, scale: float) -> tuple[float, float]:
+    return float(expit(-tilt)) / scale, float(expit(tilt))
+
+
+def _grouped(chosen: Longs, exposure: Exposure) -> Longs:
+    keys = chosen.astype(np.int64)
+    for values in (exposure.by_degree, exposure.by_presence):
+        keys = keys << 10 | np.maximum(np.log2(values + 1e-30) * _BINS_AN_OCTAVE + 512, 0).astype(np.int64)
+    return pd.factorize(keys)[0]
+
+
 class _Likelihood:
     """The marginal log-likelihood at fixed exposures, less the logs of the total weights."""
 
@@ -112,15 +138,23 @@ class _Likelihood:
             for values in (fitter.chosen, exposure.by_degree, exposure.by_presence)
         )
 
+    def height(self, point: Floats) -> float:
+        """Its value at a point."""
+        return -self._loss(point)[0]
+
     def climb(self, start: Floats, log_variance: float | None) -> tuple[Floats, float]:
         """The highest point and its height; with `log_variance`, among the points that have it."""
         variances = (math.log(LEAST_VARIANCE), math.log(MOST_VARIANCE)) if log_variance is None else (log_variance,) * 2
         bounds = [variances, (-_WIDEST_LOGIT, _WIDEST_LOGIT), (-20.0, 20.0)]
         start = np.clip(start, *np.array(bounds).T)
+        # Many choices pin δ and the factor far more tightly than the variance. Unless told so, the climb stops short.
+        error = math.sqrt(self.fitter.burstiness / self.fitter.degrees.nodes)
+        # TNC is not repeatable with a scale but no offset, and wants neither for a fixed value.
+        free = slice(0 if log_variance is None else 1, None)
+        units = {"scale": np.array([1, 30 * error, 10 * error])[free], "offset": start[free].copy()}
+        options = {"ftol": 1e-5, "maxfun": 300, **units}
         # L-BFGS-B would wake BLAS's threads at every step, which costs ten times the climb itself.
-        found = minimize(
-            self._loss, start, jac=True, bounds=bounds, method="TNC", options={"ftol": 1e-4, "maxfun": 300}
-        )
+        found = minimize(self._loss, start, jac=True, bounds=bounds, method="TNC", options=options)
         return found.x, -float(found.fun)
 
     def _loss(self, point: Floats) -> tuple[float, Floats]:

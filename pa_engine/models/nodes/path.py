@@ -14,12 +14,10 @@ import numpy as np
 import pandas as pd
 
 from pa_engine.errors import InputError
-from pa_engine.models.ageing.clock import Clock
-from pa_engine.models.ageing.curve import Ageing
 from pa_engine.models.fit import Fit
 from pa_engine.models.nodes.exposure import SideLog
 from pa_engine.models.nodes.predictors import count_quantiles
-from pa_engine.network import Network, Period, Side, count_ends, delta_name
+from pa_engine.network import Network, Period, Side, delta_name
 from pa_engine.network.graph import Order
 from pa_engine.runtime.display import Displayed
 from pa_engine.runtime.kernels import Floats, Longs
@@ -32,7 +30,6 @@ _POINTS = 150
 _SHARES = (0.5, (1 - BAND) / 2, (1 + BAND) / 2)
 _COPIES, _SAMPLED_CHOOSERS = 2_000, 32
 _LEAP, _MOST_LEAPS = 0.05, 1_000  # on the clock
-_AGEING_POINTS = 200  # at which the pool's mean appeal is worked out
 _LEAST_OFFSET, _MOST_OFFSET = 1e-6, 1e5  # these stand for δ at its floor, and for no finite δ
 
 
@@ -74,8 +71,6 @@ class Pace:
     log: SideLog
     offset: float
     steps: Floats
-    ageing: Ageing | None
-    clock: Clock | None
 
     @classmethod
     def of(cls, network: Network, side: Side, period: Period, fit: Fit) -> "Pace":
@@ -84,7 +79,7 @@ class Pace:
         Raises:
             InputError: If the period has no choice on this side.
         """
-        log, ageing = SideLog.of(network, side, period), fit.ageing
+        log, ageing = SideLog.of(network, side, period, fit.ageing), fit.ageing
         # Where dates are coarse, the curve goes with δ as it was before its correction.
         delta = (ageing and ageing.uncorrected) or fit[delta_name(side)]
         if delta.status == "no-data":
@@ -92,12 +87,7 @@ class Pace:
         offset = (
             _MOST_OFFSET if math.isnan(delta.value) else min(max(delta.value + log.floor, _LEAST_OFFSET), _MOST_OFFSET)
         )
-        trace = np.empty((len(log.ends), 3))
-        log.expose(np.ones(network.nodes), 1.0, offset, trace=trace)
-        steps, clock = np.diff(trace[:, 2], prepend=0.0), None if ageing is None else Clock.of(network)
-        if ageing is not None and clock is not None:
-            steps /= _mean_appeal(log, offset, ageing, clock)
-        return cls(log, offset, steps, ageing, clock)
+        return cls(log, offset, log.expose(np.ones(network.nodes), 1.0, offset, traced=True).trace.steps)
 
 
 def follow_node(network: Network, side: Side, node: int, pace: Pace) -> NodePath:
@@ -111,9 +101,7 @@ def follow_node(network: Network, side: Side, node: int, pace: Pace) -> NodePath
     name = network.names(np.array([node]))[0]
     if start >= stop:
         raise InputError(f"{named(name)} came too late to be chosen by any edge that is scored.")
-    steps = pace.steps[start:]
-    if pace.ageing is not None and pace.clock is not None:
-        steps = steps * _appeal(pace.ageing, pace.clock.now[start:stop] - pace.clock.born[node])
+    steps = pace.steps[start:] * log.ages.appeal_of(node, start, stop)
     # A node grows fastest when it is young, so the points are closer together there.
     edges = np.unique(
         np.round(start + (stop - start) * np.linspace(0, 1, _POINTS) ** 1.5).astype(np.int64) // log.per_edge
@@ -131,7 +119,7 @@ def follow_node(network: Network, side: Side, node: int, pace: Pace) -> NodePath
     median, low, high = degrees[0] + np.minimum(gains, passed).astype(np.int64)
     columns = {"edges": edges, "time": network.times_at(np.maximum(edges - 1, 0)), "degree": degrees}
     path = pd.DataFrame(columns | {"median": median, "low": low, "high": high})
-    return NodePath(name, side, network.kind, network.order, path, pace.ageing is not None)
+    return NodePath(name, side, network.kind, network.order, path, log.ages.matter)
 
 
 def _simulated_gains(weight: float, times: Floats, crowding: Floats, places: Longs) -> Floats:
@@ -151,22 +139,3 @@ def _simulated_gains(weight: float, times: Floats, crowding: Floats, places: Lon
         if stop in places:
             found.append(np.quantile(gains, _SHARES, method="inverted_cdf"))
     return np.transpose(found[-len(places) :])
-
-
-def _appeal(ageing: Ageing, ages: Floats) -> Floats:
-    return ageing.appeal[np.searchsorted(ageing.limits, ages, side="right")]
-
-
-def _mean_appeal(log: SideLog, offset: float, ageing: Ageing, clock: Clock) -> Floats:
-    """By place, the pool's appeal, averaged by weight."""
-    first, last = max(log.first, 1), len(log.ends) - 1
-    places = np.unique(np.round(first + (last - first) * np.linspace(0, 1, _AGEING_POINTS) ** 2).astype(np.int64))
-    pool, joins = log.joining, log.joins[log.joining]
-    degrees, counted, means = np.zeros(len(log.joins), np.int64), 0, []
-    for place in places:
-        degrees, counted = degrees + count_ends(log.ends[counted:place], len(degrees)), place
-        nodes = pool[: np.searchsorted(joins, place, side="right")]
-        weights = np.maximum(degrees[nodes] - log.floor, 0) + offset
-        appeal = _appeal(ageing, clock.now[place] - clock.born[nodes])
-        means.append((weights * appeal).sum() / weights.sum() if len(nodes) else 1.0)
-    return np.asarray(np.interp(np.arange(len(log.ends)), places, means), np.float64)

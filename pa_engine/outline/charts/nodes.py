@@ -14,7 +14,7 @@ from pa_engine.outline.charts.axes import ZERO, log_axis, place_counts
 from pa_engine.outline.charts.palette import ACCENT, SIDE_COLOURS, SIMULATION
 from pa_engine.outline.charts.spec import Axis, Bars, Chart, Line, Mark, Panel, Points, band
 from pa_engine.outline.glossary import capital
-from pa_engine.outline.nodes import amount, count_range, horizon_of, path_place, times
+from pa_engine.outline.nodes import amount, count_range, horizon_of, path_place, predictors, times
 from pa_engine.outline.numbers import percent, when
 from pa_engine.runtime.kernels import Longs
 from pa_engine.words import named, quoted
@@ -28,6 +28,7 @@ _DWARFS = 8  # a leader this far ahead of the last one drawn gets a log scale
 def fitness_chart(fitness: Fitness, words: Vocabulary) -> Chart:
     """Each node's choices against those that its degree predicts."""
     said, nodes, edges = words[fitness.side], fitness.nodes, words.edge.many
+    basis = predictors(fitness, words)
     expected, chosen = np.maximum(nodes["expected"].to_numpy(), _LEAST_EXPECTED), place_counts(nodes["chosen"])
     top, out = max(expected.max(), chosen.max(), 5), int(nodes["stands_out"].sum())
     columns, rows = (
@@ -55,11 +56,11 @@ def fitness_chart(fitness: Fitness, words: Vocabulary) -> Chart:
                 expected[marked], chosen[marked], "diamond", 9, colour=ACCENT, name="Stands out", hover=hover(marked)
             )
         )
-    x = log_axis(f"{capital(edges)} expected from its {said.degree}", _LEAST_EXPECTED, top, {_LEAST_EXPECTED: "≤ 0.1"})
+    x = log_axis(f"{capital(edges)} expected from its {basis}", _LEAST_EXPECTED, top, {_LEAST_EXPECTED: "≤ 0.1"})
     y = log_axis(f"{capital(edges)} {said.did}", 1, top, {ZERO: "0"})
     title = f"{out:,} of {said.node.count(len(nodes))} stand{'s' * (out == 1)} out"
     guide = (
-        f"Above the line, {said.node.a} {said.did} more than its {said.degree} predicts. Small counts stray far by "
+        f"Above the line, {said.node.a} {said.did} more than expected. Small counts stray far by "
         f"chance. Where {said.node.many} crowd together, one is drawn for all."
     )
     guide += f" The first {_MOST_MARKED} that stand out are marked." * (out > _MOST_MARKED)

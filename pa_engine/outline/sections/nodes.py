@@ -84,7 +84,6 @@ def origin_of(results: Results, result: Fitness | Forecast) -> Origin:
 
 def fitness_blocks(fitted: Fitness, words: Vocabulary, network: str, table: Control | None = None) -> Iterator[Block]:
     """The verdict, the chart and the first nodes. `network` names the network in a sentence."""
-    yield Text([said.age_caution(words)], "caution")
     yield Text(said.fitness_verdict(fitted, words, network), "verdict")
     yield Row([fitness_chart(fitted, words)])
     yield table or Table("Fitness", said.fitness_table(fitted, words, _LISTED))
