@@ -287,14 +287,14 @@ def follow_node(
 
 
 def contrast(
-    networks: Mapping[str, Analysis | NetworkAnalysis | NetworkLike] | Analysis | NetworkLike,
+    networks: Mapping[str, Analysis | NetworkAnalysis | NetworkLike] | Analysis | NetworkAnalysis | NetworkLike,
     split: Moment | None = None,
     **settings: Any,
 ) -> Contrast:
     """Set networks side by side, given by their names; or the periods of one, before `split` and from then on.
 
-    Each is compared as the network that its verdict is about. Other keywords are those of `Settings`, for whatever is
-    not an analysis already.
+    Without a `split`, one network is cut in half. Each is compared as the network that its verdict is about. Other
+    keywords are those of `Settings`, for whatever is not an analysis already.
 
     Raises:
         InputError: If there are not two networks or periods, or one has no history.
@@ -305,7 +305,7 @@ def contrast(
             return given.subject if isinstance(given, Analysis) else given
         return Analysis.of(read(given), DEFAULTS.changed(**settings).settings, Workspace(None, ProgressBar())).subject
 
-    if isinstance(networks, Mapping) == (split is not None):
+    if isinstance(networks, Mapping) and split is not None:
         raise InputError('Give networks by name, as in {"a": first, "b": second}, or one network and a split.')
     if isinstance(networks, Mapping):
         return side_by_side.contrast({str(name): part_of(given) for name, given in networks.items()})

@@ -21,7 +21,7 @@ from pa_engine.runtime.serialize import plain
 from pa_engine.settings import KindName, Moment, PartName
 from pa_engine.stats import UNKNOWN, DegreeTable, Interval
 from pa_engine.stats.block_variance import waves_of
-from pa_engine.stats.rank_envelope import RUNS_TO_JUDGE, RUNS_TO_TEST
+from pa_engine.stats.rank_envelope import RUNS_TO_JUDGE
 from pa_engine.words import quoted
 
 Measure = Literal["share", "theta", "concentration", "delta"]
@@ -146,7 +146,7 @@ def _measured(name: str, part: NetworkAnalysis, theta: Interval, simulated: bool
         "concentration": _concentration(part),
         "delta": Interval(delta.value, delta.low, delta.high),
     }
-    rejected = tested.rejected if tested is not None and tested.runs >= RUNS_TO_TEST else None
+    rejected = tested.rejected if tested is not None and tested.is_test else None
     edges = part.period.stop - part.period.start
     return Compared(name, part.network.kind, part.name, edges, degrees, measures, rejected, simulated)
 

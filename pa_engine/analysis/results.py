@@ -30,7 +30,6 @@ from pa_engine.models.nodes.forecast import Forecast
 from pa_engine.models.nodes.path import NodePath
 from pa_engine.network import Network, Period, Side, find_period, whole
 from pa_engine.settings import PartName, Settings
-from pa_engine.stats.rank_envelope import RUNS_TO_TEST
 from pa_engine.stats.tails import PowerLaw
 
 Extra = Literal[
@@ -156,7 +155,7 @@ class NetworkResults:
     def rejected(self, estimator: Estimator | None = None) -> bool | None:
         """Whether the test of fit rejects the model. None unless it was gathered, is finished and has enough runs."""
         tested = self.envelopes.get(estimator or self.estimator)
-        return None if tested is None or tested.runs < max(self.runs, RUNS_TO_TEST) else tested.rejected
+        return tested.rejected if tested is not None and tested.is_test and tested.runs >= self.runs else None
 
 
 @dataclass(frozen=True, eq=False)

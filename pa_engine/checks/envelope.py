@@ -66,6 +66,11 @@ class Envelope(Displayed):
         return next(iter(self.sides.values())).runs
 
     @property
+    def is_test(self) -> bool:
+        """Whether it has enough runs to be able to reject."""
+        return all(side.is_test for side in self.sides.values())
+
+    @property
     def rejected(self) -> bool:
         """Whether either side leaves its envelope."""
         return any(side.rejected for side in self.sides.values())

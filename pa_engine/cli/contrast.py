@@ -10,6 +10,7 @@ import typer
 from pa_engine.cli.files import STANDARD, check_outputs, destination
 from pa_engine.cli.options import FILE_HELP, Fitting, Json, Reading, Selection
 from pa_engine.errors import InputError
+from pa_engine.settings import PartName
 
 
 def contrast(
@@ -18,7 +19,12 @@ def contrast(
     selection: Selection,
     fitting: Fitting,
     split: Annotated[
-        str | None, typer.Option(metavar="WHEN", help="Compare one network before this date, time or step and after.")
+        str | None,
+        typer.Option(metavar="WHEN", help="Cut one network at this date, time or step.  [default: in half]"),
+    ] = None,
+    network: Annotated[
+        PartName | None,
+        typer.Option(help="With or without the broadcasters.  [default: the one that each verdict is about]"),
     ] = None,
     latex: Annotated[Path | None, typer.Option(metavar="FILE", help="Also save the table as LaTeX.")] = None,
     as_json: Json = False,
@@ -35,16 +41,17 @@ def contrast(
     check_outputs(files, [latex], json=as_json)
     if len(set(files)) < len(files) or (split is not None and len(files) > 1):
         raise InputError("Give several different files, or one with --split.")
+    options = reading | selection | fitting | ({"network": network} if network else {})
     with ExitStack() as stack:
         parts: dict[str, NetworkAnalysis] = {}
         simulated: set[str] = set()
         for place, file in enumerate(files, 1):
-            dataset, choices, analysis = stack.enter_context(analysing(file, reading | selection | fitting, [latex]))
+            dataset, choices, analysis = stack.enter_context(analysing(file, options, [latex]))
             name = f"Network {place}" if choices.settings.hide_names else dataset.title
             name = f"{name} ({place})" if name in parts else name
             own = {name: analysis.part(choices.view.network)}
-            if len(files) == 1 and (when := split or choices.view.split) is not None:
-                own = side_by_side.split_at(own[name], when)
+            if len(files) == 1:
+                own = side_by_side.split_at(own[name], split or choices.view.split)
             parts |= own
             simulated |= set(own) if dataset.simulated else set()
         result = side_by_side.contrast(parts, frozenset(simulated))

@@ -17,10 +17,12 @@ from pa_engine.dashboard.elements import announcement, show_text
 from pa_engine.dashboard.events import LoadSettings
 from pa_engine.dashboard.rerun import Rerun
 from pa_engine.dashboard.session import Session
+from pa_engine.dashboard.side_by_side import side_by_side_recipe
 from pa_engine.dashboard.visit import SETTINGS_FILE, Upload
 from pa_engine.outline.reproduce import (
     REPORT_FILE,
     SIMULATION_FILE,
+    Recipe,
     models_recipe,
     nodes_recipe,
     recipe,
@@ -79,14 +81,22 @@ def _files(rerun: Rerun) -> None:
 
 def _lines(rerun: Rerun, page: str) -> None:
     analysis, source = rerun.analysis, rerun.source
-    own = {"models": models_recipe, "nodes": nodes_recipe}.get(page) if analysis.full.has_history else None
-    again = (own or recipe)(rerun.results())
+    again = _recipe(rerun, page)
     st.html(markup.element("p", "Reproduce this view", "chart-title"))
     show_text(again.first, tone="small")
     if source.kind == "simulation":
         file_download("This network", partial(network_file, analysis.network, "parquet"), SIMULATION_FILE)
-    st.code(again.command, "bash", wrap_lines=True)
+    if again.command:
+        st.code(again.command, "bash", wrap_lines=True)
     st.code(again.python, "python", wrap_lines=True)
+
+
+def _recipe(rerun: Rerun, page: str) -> Recipe:
+    if not rerun.analysis.full.has_history:
+        return recipe(rerun.results())
+    if page == "side_by_side":
+        return side_by_side_recipe(rerun)
+    return {"models": models_recipe, "nodes": nodes_recipe}.get(page, recipe)(rerun.results())
 
 
 def _load(session: Session, files: Sequence[Upload]) -> None:

@@ -5,11 +5,14 @@ from functools import partial
 import streamlit as st
 
 from pa_engine.analysis.contrast import MOST_NETWORKS, Contrast, contrast, split_at
+from pa_engine.analysis.results import Results
 from pa_engine.dashboard.controls import choice, mirror
 from pa_engine.dashboard.downloads import file_download
 from pa_engine.dashboard.elements import show, show_text
 from pa_engine.dashboard.rerun import Rerun
+from pa_engine.dashboard.visit import Files, Opened
 from pa_engine.errors import InputError
+from pa_engine.outline.reproduce import Recipe, contrast_recipe
 from pa_engine.outline.sections.contrast import contrast_blocks
 from pa_engine.render.latex import contrast_latex
 
@@ -18,24 +21,9 @@ _LEFT_OUT = "left out of side by side"
 
 def show_side_by_side(rerun: Rerun) -> None:
     """The controls, and the comparison or the reason that there is none."""
-    others = {
-        opened.key: rerun.visit.dataset_of(opened).title
-        for opened in rerun.visit.shelf
-        if opened is not rerun.opened and opened.dataset.network.order != "unknown"
-    }
-    left_out: set[str] = st.session_state.setdefault(_LEFT_OUT, set())
-    chosen = [key for key in others if key not in left_out][: MOST_NETWORKS - 1]
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-        if others and rerun.view.split is None:
-            changed = partial(_choose, left_out, set(others))
-            mirror(st.multiselect, "beside", chosen, changed, "Beside these networks", others, placeholder="None")
-        hint = "A date such as 2015-03" if rerun.analysis.network.dated else "A time or step"
-        shown = rerun.view.split or ""
-        choice(st.text_input, "split", "Split it at", value=shown, placeholder=hint, max_chars=40, width=260)
-    if not others:
-        show_text("To compare networks, open another in the sidebar. Each keeps its own settings.", tone="small")
+    _controls(rerun)
     try:
-        result = _contrast(rerun, chosen if rerun.view.split is None else [])
+        result = _contrast(rerun)
     except InputError as error:
         show_text(str(error), tone="note")
         return
@@ -44,20 +32,59 @@ def show_side_by_side(rerun: Rerun) -> None:
     file_download("LaTeX table", lambda: contrast_latex(result).encode(), "side-by-side.tex")
 
 
+def side_by_side_recipe(rerun: Rerun) -> Recipe:
+    """The command and the Python lines that make this page's comparison again."""
+    visit, compared = rerun.visit, _compared(rerun)
+    results = {
+        name: Results.of(rerun.analysis_of(opened), (), visit.choices_of(opened).view, visit.dataset_of(opened))
+        for name, opened in compared.items()
+    }
+    files = [opened.files for opened in compared.values() if opened.files is not None]
+    return contrast_recipe(results, as_detected=all(each == Files(each.edges) for each in files))
+
+
+def _controls(rerun: Rerun) -> None:
+    others = {opened.key: rerun.visit.dataset_of(opened).title for opened in _others(rerun)}
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+        if others and rerun.view.split is None:
+            chosen = [opened.key for opened in _compared(rerun).values()][1:]
+            changed = partial(_choose, _left_out(), set(others))
+            mirror(st.multiselect, "beside", chosen, changed, "Beside these networks", others, placeholder="None")
+        hint = "A date such as 2015-03" if rerun.analysis.network.dated else "A time or step"
+        shown = rerun.view.split or ""
+        choice(st.text_input, "split", "Split it at", value=shown, placeholder=hint, max_chars=40, width=260)
+    if not others:
+        show_text("To compare networks, open another in the sidebar. Each keeps its own settings.", tone="small")
+
+
+def _others(rerun: Rerun) -> list[Opened]:
+    shelf = rerun.visit.shelf
+    return [opened for opened in shelf if opened is not rerun.opened and opened.dataset.network.order != "unknown"]
+
+
+def _left_out() -> set[str]:
+    keys: set[str] = st.session_state.setdefault(_LEFT_OUT, set())
+    return keys
+
+
 def _choose(left_out: set[str], offered: set[str], chosen: list[str]) -> None:
     left_out.difference_update(offered)
     left_out.update(offered - set(chosen))
 
 
-def _contrast(rerun: Rerun, others: list[str]) -> Contrast:
-    if not others:
+def _compared(rerun: Rerun) -> dict[str, Opened]:
+    """By name, the network on show and, unless it is split, those beside it."""
+    beside = [opened for opened in _others(rerun) if rerun.view.split is None and opened.key not in _left_out()]
+    compared: dict[str, Opened] = {}
+    for opened in [rerun.opened, *beside][:MOST_NETWORKS]:
+        title = rerun.visit.dataset_of(opened).title  # two networks of one lesson have the same
+        compared[title if title not in compared else f"{title} ({len(compared) + 1})"] = opened
+    return compared
+
+
+def _contrast(rerun: Rerun) -> Contrast:
+    if len(compared := _compared(rerun)) == 1:
         parts = split_at(rerun.part, rerun.view.split)
         return contrast(parts, frozenset(parts if rerun.source.simulated else ()))
-    parts, simulated = {}, set()
-    for opened in [rerun.opened, *(opened for opened in rerun.visit.shelf if opened.key in others)]:
-        dataset = rerun.visit.dataset_of(opened)
-        # Two networks of one lesson have one title.
-        name = dataset.title if dataset.title not in parts else f"{dataset.title} ({len(parts) + 1})"
-        parts[name] = rerun.analysis_of(opened).part(opened.choices.view.network)
-        simulated |= {name} if dataset.simulated else set()
-    return contrast(parts, frozenset(simulated))
+    parts = {name: rerun.analysis_of(opened).part(opened.choices.view.network) for name, opened in compared.items()}
+    return contrast(parts, frozenset(name for name, opened in compared.items() if opened.dataset.simulated))

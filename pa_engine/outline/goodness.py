@@ -66,7 +66,7 @@ def envelope_verdict(tested: Envelope, words: Vocabulary, whose: str = "the") ->
         worst = max(missed, key=lambda side: _worst_bin(tested[side])[1])
         what = listed([words[side].degree.many for side in missed])
         return f"The {model} misses {whose} {what}: {_largest_miss(tested[worst], words, worst)} ({evidence})."
-    if tested.runs < RUNS_TO_TEST:
+    if not tested.is_test:
         return f"The fit was not tested: that takes {RUNS_TO_TEST} simulations, not {tested.runs}."
     if tested.rejected:
         return (
@@ -108,7 +108,7 @@ def side_verdict(compared: Comparison, words: SideWords, final_runs: int) -> str
         return f"{degrees}: provisional, {compared.runs:,} of {counted(final_runs, 'run')}"
     if compared.verdict == "misses":
         result = "leave the model's envelope" if compared.rejected else "miss the model by more than chance"
-    elif compared.runs < RUNS_TO_TEST:
+    elif not compared.is_test:
         return f"{degrees} beside {counted(compared.runs, 'simulation')}, too few for a test"
     else:
         result = (
@@ -139,7 +139,7 @@ def _largest_miss(compared: Comparison, words: Vocabulary, side: Side) -> str:
 
 
 def _evidence(compared: Comparison) -> str:
-    tested = [p_value(compared.p_value, compared.runs)] * (compared.runs >= RUNS_TO_TEST)
+    tested = [p_value(compared.p_value, compared.runs)] * compared.is_test
     return ", ".join(tested + [f"misfit {compared.misfit:.2f}"] * (not math.isnan(compared.misfit)))
 
 

@@ -11,7 +11,7 @@ from pa_engine.outline.scope import is_period, span
 from pa_engine.runtime.version import __version__
 from pa_engine.settings import EDGES_PER_SPAN
 from pa_engine.stats import BLOCKS
-from pa_engine.stats.rank_envelope import LEVEL, RUNS_TO_TEST
+from pa_engine.stats.rank_envelope import LEVEL
 from pa_engine.words import counted, listed
 
 
@@ -251,7 +251,7 @@ def _removal(results: Results) -> list[str]:
 def _test(results: Results) -> list[str]:
     subject = results.subject
     tested = subject.envelope()
-    if tested is None or tested.runs < RUNS_TO_TEST:
+    if tested is None or not tested.is_test:
         return ["The fit was not tested."]
     degrees = listed([results.words[side].degree.many for side in subject.sides])
     said = [

@@ -1,6 +1,7 @@
 """The command and the Python lines that make an analysis again."""
 
 import shlex
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -82,26 +83,89 @@ def nodes_recipe(results: Results) -> Recipe:
     return _recipe(results, "nodes", settings | {"network": part.name} | side | horizon | shown, steps)
 
 
+def contrast_recipe(compared: Mapping[str, Results], *, as_detected: bool = False) -> Recipe:
+    """How to set these networks side by side again, by their names; or the two periods of a single one.
+
+    `as_detected` says that no file was told how to be read, so that one command can read them all.
+    """
+    settings = [
+        {name: value for name, value in _settings(each).items() if name != "window"} for each in compared.values()
+    ]
+    parts = [{"network": each.view.network} if each.view.network else {} for each in compared.values()]
+    if len(compared) == 1:
+        (results,) = compared.values()
+        split = {} if results.view.split is None else {"split": results.view.split}
+        steps = [
+            _call("analysis = pa.analyze", "network", **settings[0]),
+            f"print({_call('pa.contrast', f'analysis.{results.charted.name}', **split)})",
+        ]
+        return _recipe(results, "contrast", settings[0] | parts[0] | split, steps)
+
+    sources, lines, options = [_Source.of(each) for each in compared.values()], [_IMPORT, "networks = {}"], []
+    if len({SIMULATION_FILE, *(source.file for source in sources)}) <= len(sources):
+        sources = [source.numbered(place) for place, source in enumerate(sources, 1)]
+    for (name, each), source, own, part in zip(compared.items(), sources, settings, parts, strict=True):
+        analysis = _call("analysis = pa.analyze", "network", **own)
+        lines += [source.loading, analysis, f"networks[{name!r}] = analysis.{each.charted.name}"]
+        options.append(({} if as_detected else source.reading) | own | part)
+    first, files = [source.first for source in sources], [source.file for source in sources]
+    if all(each == options[0] for each in options):
+        command = _command("contrast", files, options[0])
+    else:
+        command = ""
+        first.append("These networks have different settings, which only Python can give to each.")
+    python = "\n".join([*lines, "print(pa.contrast(networks))"])
+    return Recipe(" ".join(dict.fromkeys(filter(None, first))), command, python)
+
+
+@dataclass(frozen=True)
+class _Source:
+    """How to get a network again: by the library's `function`, from a `file` with these `reading` options."""
+
+    function: str
+    file: str
+    reading: dict[str, Any]
+    first: str
+
+    @classmethod
+    def of(cls, results: Results) -> "_Source":
+        about = results.about
+        if about.kind == "simulation":
+            first = f"This network was simulated, so save it first, as {SIMULATION_FILE}."
+            return cls("read", SIMULATION_FILE, {}, first)
+        if about.kind != "file":
+            return cls("example" if about.kind == "example" else "load", about.name, {}, "")
+        file, reading, first = _as_path(about.name), _reading(results), "Run this in the folder that has the file."
+        if results.settings.hide_names:
+            nodes = " and NODES" * ("nodes" in reading)
+            first = f"Names are hidden, so put the file's own name in place of {file}{nodes}."
+        return cls("read", file, reading, first)
+
+    def numbered(self, place: int) -> "_Source":
+        """The same under a name of its own, which the reader is to replace, for files that lack one."""
+        if self.function != "read":
+            return self
+        first = "Put each network's own file in place of its FILE. Save a simulated one first, from its Share panel."
+        return replace(self, file=f"FILE{place}", first=first)
+
+    @property
+    def loading(self) -> str:
+        name = self.file.removeprefix(EXAMPLE) if self.function == "example" else self.file
+        return _call(f"network = pa.{self.function}", repr(name), **self.reading)
+
+
 def _recipe(results: Results, verb: str, options: dict[str, Any], steps: list[str]) -> Recipe:
     """The command `verb` and the Python `steps`, each after what it takes to get the network."""
     if results.dataset is None:
         return Recipe("Start from the same network.", "", "\n".join([_IMPORT, *steps]))
-    source = results.about
-    file, reading, first = source.name, {}, ""
-    if source.kind == "simulation":
-        file, first = SIMULATION_FILE, f"This network was simulated, so save it first, as {SIMULATION_FILE}."
-    elif source.kind == "file":
-        file, reading, first = _as_path(file), _reading(results), "Run this in the folder that has the file."
-        if results.settings.hide_names:
-            first = (
-                f"Names are hidden, so put the file's own name in place of {file}{' and NODES' * ('nodes' in reading)}."
-            )
-    if source.kind == "example":
-        loading = _call("network = pa.example", repr(file.removeprefix(EXAMPLE)))
-    else:
-        loading = _call(f"network = pa.{'load' if source.public else 'read'}", repr(file), **reading)
-    command = _wrapped([f"pa-engine {verb} {_quoted(file)}", *_options(reading | options)], " ", " \\\n  ")
-    return Recipe(first, command, "\n".join([_IMPORT, loading, *steps]))
+    source = _Source.of(results)
+    command = _command(verb, [source.file], source.reading | options)
+    return Recipe(source.first, command, "\n".join([_IMPORT, source.loading, *steps]))
+
+
+def _command(verb: str, files: list[str], options: dict[str, Any]) -> str:
+    first, *others = map(_quoted, files)
+    return _wrapped([f"pa-engine {verb} {first}", *others, *_options(options)], " ", " \\\n  ")
 
 
 def _settings(results: Results) -> dict[str, Any]:

@@ -33,7 +33,7 @@ def tail_verdict(part: NetworkResults, side: Side) -> str:
     if abs(implied - law.exponent) <= law.margin:
         return f"{said}, so they agree."
     tested = part.envelope()
-    if tested is None or tested.runs < RUNS_TO_TEST:
+    if tested is None or not tested.is_test:
         return (
             f"{said}. They disagree; it takes {RUNS_TO_TEST} simulations to tell if the network's size explains that."
         )

@@ -73,6 +73,11 @@ class Comparison:
         return len(self.simulations)
 
     @property
+    def is_test(self) -> bool:
+        """Whether it has enough runs to be able to reject."""
+        return self.runs >= RUNS_TO_TEST
+
+    @property
     def rejected(self) -> bool:
         """Whether the data leaves the envelope."""
         return self.p_value <= LEVEL

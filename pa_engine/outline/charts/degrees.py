@@ -19,7 +19,7 @@ from pa_engine.outline.goodness import side_verdict
 from pa_engine.runtime.kernels import Floats, Longs
 from pa_engine.settings import Overlay
 from pa_engine.stats import DegreeTable
-from pa_engine.stats.rank_envelope import RUNS_TO_TEST, Comparison
+from pa_engine.stats.rank_envelope import Comparison
 from pa_engine.words import counted
 
 _RAW_RUNS = 20
@@ -73,7 +73,7 @@ def degree_chart(
         guide += " Grey marks are simulations of the model; a good fit buries the dots in them."
     elif simulated:
         marks += _envelope(table, floor, compared.runs)
-        if compared.runs < RUNS_TO_TEST:
+        if not compared.is_test:
             guide += " The band is the range of the simulations, so a few dots outside it are to be expected."
         else:
             guide += " The band is where the model's networks stay; a dot outside is a miss."

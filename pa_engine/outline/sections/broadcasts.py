@@ -48,7 +48,7 @@ def thresholds(*, table: bool = False) -> Section:
         if (sweep := results.sweep) is None or sweep.empty:
             return
         threshold, words = results.settings.threshold, results.words
-        origin = replace(Origin.of(results, results.full), network="reduced", rejected=None)
+        origin = replace(Origin.of(results, results.parts[-1]), network="reduced")
         yield Heading("How much does the threshold matter?")
         if sweep["broadcasters"].any():
             charts = sweep_offsets(sweep, threshold), sweep_removed(sweep, threshold, words.edge)
@@ -58,4 +58,4 @@ def thresholds(*, table: bool = False) -> Section:
         if table:
             yield Table("Thresholds", tables.sweep_table(sweep, words), sweep).of_origin(origin)
 
-    return Section(write, ("sweep",))
+    return Section(write, ("sweep", "test"))

@@ -1,4 +1,7 @@
-"""Whether the network always grew in the same way. Without a history these sections are empty."""
+"""Whether the network always grew in the same way. Without a history these sections are empty.
+
+They gather the test of fit so that an exported chart or table can say if it rejects the model.
+"""
 
 from collections.abc import Iterator
 
@@ -23,7 +26,7 @@ def at_a_glance(results: Results) -> Iterator[Block]:
     yield Row(deltas_over_time(results, list(shown)))
 
 
-@section()
+@section("test")
 def course(results: Results) -> Iterator[Block]:
     """Every side's δ, window by window."""
     part = results.charted
@@ -58,7 +61,7 @@ def window_blocks(told: WindowStory, words: Vocabulary, opening: str = "") -> It
     yield Row([Table(cells.columns[0], cells) if len(cells) else no_runs for cells in tables.story_tables(told, words)])
 
 
-@section()
+@section("test")
 def stretches(results: Results) -> Iterator[Block]:
     """Each side's δ between its change points."""
     part = results.charted
@@ -71,7 +74,7 @@ def stretches(results: Results) -> Iterator[Block]:
         )
 
 
-@section()
+@section("test")
 def shares(results: Results) -> Iterator[Block]:
     """The scenarios' shares, window by window. Only a directed network has them."""
     if "alpha" in (part := results.charted).windows:
