@@ -137,9 +137,9 @@ def without_fitness(edges=20_000):
     }
 
 
-def planted(replicates, edges=20_000, make=grow):
+def planted(replicates, edges=20_000, make=grow, node=800):
     """Of networks in which one node of five times the fitness got 70 to 140 choices, those in which it stands out."""
-    found, node = [], edges // 25 if make is grow else edges // 11
+    found = []
     for seed in range(10 * replicates):
         network, _ = make(edges, seed, fitness=lambda _, n: 1 + 4.0 * (np.arange(n) == node), delta=5)
         number = network.numbers([str(node)])[0]
@@ -202,7 +202,7 @@ def main():
     passes = print_table("Fitness", (coverage(*law, 20, make=make) for make in (grow, cite) for law in laws))
     alarms = (false_alarms(name, *case, 100) for name, case in without_fitness().items())
     passes &= print_table("False alarms", alarms)
-    passes &= print_table("A planted node", (planted(100, make=make) for make in (grow, cite)))
+    passes &= print_table("A planted node", [planted(100), planted(100, make=cite, node=1_760)])
     passes &= print_table("The band of a node's degree", (band(name, 4) for name in BANDED))
     if folder := os.environ.get("PA_ENGINE_TEST_DATA"):
         gains = []

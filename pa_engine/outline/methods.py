@@ -284,7 +284,7 @@ def _nodes(results: Results) -> list[str]:
         said.append(
             f"To estimate fitness, we multiplied each {results.words[results.fitness.side].node}'s weight by a factor "
             "from a gamma law of mean 1, whose variance we fitted by marginal likelihood, with counts discounted for "
-            f"bursts{' and the fitted ageing curve held fixed' * results.fitness.aged}."
+            f"bursts{' and the ageing curve refitted' * results.fitness.aged}."
         )
     if isinstance(results.forecast, Forecast):
         said.append(

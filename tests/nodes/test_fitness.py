@@ -81,8 +81,8 @@ def test_the_fitness_of_pafits_network_is_found(real_data):
 def test_intervals_cover_and_a_planted_node_stands_out():
     assert missed(verification.coverage(2, 1, 3)) == {}
     assert missed(verification.planted(5)) == {}
-    assert missed(verification.coverage(2, 1, 2, 5_000, verification.cite)) == {}
-    assert missed(verification.planted(2, make=verification.cite)) == {}
+    assert missed(verification.coverage(5, 5, 1, make=verification.cite)) == {}
+    assert missed(verification.planted(2, make=verification.cite, node=1_760)) == {}
 
 
 def test_ageing_is_no_fitness_even_where_dates_are_coarser_than_the_half_life():

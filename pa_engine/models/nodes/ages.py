@@ -8,7 +8,7 @@ import numpy as np
 from pa_engine.models.ageing.clock import Clock
 from pa_engine.models.ageing.curve import Ageing
 from pa_engine.network import Network
-from pa_engine.runtime.kernels import Floats, Longs, Mask
+from pa_engine.runtime.kernels import Floats, Ints, Longs, Mask
 
 _FEWEST_CHOICES = 5  # in a bin of age, for its appeal to count toward the curve's slope
 _BLUR_MARGIN = 1.3  # coarse dates also raise δ, which in simulations added up to a fifth to the spread
@@ -57,6 +57,12 @@ class Ages(NamedTuple):
     def blurred_fitness(self) -> float:
         """The highest fitness that `blur` can mimic: the appeal at one end of a date, over the mean."""
         return self.blur / -math.expm1(-self.blur) if self.blur else 1.0
+
+    def count(self, ends: Ints, scored: Mask) -> Longs:
+        """By bin, how many of these ends were scored. Where age does not matter, none is counted."""
+        edges = np.flatnonzero(scored) if self.matter else np.empty(0, np.int64)
+        bins = np.searchsorted(self.limits, self.now[edges] - self.born[ends[edges]], side="right")
+        return np.bincount(bins, minlength=len(self.appeal))
 
     def appeal_of(self, node: int, start: int, stop: int) -> Floats:
         """A node's appeal at these edges, or just once if it never changes."""

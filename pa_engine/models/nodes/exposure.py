@@ -10,7 +10,7 @@ Where nodes age, a node's exposure is counted in units of its present appeal, an
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -50,6 +50,17 @@ class _Barred(NamedTuple):
         return cls(choosers.copy(), lists, bool(choices.no_repeats), bool(choices.no_loops))
 
 
+class _Left(NamedTuple):
+    """By bin of age: how many of the oldest nodes have left it, and the choices that they had expected by then."""
+
+    nodes: Longs
+    reached: Floats
+
+    @classmethod
+    def empty(cls, bins: int) -> "_Left":
+        return cls(np.zeros(bins, np.int64), np.zeros(bins))
+
+
 class Trace(NamedTuple):
     """What a pass met at each place.
 
@@ -57,18 +68,16 @@ class Trace(NamedTuple):
         degrees: The chosen node's degree above the floor, or -1 where the place is not scored.
         reached: The choices that it was expected to have by then, with its fitness counted.
         steps: How far the clock advanced.
-        totals: By node, what it reached in the end.
     """
 
     degrees: Ints
     reached: Floats
     steps: Floats
-    totals: Floats
 
     @classmethod
-    def empty(cls, places: int, nodes: int) -> "Trace":
+    def empty(cls, places: int) -> "Trace":
         """One for a pass to fill."""
-        return cls(np.empty(places, np.int32), np.empty(places), np.empty(places), np.empty(nodes))
+        return cls(np.empty(places, np.int32), np.empty(places), np.empty(places))
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,12 +87,16 @@ class Exposure:
     Attributes:
         by_degree: The integral of its degree above the floor, times its appeal, over the clock.
         by_presence: The integral of its appeal while it was in the pool.
+        reached: The choices that it expected at the weights of the pass, with its fitness counted.
+        by_age: The same, summed by bin of age.
         log_totals: The sum over the choices of the log of the total weight.
         trace: Empty unless it was asked for.
     """
 
     by_degree: Floats
     by_presence: Floats
+    reached: Floats
+    by_age: Floats
     log_totals: float
     trace: Trace
 
@@ -133,19 +146,23 @@ class SideLog:
         had[places] = np.arange(len(places)) - np.repeat(firsts[:-1], np.diff(firsts))
         return had
 
+    def with_appeal(self, appeal: Floats) -> "SideLog":
+        """The same under another curve."""
+        return replace(self, ages=self.ages._replace(appeal=appeal))
+
     def expose(self, fitness: Floats, slope: float, offset: float, *, traced: bool = False) -> Exposure:
         """The exposures where a node's weight is `fitness · appeal · (slope · degree + offset)`."""
-        table = np.zeros((len(self.joins), 4))
-        table[:, _FITNESS], table[:, _BY_PRESENCE] = fitness * self.ages.appeal[0], np.nan
-        trace = Trace.empty(len(self.ends), len(fitness)) if traced else Trace.empty(0, 0)
-        arrays = (self.ends, self.joining, self.joins[self.joining], table, trace, self.barred, self.ages)
+        ages, table = self.ages, np.zeros((len(self.joins), 4))
+        table[:, _FITNESS], table[:, _BY_PRESENCE] = fitness * ages.appeal[0], np.nan
+        trace, left = Trace.empty(len(self.ends) if traced else 0), _Left.empty(len(ages.limits))
+        arrays = (self.ends, self.joining, self.joins[self.joining], table, trace, self.barred, ages, left)
         log_totals = _expose(*arrays, self.first, self.floor, slope, offset)
         appeal = table[:, _FITNESS] / fitness
         by_degree, by_presence = (appeal * np.maximum(table[:, column], 0) for column in (_BY_DEGREE, _BY_PRESENCE))
-        exposure = Exposure(by_degree, by_presence, log_totals, trace)
-        if traced:
-            trace.totals[:] = fitness * exposure.expected(slope, offset)
-        return exposure
+        reached = fitness * (slope * by_degree + offset * by_presence)
+        of_oldest = np.append(0, np.cumsum(reached[ages.oldest_first]))
+        by_age = np.diff(left.reached + of_oldest[-1] - of_oldest[left.nodes], prepend=0, append=of_oldest[-1])
+        return Exposure(by_degree, by_presence, reached, by_age, log_totals, trace)
 
 
 def pool_entries(network: Network, side: Side) -> Ints:
@@ -167,6 +184,7 @@ def _expose(
     trace: Trace,
     barred: _Barred,
     ages: Ages,
+    left: _Left,
     first: int,
     floor: int,
     slope: float,
@@ -179,10 +197,10 @@ def _expose(
     opened = np.empty((len(partners) if no_repeats else 0, 2))
     total = clock = log_totals = 0.0
     product, joined, chooser, at = 1.0, 0, 0, 0
-    older, next_tick = np.zeros(len(ages.limits), np.int64), -math.inf
+    next_tick = -math.inf
     for place in range(len(ends)):
-        if len(older) and ages.now[place] > next_tick:
-            total += _grow_older(ages, ages.now[place], older, table, floor, slope, offset, clock)
+        if len(ages.limits) and ages.now[place] > next_tick:
+            total += _grow_older(ages, ages.now[place], left, table, floor, slope, offset, clock)
             next_tick = ages.now[place] + _TICK * ages.limits[0]
         while joined < len(joins) and joins[joined] <= place:
             node = joining[joined]
@@ -251,22 +269,24 @@ def _expose(
 
 @kernel
 def _grow_older(
-    ages: Ages, now: float, older: Longs, table: Floats, floor: int, slope: float, offset: float, clock: float
+    ages: Ages, now: float, left: _Left, table: Floats, floor: int, slope: float, offset: float, clock: float
 ) -> float:
-    """Give each node the appeal of its age, and return the gain in total weight. The `older[b]` oldest left bin `b`."""
+    """Give each node the appeal of its age, and return the gain in total weight."""
     born, oldest_first, limits, appeal = ages.born, ages.oldest_first, ages.limits, ages.appeal
     gain = 0.0
     for b in range(len(limits)):
-        rise, fall, left = appeal[b + 1] / appeal[b], appeal[b] / appeal[b + 1], older[b]
-        while left < len(born) and born[oldest_first[left]] <= now - limits[b]:
-            node, left = np.uint32(oldest_first[left]), left + 1
+        rise, fall, gone, reached = appeal[b + 1] / appeal[b], appeal[b] / appeal[b + 1], left.nodes[b], 0.0
+        while gone < len(born) and born[oldest_first[gone]] <= now - limits[b]:
+            node, gone = np.uint32(oldest_first[gone]), gone + 1
             if not math.isnan(table[node, _BY_PRESENCE]):
                 degree = max(table[node, _DEGREE] - floor, 0.0)
+                by_degree, by_presence = table[node, _BY_DEGREE] + degree * clock, table[node, _BY_PRESENCE] + clock
                 gain += (rise - 1) * table[node, _FITNESS] * (slope * degree + offset)
-                table[node, _BY_DEGREE] = (table[node, _BY_DEGREE] + degree * clock) * fall - degree * clock
-                table[node, _BY_PRESENCE] = (table[node, _BY_PRESENCE] + clock) * fall - clock
+                reached += table[node, _FITNESS] * (slope * by_degree + offset * by_presence)
+                table[node, _BY_DEGREE] = by_degree * fall - degree * clock
+                table[node, _BY_PRESENCE] = by_presence * fall - clock
             table[node, _FITNESS] *= rise
-        older[b] = left
+        left.nodes[b], left.reached[b] = gone, left.reached[b] + reached
     return gain
 
 

@@ -110,7 +110,7 @@ def fit_fitness(network: Network, side: Side, period: Period | None = None) -> F
 
 
 def _begin(network: Network, side: Side, period: Period) -> tuple[LawFitter, Law]:
-    """`LawFitter.begin` at the linear model's own δ, and under its ageing curve, which stays as it is."""
+    """`LawFitter.begin` at the linear model's own δ and ageing curve."""
     choices, aged = choices_of(network, side, period), aged_of(network, period)
     log = SideLog.of(network, side, period, aged and aged.ageing)
     if choices.count(*period) < FEWEST_CHOICES or len(log.joining) < 2:
@@ -146,24 +146,24 @@ def _bursts(fitter: LawFitter, law: Law) -> tuple[Floats, Mask]:
     At any steady fitness a node's choices fall evenly along its exposure. Its burstiness is Pearson's dispersion of
     their counts over equal parts of that.
     """
-    log, chosen, trace = fitter.log, fitter.chosen, law.exposure.trace
-    if not len(trace.degrees):
-        trace = log.expose(law.fitness, *fitter.weights(law.point), traced=True).trace
-    squares, spans = _spread_of_choices(log.ends, trace)
+    log, chosen, exposure = fitter.log, fitter.chosen, law.exposure
+    if not len(exposure.trace.degrees):
+        exposure = log.with_appeal(law.appeal).expose(law.fitness, *fitter.weights(law.point), traced=True)
+    squares, spans = _spread_of_choices(log.ends, exposure.trace, exposure.reached)
     dispersion = (_PARTS * squares / np.maximum(chosen, 1) - chosen) / (_PARTS - 1)
     shortest = min(EDGES_PER_WAVE * log.per_edge, (len(log.ends) - log.first) / 10)
     return np.where(chosen > 1, dispersion, 1.0), spans >= shortest
 
 
 @kernel
-def _spread_of_choices(ends: Ints, trace: Trace) -> tuple[Floats, Floats]:
+def _spread_of_choices(ends: Ints, trace: Trace, totals: Floats) -> tuple[Floats, Floats]:
     """By node, the sum of its squared counts over the parts, and the places from its first choice to its last."""
     # By node: its first and last place, and its counts. One read from memory fetches a row whole.
-    rows = np.zeros((len(trace.totals), 2 + _PARTS), np.int32)
+    rows = np.zeros((len(totals), 2 + _PARTS), np.int32)
     for place in range(len(ends)):
         if trace.degrees[place] >= 0:
             node = np.uint32(ends[place])
-            share = trace.reached[place] / max(trace.totals[node], 1e-300)
+            share = trace.reached[place] / max(totals[node], 1e-300)
             rows[node, 0], rows[node, 1] = rows[node, 0] or place, place
             rows[node, 2 + int(min(max(_PARTS * share, 0), _PARTS - 1))] += 1
     squares, spans = np.zeros((2, len(rows)))

@@ -2,14 +2,16 @@
 
 A node's weight is its fitness times `(1 - share) · degree / scale + share`, where `share` is δ / (δ + scale). Given
 its exposure E, its choices are Poisson with mean fitness · E, and so negative binomial once the fitness is integrated
-out. The exposures depend on every node's fitness, so fitting the law and a pass over the history take turns.
+out. The exposures depend on every node's fitness, so fitting the law and a pass over the history take turns. An
+ageing curve is refitted in those turns, since one that was fitted without fitness falls too fast.
 
 Bursts repeat choices, so counts and exposures are divided by a `burstiness`: a burst is then worth one choice.
 """
 
 import math
-from dataclasses import dataclass
-from itertools import count
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -23,6 +25,8 @@ from pa_engine.stats.block_variance import MODEL_CUTOFF
 
 LEAST_VARIANCE, MOST_VARIANCE = 1e-5, 100.0
 _MOST_PASSES, _SETTLED = 30, 0.02  # in nats
+_TURNS = 4  # from which the next is extrapolated
+_HOLD_ON_SHARE = 0.01  # what a choice tells of the logit of `share`, beside what it tells of a log fitness
 _WIDEST_LOGIT = 14.0
 _BINS_AN_OCTAVE = 4
 
@@ -34,7 +38,7 @@ class Law:
     Attributes:
         point: The log of the fitness's variance, the logit of `share`, and the log of a factor on all exposures.
         expected: By node, the choices that its weight without its fitness would have drawn.
-        fitness: By node, the fitness that the exposures were worked out with.
+        fitness: By node, the fitness that the exposures were worked out with, and `appeal` their ageing curve.
         settled: Whether a further pass would change little.
     """
 
@@ -43,6 +47,7 @@ class Law:
     exposure: Exposure
     expected: Floats
     fitness: Floats
+    appeal: Floats
     settled: bool = True
 
 
@@ -62,6 +67,7 @@ class LawFitter:
     chosen: Longs
     degrees: DegreeTable
     groups: Longs
+    chosen_by_age: Longs
     burstiness: float = 1.0
 
     @classmethod
@@ -72,9 +78,17 @@ class LawFitter:
         exposure = log.expose(fitness, *weights, traced=True)
         degrees, expected = exposure.trace.degrees, exposure.expected(*weights)
         chosen = np.bincount(log.ends[degrees >= 0], minlength=len(fitness))
-        fitter = cls(log, scale, chosen, DegreeTable.of(degrees[degrees >= 0]), _grouped(chosen, exposure))
+        fitter = cls(
+            log,
+            scale,
+            chosen,
+            DegreeTable.of(degrees[degrees >= 0]),
+            _grouped(chosen, exposure),
+            log.ages.count(log.ends, degrees >= 0),
+        )
         factor = math.log(max(chosen.sum(), 1) / max(expected.sum(), 1))
-        return fitter, Law(np.array([math.log(LEAST_VARIANCE), tilt, factor]), math.nan, exposure, expected, fitness)
+        point = np.array([math.log(LEAST_VARIANCE), tilt, factor])
+        return fitter, Law(point, math.nan, exposure, expected, fitness, log.ages.appeal)
 
     def weights(self, point: Floats) -> tuple[float, float]:
         """The slope and the offset of a node's weight before its fitness."""
@@ -83,25 +97,46 @@ class LawFitter:
     def fit(self, start: Law, *, varying: bool, most_passes: int = _MOST_PASSES) -> Law:
         """The likeliest law near `start`. Unless the fitness is `varying`, that is the linear model.
 
-        It makes no pass of its own where the pass of `start` leaves nothing to gain.
+        It makes no pass of its own where the pass of `start` leaves nothing to gain. δ, the fitness and the ageing
+        curve can stand in for each other, so plain turns would creep. So they are extrapolated.
         """
-        exposure, fitness = start.exposure, start.fitness
-        likelihood = _Likelihood(self, exposure)
-        previous = likelihood.height(start.point) - exposure.log_totals / self.burstiness
+        previous = _Likelihood(self, start.exposure).height(start.point) + self._rest(start.exposure, start.appeal)
         previous, negligible = previous if start.settled else -math.inf, max(_SETTLED, 1e-6 * self.degrees.nodes)
         # Near the least variance the likelihood is too flat to climb from.
         point = np.append(max(start.point[0], math.log(0.1)), start.point[1:])
-        for passes in count():
-            point, height = likelihood.climb(point, None if varying else math.log(LEAST_VARIANCE))
-            height -= exposure.log_totals / self.burstiness
-            expected = math.exp(point[2]) * exposure.expected(*self.weights(point))
-            if (settled := abs(height - previous) < negligible) or passes == most_passes:
+        law = self._climbed(point, start.exposure, start.fitness, start.appeal, varying)
+        tried, turns = _logs(start.point[1], start.fitness, start.appeal), deque[tuple[Floats, Floats]](maxlen=_TURNS)
+        # How firmly the choices hold each of the logs.
+        holds = np.sqrt(
+            np.concatenate([[self.degrees.nodes * _HOLD_ON_SHARE], self.chosen + 1, self.chosen_by_age + 1])
+        )
+        for _ in range(most_passes):
+            if abs(law.log_likelihood - previous) < negligible:
                 break
-            previous, prior = height, self.burstiness * math.exp(-point[0])
-            fitness, point = (prior + self.chosen) / (prior + expected), np.append(point[:2], 0.0)
-            exposure = self.log.expose(fitness, *self.weights(point))
-            likelihood = _Likelihood(self, exposure)
-        return Law(point, height, exposure, expected, fitness, settled)
+            aim = self._aim(law)
+            turns.append((aim, holds * (aim - tried)))
+            tried = _extrapolated(turns)
+            fitness, appeal = np.split(np.exp(tried[1:]), [len(self.chosen)])
+            point = np.array([law.point[0], np.clip(tried[0], -_WIDEST_LOGIT, _WIDEST_LOGIT), 0.0])
+            exposure = self.log.with_appeal(appeal).expose(fitness, *self.weights(point))
+            previous, law = law.log_likelihood, self._climbed(point, exposure, fitness, appeal, varying)
+        return replace(law, settled=abs(law.log_likelihood - previous) < negligible)
+
+    def _climbed(self, point: Floats, exposure: Exposure, fitness: Floats, appeal: Floats, varying: bool) -> Law:
+        """The likeliest law at the exposures of one pass."""
+        point, height = _Likelihood(self, exposure).climb(point, None if varying else math.log(LEAST_VARIANCE))
+        expected = math.exp(point[2]) * exposure.expected(*self.weights(point))
+        return Law(point, height + self._rest(exposure, appeal), exposure, expected, fitness, appeal)
+
+    def _aim(self, law: Law) -> Floats:
+        """The `_logs` that a law suggests for the next pass."""
+        prior = self.burstiness * math.exp(-law.point[0])
+        surplus = (self.chosen_by_age + 1) / (law.exposure.by_age.clip(0) + 1) if self.log.ages.matter else 1
+        return _logs(law.point[1], (prior + self.chosen) / (prior + law.expected), law.appeal * surplus)
+
+    def _rest(self, exposure: Exposure, appeal: Floats) -> float:
+        """The terms of the log-likelihood that `_Likelihood` leaves out."""
+        return (float(self.chosen_by_age @ np.log(appeal)) - exposure.log_totals) / self.burstiness
 
     def variance_limits(self, law: Law) -> tuple[float, float]:
         """The 95% profile interval of the fitness's variance, with the exposures held as they are."""
@@ -117,6 +152,19 @@ class LawFitter:
         return limit(math.log(LEAST_VARIANCE)), limit(math.log(MOST_VARIANCE))
 
 
+def _logs(tilt: float, fitness: Floats, appeal: Floats) -> Floats:
+    return np.concatenate([[tilt], np.log(fitness), np.log(appeal)])
+
+
+def _extrapolated(turns: Sequence[tuple[Floats, Floats]]) -> Floats:
+    """Anderson's method: of the turns' aims, the mixture whose steps, mixed alike, most nearly cancel."""
+    aims, steps = (np.array(each) for each in zip(*turns, strict=True))
+    products = np.einsum("ik,jk->ij", steps, steps)  # BLAS would wake its threads
+    shares = np.linalg.solve(products + np.diag(1e-8 * products.diagonal() + 1e-12), np.ones(len(turns)))
+    mixture: Floats = np.einsum("i,ik->k", shares / shares.sum(), aims)
+    return mixture.clip(aims[-1] - 1, aims[-1] + 1)
+
+
 def _weights(tilt: float, scale: float) -> tuple[float, float]:
     return float(expit(-tilt)) / scale, float(expit(tilt))
 
@@ -129,7 +177,7 @@ def _grouped(chosen: Longs, exposure: Exposure) -> Longs:
 
 
 class _Likelihood:
-    """The marginal log-likelihood at fixed exposures, less the logs of the total weights."""
+    """The marginal log-likelihood at fixed exposures, less the logs of the appeals and of the total weights."""
 
     def __init__(self, fitter: LawFitter, exposure: Exposure) -> None:
         self.fitter, self.sizes = fitter, np.bincount(fitter.groups)
