@@ -352,6 +352,7 @@ def write_report(
         raise InputError(f'A report has no option "{unknown[0]}". Settings go to analyze.')
     analysis, shown = _as_analysis(analysis), DEFAULTS.changed(**view).view
     check_nodes_view(analysis, shown)
+    side_by_side.check_split(analysis, shown)
     save_document(report_html(analysis, shown, None, title, sweep), file)
 
 

@@ -10,6 +10,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
+from pa_engine.analysis.analysis import Analysis
+from pa_engine.analysis.configuration import View
 from pa_engine.analysis.in_period import degrees_gained
 from pa_engine.analysis.network_analysis import NetworkAnalysis
 from pa_engine.errors import InputError
@@ -44,7 +46,8 @@ class Compared:
     Attributes:
         network: Whether it is the full or the reduced one.
         edges: How many are scored.
-        degrees: At the end of the period.
+        degrees: Those that the period's own edges give.
+        mean_degree: At the end of the period, with all earlier edges.
         rejected: Whether the test of fit rejects the linear model. None if it was not tested.
     """
 
@@ -53,6 +56,7 @@ class Compared:
     network: PartName
     edges: int
     degrees: DegreeTable
+    mean_degree: float
     measures: dict[Measure, Interval]
     rejected: bool | None
     simulated: bool = False
@@ -124,8 +128,24 @@ def split_at(part: NetworkAnalysis, when: Moment | None) -> dict[str, NetworkAna
     else:
         cut, names = edges_before(part.network, when, "The split"), (f"Before {when}", f"From {when} on")
     if not start < cut < stop:
-        raise InputError(f"There must be edges both before and after the split, but it is {quoted(when or 'halfway')}.")
+        first, last = (time_at(part, edge) for edge in (start, max(stop - 1, 0)))
+        raise InputError(
+            f"There must be edges both before and after the split, but it is {quoted(when or 'halfway')} and they "
+            f"run from {first} to {last}."
+        )
     return dict(zip(names, (part.during(Period(start, cut)), part.during(Period(cut, stop))), strict=True))
+
+
+def time_at(part: NetworkAnalysis, edge: int) -> str:
+    """An edge's date, time or step, as one would type it for a split."""
+    time = part.network.times_at(np.array([edge]))[0]
+    return str(time.astype("datetime64[D]")) if part.network.dated else f"{time:.15g}"
+
+
+def check_split(analysis: Analysis, view: View) -> None:
+    """Raise `InputError` if the view has a split that the charted network does not allow."""
+    if view.split is not None:
+        split_at(analysis.part(view.network), view.split)
 
 
 def _exponent(part: NetworkAnalysis) -> tuple[Interval, bool]:
@@ -139,19 +159,20 @@ def _exponent(part: NetworkAnalysis) -> tuple[Interval, bool]:
 
 def _measured(name: str, part: NetworkAnalysis, theta: Interval, simulated: bool) -> Compared:
     side, fit, tested = part.network.sides[0], part.point_fit("mle"), part.envelope()
-    delta, degrees = fit[delta_name(side)], part.degrees[side]
+    delta, final = fit[delta_name(side)], part.degrees[side]
+    degrees = part.workspace.result(degrees_gained, part.network, part.period)[side] if part.period.start else final
     measures: dict[Measure, Interval] = {
         "share": fit.uniform_shares.get(side, UNKNOWN),
         "theta": theta,
-        "concentration": _concentration(part),
+        "concentration": _concentration(part, degrees),
         "delta": Interval(delta.value, delta.low, delta.high),
     }
     rejected = tested.rejected if tested is not None and tested.is_test else None
-    edges = part.period.stop - part.period.start
-    return Compared(name, part.network.kind, part.name, edges, degrees, measures, rejected, simulated)
+    edges, mean_degree = part.period.stop - part.period.start, final.edges / max(final.nodes, 1)
+    return Compared(name, part.network.kind, part.name, edges, degrees, mean_degree, measures, rejected, simulated)
 
 
-def _concentration(part: NetworkAnalysis) -> Interval:
+def _concentration(part: NetworkAnalysis, degrees: DegreeTable) -> Interval:
     """It depends on the luck of the first nodes, which no block shows, so its spread is that of the simulations.
 
     They hold no period's own edges, so a later period has no interval.
@@ -161,10 +182,10 @@ def _concentration(part: NetworkAnalysis) -> Interval:
     def top_share(table: DegreeTable) -> float:
         return table.top_share(max(int(TOP_SHARE * table.nodes), 1)) if table.edges else math.nan
 
-    if part.period.start:
-        return Interval(top_share(part.workspace.result(degrees_gained, part.network, part.period)[side]))
-    value, tested = top_share(part.degrees[side]), part.envelope()
-    if tested is None or tested.runs < RUNS_TO_JUDGE:
+    if TOP_SHARE * degrees.nodes < 1:
+        return UNKNOWN
+    value, tested = top_share(degrees), part.envelope()
+    if part.period.start or tested is None or tested.runs < RUNS_TO_JUDGE:
         return Interval(value)
     spread = np.std([top_share(run) for run in tested[side].simulations], ddof=1) * stdtrit(tested.runs - 1, 0.975)
     delta = part.point_fit("mle")[delta_name(side)]
@@ -179,7 +200,7 @@ def _comparable(first: Compared, second: Compared) -> Iterator[Measure]:
     def within(factor: float, one: float, other: float) -> bool:
         return first.kind == second.kind and max(one, other) <= factor * min(one, other)
 
-    means = (each.degrees.edges / max(each.degrees.nodes, 1) for each in (first, second))
+    means = first.mean_degree, second.mean_degree
     suits = {"delta": within(LIKE_MEAN_DEGREE, *means), "concentration": within(LIKE_SIZE, first.edges, second.edges)}
     for name in MEASURES:
         one, other = first.measures[name], second.measures[name]

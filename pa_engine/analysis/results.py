@@ -171,7 +171,7 @@ class Results:
         lean: What recency and age leave of the lean in the verdict's network, where that can be told.
         ladder: The rungs fitted to the charted network. `no_ladder` says why, if there are none.
         models: The same, simulated and compared.
-        split: The charted network before and after the view's split.
+        split: The charted network before and after the view's split, or why it cannot be split there.
         fitness: With `forecast` and `node`, of the charted network, as the view asks. Text says why there is none.
     """
 
@@ -197,7 +197,7 @@ class Results:
     ladder: Ladder | None
     no_ladder: str
     models: ModelComparison | None
-    split: Contrast | None
+    split: Contrast | str | None
     fitness: Fitness | str | None
     forecast: Forecast | str | None
     node: NodePath | str | None
@@ -230,7 +230,7 @@ class Results:
             lean=subject.lean if "lean" in extras else None,
             ladder=ladder,
             no_ladder=no_ladder,
-            split=_split(charted, view, dataset) if "split" in extras else None,
+            split=or_reason(lambda: _split(charted, view, dataset)) if "split" in extras else None,
             models=charted.models if "models" in extras and ladder is not None else None,
             fitness=or_reason(lambda: charted.fitness(side)) if "fitness" in extras else None,
             forecast=or_reason(lambda: charted.forecast(side, view.horizon)) if "forecast" in extras else None,

@@ -40,6 +40,7 @@ def report(
     as_json: Json = False,
 ) -> None:
     """Write the analysis as one HTML file that works offline and prints well."""
+    from pa_engine.analysis.contrast import check_split
     from pa_engine.analysis.nodes import check_nodes_view
     from pa_engine.analysis.results import Results
     from pa_engine.cli.console import note
@@ -55,6 +56,7 @@ def report(
     with analysing(file, options, [output, latex, save_reduced], json=as_json) as (dataset, choices, analysis):
         check_requests(analysis, story, choices.view.network, sweep)
         check_nodes_view(analysis, choices.view)
+        check_split(analysis, choices.view)
         if save_reduced is not None:
             save_reduced_network(analysis, save_reduced)
         save_document(report_html(analysis, choices.view, dataset, sweep=sweep), destination(output))

@@ -41,9 +41,9 @@ def _horizon(results: Results) -> None:
 
 def _node(results: Results) -> None:
     label = f"Name of {literal(results.words.node.a)}"
-    choice(
-        st.text_input, "node", label, value=results.view.node or "", placeholder="Type it and press Enter", width=420
-    )
+    ranked = next((each for each in (results.fitness, results.forecast) if isinstance(each, Fitness | Forecast)), None)
+    hint = "Type it and press Enter" if ranked is None else f"Such as {ranked.nodes['node'].iloc[0]:.40}"
+    choice(st.text_input, "node", label, value=results.view.node or "", placeholder=hint, width=420)
 
 
 def _fitness_table(results: Results) -> None:
@@ -61,6 +61,8 @@ def _sortable(results: Results, result: Fitness | Forecast, name: str, headings:
     nodes, noun = result.nodes, results.words[result.side].node
     largest = pd.Series(nodes[size].to_numpy()).nlargest(_ROWS).index
     shown = nodes.iloc[np.union1d(np.arange(min(_ROWS, len(nodes))), largest)]
+    # A checkbox would ask to be clicked.
+    shown = shown.assign(**{column: np.where(shown[column], "yes", "no") for column in shown.select_dtypes(bool)})
     columns = {
         column: st.column_config.NumberColumn(heading, format="%.1f" if column == "expected" else _FORMATS[kind])
         if (kind := shown[column].dtype.kind) in _FORMATS

@@ -1,17 +1,19 @@
 """The choice of what to set side by side: networks on the shelf, or two periods of the one on show."""
 
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
 
-from pa_engine.analysis.contrast import MOST_NETWORKS, Contrast, contrast, split_at
+from pa_engine.analysis.contrast import MOST_NETWORKS, Contrast, contrast, split_at, time_at
 from pa_engine.analysis.results import Results
 from pa_engine.dashboard.controls import choice, mirror
-from pa_engine.dashboard.downloads import file_download
+from pa_engine.dashboard.downloads import file_download, table_download
 from pa_engine.dashboard.elements import show, show_text
 from pa_engine.dashboard.rerun import Rerun
 from pa_engine.dashboard.visit import Files, Opened
 from pa_engine.errors import InputError
+from pa_engine.outline.blocks import Table
 from pa_engine.outline.reproduce import Recipe, contrast_recipe
 from pa_engine.outline.sections.contrast import contrast_blocks
 from pa_engine.render.latex import contrast_latex
@@ -28,8 +30,13 @@ def show_side_by_side(rerun: Rerun) -> None:
         show_text(str(error), tone="note")
         return
     for block in contrast_blocks(result):
-        show(block)
-    file_download("LaTeX table", lambda: contrast_latex(result).encode(), "side-by-side.tex")
+        if isinstance(block, Table) and block.numbers is not None:
+            show(replace(block, numbers=None))
+            with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+                table_download(block.numbers, block.label)
+                file_download("LaTeX table", lambda: contrast_latex(result).encode(), "side-by-side.tex")
+        else:
+            show(block)
 
 
 def side_by_side_recipe(rerun: Rerun) -> Recipe:
@@ -50,11 +57,13 @@ def _controls(rerun: Rerun) -> None:
             chosen = [opened.key for opened in _compared(rerun).values()][1:]
             changed = partial(_choose, _left_out(), set(others))
             mirror(st.multiselect, "beside", chosen, changed, "Beside these networks", others, placeholder="None")
-        hint = "A date such as 2015-03" if rerun.analysis.network.dated else "A time or step"
-        shown = rerun.view.split or ""
-        choice(st.text_input, "split", "Split it at", value=shown, placeholder=hint, max_chars=40, width=260)
+        if rerun.part.has_history:
+            hint, shown = f"Such as {time_at(rerun.part, sum(rerun.part.period) // 2)}", rerun.view.split or ""
+            choice(st.text_input, "split", "Split it at", value=shown, placeholder=hint, max_chars=40, width=260)
     if not others:
         show_text("To compare networks, open another in the sidebar. Each keeps its own settings.", tone="small")
+    elif rerun.view.split is not None:
+        show_text("Clear the split to set it beside the other networks that you have opened.", tone="small")
 
 
 def _others(rerun: Rerun) -> list[Opened]:

@@ -1,10 +1,12 @@
 """Do these networks, or these periods, grow differently?"""
 
-from itertools import combinations
+from collections import defaultdict
+from itertools import combinations, compress
 
 import pandas as pd
 
 from pa_engine.analysis.contrast import ERROR_RATE, LIKE_MEAN_DEGREE, LIKE_SIZE, MEASURES, TOP_SHARE, Contrast, Measure
+from pa_engine.outline.glossary import capital
 from pa_engine.outline.numbers import MISSING, interval, rounded
 from pa_engine.stats import Interval
 from pa_engine.words import counted, listed, named
@@ -27,7 +29,6 @@ _NAMES: dict[Measure, str] = {
     "concentration": f"the share of the top {TOP_SHARE:.0%}",
     "delta": "δ",
 }
-_MOST_PAIRS = 6
 
 
 def shown(name: Measure, measure: Interval) -> tuple[str, str]:
@@ -51,60 +52,86 @@ def headline(contrast: Contrast) -> str:
 
 
 def verdict(contrast: Contrast) -> list[str]:
-    """Which differences are real, a sentence for each pair that has any."""
+    """Which differences are real, and which of those that were tested are not."""
     if (differences := contrast.differences).empty:
         return ["No measure has an interval for two of these, so no difference can be tested."]
-    measures, said = {each.name: each.measures for each in contrast.networks}, []
-    for first, second in combinations(measures, 2):
-        real = differences[differences["differs"] & (differences["first"] == first) & (differences["second"] == second)]
+    real, is_pair = differences[differences["differs"]], len(contrast.networks) == 2
+    differing = [name for name in MEASURES if name in set(real["measure"])]
+    alike = [_NAMES[name] for name in MEASURES if name in set(differences["measure"]) - set(differing)]
+    who = listed([named(each.name) for each in contrast.networks]) if is_pair else "these networks"
+    no_sign = f"no difference in {_either(alike)} stands out from chance and bursts"
+    if not differing:
+        return [f"Between {who}, {no_sign}. That does not prove that they grow alike."]
+    if is_pair:
         values = [
-            f"{_NAMES[name]} ({' against '.join(shown(name, measures[each][name])[0] for each in (first, second))})"
-            for name in real["measure"]
+            f"{_NAMES[name]} ({' against '.join(shown(name, each.measures[name])[0] for each in contrast.networks)})"
+            for name in differing
         ]
-        said += [f"{named(first)} and {named(second)} differ in {listed(values)}."] * bool(values)
-    skipped = [_NAMES[name] for name in MEASURES if name not in set(differences["measure"])]
-    untested = [f"There is no test here of {listed(skipped)}."] * bool(skipped)
-    if not said:
-        return ["No difference stands out from chance and bursts. That does not prove that they grow alike.", *untested]
-    more = [f"So do {counted(len(said) - _MOST_PAIRS, 'more pair')}."] * (len(said) > _MOST_PAIRS)
-    rest = [] if differences["differs"].all() else ["No other tested difference stands out from chance and bursts."]
-    return [*said[:_MOST_PAIRS], *more, *rest, *untested]
+        return [f"{who} differ in {listed(values)}.", *[f"{capital(no_sign)}."] * bool(alike)]
+    rest = ["No other tested difference stands out from chance and bursts."] * (len(real) < len(differences))
+    return [*(f"In {_NAMES[name]}, {_ranking(real[real['measure'] == name])}." for name in differing), *rest]
+
+
+def _either(names: list[str]) -> str:
+    return " or ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def _ranking(real: pd.DataFrame) -> str:
+    """Which networks are below which, from one measure's real differences. Those below the same ones go together."""
+    above: dict[str, list[str]] = defaultdict(list)
+    for first, second, difference in real[["first", "second", "difference"]].itertuples(index=False):
+        lower, higher = (first, second) if difference > 0 else (second, first)
+        above[named(lower)].append(named(higher))
+    below: dict[tuple[str, ...], list[str]] = defaultdict(list)
+    for lower in sorted(above, key=lambda name: -len(above[name])):
+        below[tuple(sorted(above[lower]))].append(lower)
+    return "; ".join(
+        f"{listed(lower)} {'is' if len(lower) == 1 else 'are'} below {listed(higher)}"
+        for higher, lower in below.items()
+    )
 
 
 def limits(contrast: Contrast) -> list[str]:
     """How the differences were tested, and which were not."""
     differences, pairs = contrast.differences, len(list(combinations(contrast.networks, 2)))
     rules = {
-        "concentration": "Concentration is tested only between whole histories of one kind whose sizes are within a "
-        f"factor of {LIKE_SIZE:g}, and needs simulations.",
+        "share": "Where a network has no share of choices that ignores popularity, that is not tested.",
+        "concentration": f"The top {TOP_SHARE:.0%} are tested only between whole histories of one kind whose sizes are "
+        f"within a factor of {LIKE_SIZE:g}, and need simulations.",
         "delta": "δ is tested only within one kind, and where the mean degrees are within "
         f"{LIKE_MEAN_DEGREE - 1:.0%} of each other.",
     }
     rate = f"Networks that grow alike are said to differ {ERROR_RATE:.0%} of the time at most, over the whole table."
     untested = [rule for name, rule in rules.items() if (differences["measure"] == name).sum() < pairs]
-    return [" ".join([rate, *untested, *["θ has age counted wherever age matters."] * contrast.with_age])]
+    aged = ["θ has age counted wherever age matters."] * contrast.with_age
+    return [" ".join([rate, *untested, *aged, *_rejection(contrast)])]
 
 
 def origin(contrast: Contrast) -> str:
     """What an exported figure or table must say of its networks."""
-    groups = {
-        "Simulated": [each for each in contrast.networks if each.simulated],
-        "Reduced": [each for each in contrast.networks if each.network == "reduced"],
-        "The test of fit rejects the linear model for": [each for each in contrast.networks if each.rejected],
-    }
-    said = [
-        f"{label}: {'all' if len(group) == len(contrast.networks) else listed([named(each.name) for each in group])}."
-        for label, group in groups.items()
-        if group
-    ]
-    return " ".join(["Maximum likelihood.", *said])
+    simulated = _which(contrast, [each.simulated for each in contrast.networks])
+    reduced = _which(contrast, [each.network == "reduced" for each in contrast.networks])
+    said = [f"Simulated: {simulated}."] * bool(simulated) + [f"Reduced: {reduced}."] * bool(reduced)
+    return " ".join(["Maximum likelihood.", *said, *_rejection(contrast)])
+
+
+def _rejection(contrast: Contrast) -> list[str]:
+    rejected = _which(contrast, [bool(each.rejected) for each in contrast.networks])
+    return [f"The test of fit rejects the linear model for {rejected}."] * bool(rejected)
+
+
+def _which(contrast: Contrast, marks: list[bool]) -> str:
+    if all(marks):
+        return "both" if len(marks) == 2 else "all"
+    return listed([named(each.name) for each in compress(contrast.networks, marks)])
 
 
 def contrast_table(contrast: Contrast) -> pd.DataFrame:
     """A row for each network."""
     rows = []
     for each in contrast.networks:
-        about = f"{each.kind}{', reduced' * (each.network == 'reduced')}; {counted(each.edges, 'edge')}"
+        about = f"{each.kind}{', reduced' * (each.network == 'reduced')}{', simulated' * each.simulated}"
+        about += f"; {counted(each.edges, 'edge')}"
         cells = {HEADINGS[name]: "\n".join(filter(None, shown(name, each.measures[name]))) for name in MEASURES}
         rows.append({"Network": f"{each.name}\n{about}"} | cells)
     return pd.DataFrame(rows)

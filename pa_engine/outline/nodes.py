@@ -28,26 +28,26 @@ def fitness_verdict(fitness: Fitness, words: Vocabulary, network: str) -> list[s
     node, edges, basis = said.node, words.edge.many, predictors(fitness, words)
     if fitness.varies:
         varies = (
-            f"In {network}, {node.many} of the same {basis} {said.do} {edges} at different rates. Their fitness "
+            f"{capital(node.many)} of the same {basis} {said.do} {edges} at different rates. Their fitness "
             f"averages 1, with a standard deviation of {with_interval(spread)}."
         )
     else:
         varies = (
-            f"In {network}, there is no sign that {node.many} in general differ in fitness: its standard deviation is "
+            f"There is no sign that {node.many} in general differ in fitness: its standard deviation is "
             f"at most {number(spread.high, 2)}, around a mean of 1."
         )
     meaning = f"Fitness says who {said.did} more {edges} than their {basis} would predict, not why."
-    return [f"{varies} {_standing_out(fitness, words)}", meaning]
+    return [f"In {network}, {_standing_out(fitness, words)}", f"{varies} {meaning}"]
 
 
 def _standing_out(fitness: Fitness, words: Vocabulary) -> str:
     node, nodes = words[fitness.side].node, fitness.nodes
     tested = f"bursts and the {node.count(len(nodes))} tested are allowed for"
     if not (count := int(nodes["stands_out"].sum())):
-        return f"No {node} stands out once {tested}."
+        return f"no {node} stands out once {tested}."
     first = nodes.head(min(count, _NAMED))
     names = listed([f"{named(row['node'])} (fitness {times(row['fitness'])})" for row in first.to_dict("records")])
-    who = f", led by {names}" if count > _NAMED else f": {names}"
+    who = f", most surely {names}" if count > _NAMED else f": {names}"
     return f"{node.count(count)} stand{'s' * (count == 1)} out once {tested}{who}."
 
 
@@ -93,8 +93,8 @@ def fitness_headings(fitness: Fitness, words: Vocabulary) -> dict[str, str]:
     said = words[fitness.side]
     return {"node": capital(said.node.one), "chosen": capital(said.did), "expected": "Expected"} | {
         "fitness": "Fitness",
-        "low": "At least",
-        "high": "At most",
+        "low": "95% from",
+        "high": "95% to",
         "stands_out": "Stands out",
     }
 
@@ -173,7 +173,9 @@ def backtest_note(forecast: Forecast, words: Vocabulary) -> str:
 def forecast_headings(forecast: Forecast, words: Vocabulary) -> dict[str, str]:
     """A heading for each column of `Forecast.nodes`."""
     said = words[forecast.side]
-    return {"node": capital(said.node.one), "expected": "Expected", "low": "From", "high": "To"} | {
+    return {"node": capital(said.node.one), "expected": "Expected"} | {
+        "low": f"{percent(RANGE)} from",
+        "high": f"{percent(RANGE)} to",
         "degree": capital(said.degree.one),
         "recent": "Last horizon",
     }
@@ -203,9 +205,7 @@ def path_verdict(followed: NodePath, words: Vocabulary) -> str:
     course = "stayed at" if first["degree"] == last["degree"] else f"went from {first['degree']:,} to"
     limits = count_range(last)
     model = f"For {said.node.a} with the same start, the linear model{' with ageing' * followed.aged} gives {limits}"
-    chance = (path_place(followed) != "inside") * (
-        f" By chance alone, up to one {said.node} in 20 ends outside, so that is not enough to stand out."
-    )
+    chance = (path_place(followed) != "inside") * f" By chance alone, up to one {said.node} in 20 ends outside."
     return (
         f"From {start} to {end}, the {said.degree} of {named(followed.node)} {course} {last['degree']:,}. "
         f"{model}, so it ends {path_place(followed)} the band.{chance}"

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from dataclasses import replace
 
 from pa_engine.analysis.contrast import MEASURES, Contrast
@@ -27,6 +28,8 @@ _ESCAPES = str.maketrans(
 _SIGNS = str.maketrans(
     {"∞": r"$\infty$", "−": "$-$", "–": "--", "δ": r"$\delta$", "θ": r"$\theta$", "“": "``", "”": "''", "…": r"\dots{}"}
 )
+_ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0304\u0308\u030a\u030c\u0327", "`'^~=\"rvc", strict=True))
+_ACCENTED = re.compile(f"([A-Za-z])([{''.join(_ACCENTS)}])")
 _LOWERED = {raised: chr(plain) for plain, raised in RAISED.items()}
 
 
@@ -63,9 +66,9 @@ def estimates_latex(results: Results) -> str:
 
 
 def contrast_latex(contrast: Contrast) -> str:
-    """A `table` of networks side by side. A name that is not ASCII gives way to a number, and stands in a comment."""
+    """A `table` of networks side by side. A name in another script gives way to a number, and stands in a comment."""
     names = [each.name for each in contrast.networks]
-    plain = {n: n if n.isascii() and n.isprintable() else f"Network {i}" for i, n in enumerate(names, 1)}
+    plain = {n: n if _text(n).isascii() and n.isprintable() else f"Network {i}" for i, n in enumerate(names, 1)}
     named = replace(
         contrast,
         networks=tuple(replace(each, name=plain[each.name]) for each in contrast.networks),
@@ -140,7 +143,8 @@ def _cells(estimate: Estimate) -> str:
 
 
 def _text(plain: str) -> str:
-    return _signs(plain.translate(_ESCAPES))
+    decomposed = unicodedata.normalize("NFD", plain.translate(_ESCAPES))
+    return _signs(_ACCENTED.sub(lambda letter: rf"\{_ACCENTS[letter[2]]}{{{letter[1]}}}", decomposed))
 
 
 def _signs(cells: str) -> str:

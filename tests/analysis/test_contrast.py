@@ -1,14 +1,22 @@
 import io
 import json
+import shlex
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
 from typer.testing import CliRunner
 
 import pa_engine as pa
+from pa_engine.analysis.configuration import View
 from pa_engine.cli import commands
+from pa_engine.dashboard.visit import Upload
+from pa_engine.outline.charts.contrast import degrees_chart, estimates_chart
+from pa_engine.outline.sections.contrast import before_and_after
+from pa_engine.render.gathering import written
 from pa_engine.render.latex import contrast_latex
+from tests.dashboard.visits import arrive, bring, choose, drawn
 from tests.networks import TEXTBOOK
 from tests.report.samples import Page
 
@@ -28,7 +36,7 @@ def test_only_the_other_model_differs(three):
     assert {second for _, second, _ in found} == {"Ελλάδα"}
     assert {("a", "Ελλάδα", "share"), ("a", "Ελλάδα", "delta")} <= found
     assert len(three.differences) == 12
-    assert "“a” and “Ελλάδα” differ in the share of choices that ignores popularity" in three.verdict
+    assert "ignores popularity, “Ελλάδα” is below “<img> & b_2” and “a”." in three.verdict
 
 
 def test_the_table_holds_its_error_rate_by_widening(three):
@@ -66,7 +74,54 @@ def test_kinds_are_compared_only_where_that_means_something():
     networks = {"log": pa.simulate(TEXTBOOK, 8_000, 1), "papers": pa.simulate(pa.CitationParameters(), 8_000, 1)}
     contrast = pa.contrast(networks, runs=20)
     assert set(contrast.differences["measure"]) == {"share", "theta"}
-    assert "There is no test here of the share of the top 1% and δ." in contrast.verdict
+    assert "δ is tested only within one kind" in " ".join(str(contrast).split())
+
+
+def test_without_a_split_one_network_is_cut_in_half_and_each_half_has_its_own_degrees():
+    contrast = pa.contrast(pa.simulate(TEXTBOOK, 4_000, 1), runs=0)
+    assert [each.degrees.edges for each in contrast.networks] == [2_000, 2_000]
+    assert contrast.verdict.startswith("Between “First half” and “Second half”, no difference in the share")
+
+
+def test_fewer_than_a_hundred_nodes_have_no_top_hundredth():
+    assert pa.contrast(pa.simulate(TEXTBOOK, 60, 1), runs=0).summary["concentration"].isna().all()
+
+
+def test_a_journals_figure_and_table_say_what_their_data_are(three):
+    marked = replace(three, networks=tuple(replace(each, simulated=True, rejected=True) for each in three.networks))
+    for chart in (estimates_chart(marked), degrees_chart(marked)):
+        assert "Simulated: all. The test of fit rejects the linear model for all." in str(chart.origin)
+    accented = replace(three, networks=(replace(three.networks[0], name="Barabási–Albert"), *three.networks[1:]))
+    assert r"{Barab\'{a}si--Albert}" in contrast_latex(accented)
+
+
+def test_a_split_outside_the_history_is_an_error_for_a_caller_and_a_note_in_a_visitors_report():
+    analysis = pa.analyze(pa.simulate(TEXTBOOK, 600, 1), runs=0)
+    with pytest.raises(pa.InputError, match="run from 0 to 599"):
+        pa.write_report(analysis, io.BytesIO(), split="900")
+    (note,) = written(analysis, [before_and_after], View(split="900"))
+    assert "both before and after" in note.paragraphs[0]
+
+
+@pytest.mark.parametrize("beside", ["nothing", "a file", "a file under other settings"])
+def test_shares_lines_reproduce_the_page(beside, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    session, analyses = arrive(data="example:textbook", runs=0), {}
+    for seed, name in enumerate(["a.csv", "b.csv"][: 1 + (beside != "nothing")]):
+        pa.simulate(TEXTBOOK, 1_500, seed).to_frame().to_csv(name)
+        bring(session, Upload(name, Path(name).read_bytes()))
+        settings = {"runs": 0, "no_loops": seed == 1 and beside.endswith("settings")}
+        choose(session, **settings)
+        analyses = {name: pa.analyze(name, **settings)} | analyses
+    expected = pa.contrast(analyses) if len(analyses) > 1 else pa.contrast(analyses["a.csv"])
+    state = {"sharing": True, "left out of side by side": {"example:textbook"}}
+    *commands_shown, python = (code.value for code in drawn(session, "side_by_side", **state).code)
+    exec(python, {})
+    assert str(expected) in capsys.readouterr().out
+    assert len(commands_shown) == (not beside.endswith("settings"))
+    for command in commands_shown:
+        printed = CliRunner().invoke(commands, [*shlex.split(command.replace("\\\n", ""))[1:], "--json"]).stdout
+        assert json.loads(printed) == expected.to_dict()
 
 
 @pytest.mark.parametrize(
@@ -74,7 +129,7 @@ def test_kinds_are_compared_only_where_that_means_something():
     [
         (({"a": [(0, 1, 1), (1, 2, 2)]},), "from 2 to 12"),
         (({"a": [(0, 1), (1, 2)], "b": [(0, 1), (1, 2)]},), "needs the order"),
-        (([(0, 1, 1), (1, 2, 2)],), "or one network and a split"),
+        (({"a": [(0, 1, 1), (1, 2, 2)]}, 1), "or one network and a split"),
         (([(0, 1, 1), (1, 2, 2)], 9), "both before and after"),
         (([(0, 1, 1), (1, 2, 2)], "soon"), "The split must be a number"),
     ],

@@ -72,10 +72,11 @@ def _script(path):
         show_page(begin_rerun(), Path(path).stem, lambda: runpy.run_path(path))
 
 
-def drawn(session, page):
+def drawn(session, page, **state):
     app = AppTest.from_function(_script, args=(str(APP_FOLDER / "pages" / f"{page}.py"),), default_timeout=120)
     app._bidi_component_manager = BidiComponentManager()  # or each page would search all installed packages
-    app.session_state["session"], app.session_state["learner"] = session, Learner()
+    for name, value in ({"session": session, "learner": Learner()} | state).items():
+        app.session_state[name] = value
     assert [error.value for error in app.run().exception] == [], page
     return app
 

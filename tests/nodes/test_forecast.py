@@ -49,7 +49,7 @@ def test_every_node_of_the_side_gets_a_forecast(name):
 
 def test_a_horizon_in_time():
     network = pa.example("talk")
-    by_text, by_value = (pa.forecast(network, horizon=horizon).nodes for horizon in ("13 Weeks", timedelta(days=91)))
+    by_text, by_value = (pa.forecast(network, horizon=horizon).nodes for horizon in ("13Weeks", timedelta(days=91)))
     assert by_text.equals(by_value)
     assert by_text["recent"].sum() == np.count_nonzero(network.times > network.times[-1] - np.timedelta64(91, "D"))
 

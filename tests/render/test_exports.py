@@ -10,6 +10,8 @@ from pa_engine.analysis.configuration import View
 from pa_engine.analysis.datasets import Dataset
 from pa_engine.analysis.results import Results
 from pa_engine.outline.blocks import Table
+from pa_engine.outline.sections import broadcasts, over_time
+from pa_engine.render.gathering import written
 from pa_engine.render.latex import estimates_latex
 from pa_engine.render.printing import caption
 from pa_engine.render.printing.sheet import _sheet
@@ -55,6 +57,17 @@ def test_a_figure_names_its_data_and_says_that_the_model_is_rejected(blocks, sty
     )
     assert said in caption(chart)
     assert said in " ".join(text.get_text() for text in _sheet(chart, STYLES[style]).texts).replace("\n", " ")
+
+
+def test_exports_of_the_windows_and_of_the_sweep_say_whether_the_model_is_rejected(talk):
+    dataset, analysis = talk
+    for section, network in (
+        (over_time.course, "full"),
+        (over_time.shares, "full"),
+        (broadcasts.thresholds(), "reduced"),
+    ):
+        chart = next(iter(charts_in(written(analysis, [section], View(network=network), dataset)).values()))
+        assert set(chart.table["model_rejected"]) == {analysis.part(network).envelope().rejected}
 
 
 def test_the_latex_table_names_its_data_and_the_tests_result(talk):

@@ -1,5 +1,6 @@
 """A history cut at equal horizons from its end: what was known of each node at a cut, and what came next."""
 
+import string
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
@@ -20,9 +21,8 @@ from pa_engine.words import quoted
 LOOKBACKS = (1 / 16, 1 / 4, 1, 4)
 """A node's recent choices are counted over these numbers of horizons."""
 RECENT, DEGREE, AGE = LOOKBACKS.index(1), len(LOOKBACKS), -1
-LONGEST_SHARE = 1 / 3
-"""A horizon is at most this share of the history, or no forecast could be tested."""
 
+_LONGEST_SHARE = 1 / 3  # of the history, or no forecast could be tested
 _DAYS = {"hour": 1 / 24, "day": 1, "week": 7, "month": 365.25 / 12, "year": 365.25}
 _AGE_BINS_AN_OCTAVE = 2
 
@@ -51,8 +51,10 @@ class Ruler:
         else:
             length, times = _in_time(network, horizon if isinstance(horizon, timedelta) else text)
             ruler, span = cls(network, stop, length, times[:stop]), float(times[stop - 1] - times[0])
-        if not 0 < ruler.length <= LONGEST_SHARE * span:
-            raise InputError(f"The horizon must be more than nothing, and at most {LONGEST_SHARE:.0%} of the history.")
+        if not 0 < ruler.length <= _LONGEST_SHARE * span:
+            raise InputError(
+                f"The horizon must be above 0 and at most a third of the history, but is {quoted(horizon)}."
+            )
         return ruler
 
     def edge(self, back: float) -> int:
@@ -66,8 +68,8 @@ class Ruler:
 
 def _in_time(network: Network, horizon: str | timedelta) -> tuple[float, Any]:
     """A horizon such as "3 months", and the network's times, in one unit."""
-    count, _, unit = str(horizon).partition(" ")
-    unit, times = unit.strip().removesuffix("s"), network.times if network.order == "time" else None
+    count = str(horizon).rstrip(string.ascii_lowercase)
+    unit, times = str(horizon).removeprefix(count).removesuffix("s"), network.times if network.order == "time" else None
     try:
         if times is not None and not network.dated and unit in ("unit", "year"):
             return float(count), times

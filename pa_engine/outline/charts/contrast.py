@@ -10,6 +10,7 @@ from pa_engine.outline.charts.axes import log_axis
 from pa_engine.outline.charts.palette import Colour
 from pa_engine.outline.charts.spec import Axis, Bars, Chart, Dash, Line, Mark, Panel, Points
 from pa_engine.outline.contrast import HEADINGS, headline, origin, shown
+from pa_engine.stats import Interval
 
 _CHARTED: tuple[Measure, ...] = ("share", "theta", "concentration")
 _DASHES: tuple[Dash, ...] = ("solid", "dash", "dashdot", "dot")
@@ -17,25 +18,34 @@ _LONGEST_LABEL = 22
 
 
 def estimates_chart(contrast: Contrast) -> Chart:
-    """A panel for each measure that any network has, and a row for each network."""
+    """A panel for each measure that two networks have with an interval, and a row for each network."""
     networks = contrast.networks
     rows = Axis("", (len(networks) - 0.5, -0.5), ticks={row: _label(each.name) for row, each in enumerate(networks)})
+    charted = [name for name in _CHARTED if sum(not np.isnan(each.measures[name].low) for each in networks) > 1]
     panels = []
-    for name in [name for name in _CHARTED if any(each.measures[name].known for each in networks)] or _CHARTED[-1:]:
+    for name in charted or _CHARTED[:1]:
         marks: list[Mark] = []
         for row, (each, colour) in enumerate(zip(networks, cycle(Colour))):
             measure = each.measures[name]
             marks.append(Bars([row], [measure.low], [measure.high], horizontal=True, colour=colour))
             hover = [f"{each.name}\n{HEADINGS[name]}: {' '.join(shown(name, measure))}"]
             marks.append(Points([measure.value], [row], size=9, colour=colour, hover=hover))
-        panels.append(Panel(Axis(HEADINGS[name], percent=name != "theta", grid=True), rows, marks))
-    guide = f"Bars are each one's own 95% interval; the test of a difference is stricter. {origin(contrast)}"
+        panels.append(Panel(_axis(name, [each.measures[name] for each in networks]), rows, marks))
+    guide = "Bars are each one's own 95% interval; the test of a difference is stricter."
     table, height = contrast.summary.reset_index(), 130 + 36 * len(networks)
-    return Chart("side-by-side", headline(contrast), guide, table, panels, "columns", height)
+    return Chart("side-by-side", headline(contrast), guide, table, panels, "columns", height, origin(contrast))
+
+
+def _axis(name: Measure, measures: list[Interval]) -> Axis:
+    """It leaves a margin, so that no bar seems to run off it."""
+    ends = [end for each in measures for end in (each.value, each.low, each.high) if np.isfinite(end)]
+    margin = 0.08 * np.ptp(ends) if ends else 0
+    limits = (min(ends) - margin, max(ends) + margin) if margin else None
+    return Axis(HEADINGS[name], limits, percent=name != "theta", grid=True)
 
 
 def degrees_chart(contrast: Contrast) -> Chart:
-    """Each network's share of nodes with at least each degree, at the end of its period."""
+    """Each network's share of nodes with at least each degree. A period counts only its own edges."""
     marks: list[Mark] = []
     tables = []
     for each, colour, dash in zip(contrast.networks, cycle(Colour), cycle(_DASHES)):
@@ -44,13 +54,14 @@ def degrees_chart(contrast: Contrast) -> Chart:
         marks.append(
             Line(degrees, np.where(shares > 0, shares, np.nan), dash=dash, colour=colour, name=_label(each.name))
         )
-        tables.append(pd.DataFrame({"name": each.name, "degree": degrees.astype(int), "share": shares}))
+        about = {"simulated": each.simulated, "network": each.network}
+        tables.append(pd.DataFrame({"name": each.name, "degree": degrees.astype(int), "share": shares, **about}))
     table, top = pd.concat(tables, ignore_index=True), max(contrast.networks, key=lambda each: each.degrees.largest())
     x = log_axis("Degree, on the side that is chosen", 1, max(top.degrees.largest(), 5))
     y = log_axis("Share with this degree or more", 0.5 / max(each.degrees.nodes + 1 for each in contrast.networks), 1)
     title = f"The highest degree, {top.degrees.largest():,}, is in “{_label(top.name)}”"
-    guide = f"A flatter line is a heavier tail. A larger or older network reaches further right. {origin(contrast)}"
-    return Chart("side-by-side-degrees", title, guide, table, [Panel(x, y, marks)])
+    guide = "A flatter line is a heavier tail; a larger network reaches further. A period counts only its own edges."
+    return Chart("side-by-side-degrees", title, guide, table, [Panel(x, y, marks)], origin=origin(contrast))
 
 
 def _label(name: str) -> str:

@@ -156,7 +156,7 @@ class Chart:
     panels: Sequence[Panel]
     layout: Literal["rows", "columns", "overlaid"] = "rows"
     height: int = HEIGHT
-    origin: Origin | None = None
+    origin: Origin | str | None = None
 
     def of_origin(self, origin: Origin) -> "Chart":
         """The chart with this origin, also beside its numbers, unless it has one."""

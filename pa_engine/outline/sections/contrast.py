@@ -12,7 +12,10 @@ from pa_engine.outline.charts.contrast import degrees_chart, estimates_chart
 @section("split")
 def before_and_after(results: Results) -> Iterator[Block]:
     """The charted network's two periods, where the view splits it."""
-    return iter(()) if results.split is None else contrast_blocks(results.split)
+    if isinstance(results.split, str):
+        yield Text([results.split], "note")
+    elif results.split is not None:
+        yield from contrast_blocks(results.split)
 
 
 def contrast_blocks(contrast: Contrast) -> Iterator[Block]:
