@@ -1,4 +1,4 @@
-"""Fit, test and simulate the directed linear preferential attachment model.
+"""Fit, test and simulate preferential attachment in directed, citation, undirected and two-mode networks.
 
     import pa_engine as pa
 

@@ -29,7 +29,8 @@ class Range:
     def check(self, value: object) -> int:
         """Return `value` if it is in range, and raise `InputError` if not."""
         if not isinstance(value, Integral) or not self.low <= int(value) <= self.high:
-            raise InputError(f"{self.name} must be a whole number from {self.low:,} to {self.high:,}, but is {value}.")
+            given = f'the text "{value}"' if isinstance(value, str) else value
+            raise InputError(f"{self.name} must be a whole number from {self.low:,} to {self.high:,}, but is {given}.")
         return int(value)
 
 

@@ -5,7 +5,7 @@ import streamlit as st
 from pa_engine.dashboard.sections import show_sections
 from pa_engine.outline.sections import about, answer, ladder
 
-show_sections(answer.page_title("Models", "Why does the linear model miss, and what fits better?"))
+show_sections(answer.page_title("Models", "Does the linear model miss? If so, why, and what fits better?"))
 # The verdict waits for the simulations, so the curves below it are drawn first.
 above = st.container()
 show_sections(ladder.curves)

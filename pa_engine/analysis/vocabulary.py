@@ -206,5 +206,3 @@ def _noun_in(heading: str) -> Noun | None:
 
 MESSAGES = Vocabulary.usual("directed", "messages")
 """The words of the lessons."""
-
-LINKS = Vocabulary.usual("directed")

@@ -39,7 +39,7 @@ def _common(
         bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
     ] = False,
 ) -> None:
-    """Did this network grow by preferential attachment, how strongly, and when did that change?"""
+    """Did this network grow by preferential attachment, how strongly, when did that change, and who stands out?"""
 
 
 def main() -> None:

@@ -30,7 +30,7 @@ def compare(
     ] = None,
     output: Annotated[Path | None, typer.Option(metavar="FILE", help="A .csv, .csv.gz or .parquet file.")] = None,
 ) -> None:
-    """Say why the paper's model misses, and fit models that do better."""
+    """Say why the linear model misses, and fit models that do better."""
     from pa_engine.analysis.results import Results
     from pa_engine.checks.broadcasts.accounts import require_exact_order
     from pa_engine.cli.console import note

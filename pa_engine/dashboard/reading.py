@@ -6,8 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from pa_engine.analysis.vocabulary import WORDS, WORDS_HELP
-from pa_engine.dashboard.controls import choice, drop_box, mirror
+from pa_engine.dashboard.controls import drop_box, mirror
 from pa_engine.dashboard.elements import show, show_text
 from pa_engine.dashboard.events import Open, ReadAgain
 from pa_engine.dashboard.messages import OPTION_LABELS, READING, show_messages, show_rows, show_unread, worded
@@ -94,20 +93,14 @@ def show_nodes_upload(key: str, files: Files, control: str) -> None:
         st.button("Remove these dates", on_click=send, args=(None,), type="tertiary", icon=":material/close:")
 
 
-def show_kind_controls() -> None:
-    """The kind of network, if it is the visitor's to say, and what its nodes and edges are called."""
+def show_kind_control() -> None:
+    """The kind of network, if it is the visitor's to say."""
     rerun = current()
-    key, words = rerun.opened.key, rerun.view.words
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+    with st.container():
         if rerun.opened.files is not None:
-            change, kind = partial(_read_again, key, "kind", "kind"), rerun.analysis.network.kind
+            key, kind = rerun.opened.key, rerun.analysis.network.kind
+            change = partial(_read_again, key, "kind", "kind")
             mirror(st.segmented_control, "kind", kind, change, OPTION_LABELS["kind"], _KINDS, of=key, required=True)
-        labels = {"": "Automatic"} | {
-            name: f"{nouns.replace(',', 's and ')}s".capitalize() for name, nouns in WORDS.items()
-        }
-        labels |= {} if not words or words in labels else {words: words}
-        with st.container(width=240):
-            choice(st.selectbox, "words", "Words", labels, value=words or "", accept_new_options=True, help=WORDS_HELP)
     show_unread("kind")
 
 

@@ -14,7 +14,7 @@ from pa_engine.dashboard.downloads import network_downloads
 from pa_engine.dashboard.elements import literal, show, show_text
 from pa_engine.dashboard.events import ReadAgain
 from pa_engine.dashboard.messages import show_messages, show_unread, worded
-from pa_engine.dashboard.reading import show_kind_controls, show_nodes_upload
+from pa_engine.dashboard.reading import show_kind_control, show_nodes_upload
 from pa_engine.dashboard.rerun import current
 from pa_engine.dashboard.rule import show_rule
 from pa_engine.outline.blocks import Control, Heading, Section
@@ -35,7 +35,7 @@ def show_sections(*sections: Section) -> None:
 
 
 def _kind(results: Results) -> None:
-    show_kind_controls()
+    show_kind_control()
     files, reading = current().opened.files, results.original.reading
     with st.container():
         if files is not None and reading is not None:
@@ -62,6 +62,20 @@ def _order(results: Results) -> None:
         _nodes(results)
 
 
+def _look_closer(results: Results) -> None:
+    """Links to the pages that take this network's answer further."""
+    links = (
+        ("models", "See why it misses, and what fits better", results.subject.rejected()),
+        ("over_time", "Follow it over time", True),
+        ("nodes", "See who stands out", True),
+        ("broadcasts", "See who broadcasts", results.has_broadcasts),
+    )
+    with st.container(horizontal=True, gap="small"):
+        for page, label, applies in links:
+            if applies:
+                st.page_link(f"pages/{page}.py", label=label, icon=":material/arrow_forward:")
+
+
 def _overlay(_: Results, *, law: bool = True) -> None:
     styles = {"binned": "Binned", "raw": "Raw", "tail": "Tail"}
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
@@ -84,7 +98,7 @@ def _window(results: Results) -> None:
             # The same stretch of time, with the broadcasters or without.
             stretch = str(pinned(rerun.analysis, View(story=f"{part}:{place}"))).rpartition(":")[2]
             turn, names = chooser("story", lambda name: f"{name}:{stretch}"), {"full": "Full", "reduced": "Reduced"}
-            mirror(st.segmented_control, "story-of", part, turn, "Told of the network", names, of=key, required=True)
+            mirror(st.segmented_control, "story-of", part, turn, "Network of the window", names, of=key, required=True)
         show_text("Or click a window in a δ chart above.", tone="small")
     show_messages("story")
 
@@ -114,15 +128,13 @@ def _synthetic(results: Results) -> None:
 _CONTROLS: dict[str, Callable[[Results], object]] = {
     "checks": lambda _: choice(st.toggle, "checks", "Refit under each choice"),
     "kind": _kind,
+    "look closer": _look_closer,
     "model": _model,
     "nodes": _nodes,
     "order": _order,
     "overlay": _overlay,
     "overlay_without_law": partial(_overlay, law=False),
     "rule": _rule,
-    "see models": lambda _: st.page_link(
-        "pages/models.py", label="See why it misses, and what fits better", icon=":material/arrow_forward:"
-    ),
     "synthetic": _synthetic,
     "window": _window,
     **nodes.CONTROLS,

@@ -4,6 +4,7 @@ import numpy as np
 import streamlit as st
 
 from pa_engine.analysis.datasets import public_titles
+from pa_engine.analysis.vocabulary import WORDS, WORDS_HELP
 from pa_engine.dashboard import share
 from pa_engine.dashboard.controls import choice, chooser, drop_box, mirror
 from pa_engine.dashboard.elements import literal
@@ -110,3 +111,13 @@ def _finer_settings(rerun: Rerun) -> None:
     counts = sorted({*_RUN_COUNTS, settings.runs})
     choice(st.select_slider, "runs", "Simulations", counts, help=RUNS.help)
     choice(st.number_input, "seed", "Seed", 0, _LARGEST_EXACT, value=min(settings.seed, _LARGEST_EXACT), help=SEED.help)
+    _words(rerun.view.words)
+
+
+def _words(chosen: str | None) -> None:
+    labels = {"": "Automatic"} | {
+        name: f"{nouns.replace(',', 's and ')}s".capitalize() for name, nouns in WORDS.items()
+    }
+    labels |= {chosen: chosen} if chosen and chosen not in labels else {}
+    label = "Words for nodes and edges"
+    choice(st.selectbox, "words", label, labels, value=chosen or "", accept_new_options=True, help=WORDS_HELP)

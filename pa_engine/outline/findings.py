@@ -26,10 +26,30 @@ def findings(results: Results) -> list[Finding]:
 
 def sizes(results: Results) -> str:
     """How many edges and nodes the full and the reduced network have, and which of them count."""
-    said = [f"The {called(part)} has {size(part)}." for part in results.parts]
-    if results.can_find_broadcasts and not results.removes_edges:
-        said.append(f"No {results.words.edge} is removed, so the reduced network is the same.")
+    said = [f"The {called(results.full)} has {size(results.full)}."]
+    if results.reduced is not None and results.removes_edges:
+        said.append(f"Without {_removed(results)}, the reduced network has {size(results.reduced)}.")
+    elif results.can_find_broadcasts:
+        said.append(f"No {results.words.edge} is removed as a broadcast, so the reduced network is the same.")
     return f"{' '.join(said)} {scope(results)}".strip()
+
+
+def _removed(results: Results) -> str:
+    """What the reduced network lacks, as in "the messages of 4 flagged accounts"."""
+    words, settings, accounts = results.words, results.settings, results.broadcasts.accounts
+    dropped = len(settings.drop)
+    flagged = int(accounts["removed"].sum()) - dropped
+    losses = (
+        (flagged, "flagged", "bursts" if settings.remove == "bursts" else words.edge.many),
+        (dropped, "dropped", words.edge.many),
+    )
+    return listed(
+        [
+            f"the {lost} of {count:,} {why} {words.node.one if count == 1 else words.node.many}"
+            for count, why, lost in losses
+            if count > 0
+        ]
+    )
 
 
 def size(part: NetworkResults) -> str:

@@ -108,7 +108,7 @@ def course_title(part: NetworkResults) -> str:
         course = "has too little history to date a change"
     if leap:
         return f"{opening} {course}; single windows leap {leap}, too brief or unsure for a spike"
-    return f"{opening} {course}{' and' if course.startswith('has') else ', and has'} no spike"
+    return f"{opening} has no spike, and {course.removeprefix('has ')}"
 
 
 def window_verdict(story: WindowStory, words: Vocabulary) -> str:

@@ -58,7 +58,7 @@ def _of_every_network(words: Vocabulary) -> dict[str, str]:
 
 def _of_a_history(words: Vocabulary, delta: str) -> dict[str, str]:
     return {
-        "Window": f"A stretch of consecutive {words.edge.many}, fitted on its own.",
+        "Window": f"A stretch of consecutive {words.edge.many}, with an estimate of its own.",
         "Spike": f"A stretch in which {delta} leaps to {SPIKE_FACTOR} times its usual value, whatever the window size.",
         "Change point": f"The {words.edge} after which δ is lastingly different, by more than bursts explain.",
         "Interval": "The range that holds the true value 19 times in 20, allowing for bursts of activity.",

@@ -15,7 +15,7 @@ from pa_engine.outline.charts.spec import Line, Rules
 from pa_engine.outline.charts.timeline import delta_over_time
 from pa_engine.outline.distortion import sweep_verdict
 from pa_engine.outline.documents import ANSWER, page_applies
-from pa_engine.outline.findings import findings
+from pa_engine.outline.findings import findings, sizes
 from pa_engine.outline.history import course_title
 from pa_engine.outline.methods import methods
 from pa_engine.outline.popularity import answer
@@ -237,3 +237,18 @@ def test_ageing_is_named_where_it_changes_the_method():
     assert "random exact date" in methods(results)
     assert "replayed" not in methods(results)
     assert "do not age" in snapshot_caveat(results.words)
+
+
+@pytest.mark.parametrize(
+    ("settings", "lacking"),
+    [
+        ({}, "the messages of 4 flagged accounts"),
+        ({"keep": ["SurveyBot", "WelcomeBot", "ElectionBot"]}, "the messages of 1 flagged account"),
+        ({"remove": "bursts"}, "the bursts of 4 flagged accounts"),
+        ({"drop": ["user1", "SurveyBot"]}, "the messages of 3 flagged accounts and the messages of 2 dropped accounts"),
+        ({"threshold": 9999, "drop": ["user1"]}, "the messages of 1 dropped account"),
+    ],
+)
+def test_the_reduced_network_is_explained_where_it_is_first_named(settings, lacking):
+    results = Results.of(analysis_of(pa.example("talk"), **settings), view=View(words="messages"))
+    assert f"Without {lacking}, the reduced network has" in sizes(results)

@@ -51,7 +51,7 @@ def delta_over_time(
         marks += scale.marks(shown, _spans(shown), side, _headings(shown, part.network))
     changes = [_change_points(part, side) for side in sides if part.change_points[side]]
     guide = (
-        f"Each step is {_window_size(part)}, drawn over its span with its 95% interval. "
+        f"Each dot is a window of {_window_size(part)}, drawn over its span with its 95% interval. "
         f"The lower δ is, the more {part.words.edge.many} go to those that already have many.{_thinning_note(windows)}"
     )
     y = scale.axis(SYMBOLS[delta_name(sides[0])] if len(sides) == 1 else "δ")

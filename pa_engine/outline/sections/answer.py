@@ -73,8 +73,8 @@ def goodness(results: Results) -> Iterator[Block]:
     """Whether the linear model reproduces the degrees."""
     subject = results.subject
     yield Text([fit_verdict(subject)], "verdict")
-    if subject.has_history and subject.rejected():
-        yield Control("see models")
+    if subject.has_history:
+        yield Control("look closer")
 
 
 @section("test")
