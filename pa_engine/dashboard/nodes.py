@@ -62,7 +62,7 @@ def _sortable(results: Results, result: Fitness | Forecast, name: str, headings:
     largest = pd.Series(nodes[size].to_numpy()).nlargest(_ROWS).index
     shown = nodes.iloc[np.union1d(np.arange(min(_ROWS, len(nodes))), largest)]
     # A checkbox would ask to be clicked.
-    shown = shown.assign(**{column: np.where(shown[column], "yes", "no") for column in shown.select_dtypes(bool)})
+    shown = shown.assign(**{name: np.where(shown[name], "yes", "no") for name in shown.select_dtypes(bool).columns})
     columns = {
         column: st.column_config.NumberColumn(heading, format="%.1f" if column == "expected" else _FORMATS[kind])
         if (kind := shown[column].dtype.kind) in _FORMATS

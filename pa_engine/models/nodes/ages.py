@@ -58,7 +58,7 @@ class Ages(NamedTuple):
         """The highest fitness that `blur` can mimic: the appeal at one end of a date, over the mean."""
         return self.blur / -math.expm1(-self.blur) if self.blur else 1.0
 
-    def count(self, ends: Ints, scored: Mask) -> Longs:
+    def choices_by_bin(self, ends: Ints, scored: Mask) -> Longs:
         """By bin, how many of these ends were scored. Where age does not matter, none is counted."""
         edges = np.flatnonzero(scored) if self.matter else np.empty(0, np.int64)
         bins = np.searchsorted(self.limits, self.now[edges] - self.born[ends[edges]], side="right")
@@ -68,7 +68,8 @@ class Ages(NamedTuple):
         """A node's appeal at these edges, or just once if it never changes."""
         if not self.matter:
             return self.appeal
-        return self.appeal[np.searchsorted(self.limits, self.now[start:stop] - self.born[node], side="right")]
+        bins: Longs = np.searchsorted(self.limits, self.now[start:stop] - self.born[node], side="right")
+        return self.appeal[bins]
 
 
 def _blur(ageing: Ageing, births: Floats) -> float:

@@ -19,9 +19,10 @@ import pyarrow as pa
 
 from pa_engine.models.ageing.curve import Ageing
 from pa_engine.models.history import history_of
-from pa_engine.models.moments import Lists, list_partners
+from pa_engine.models.moments import list_partners
 from pa_engine.models.nodes.ages import Ages
 from pa_engine.network import Network, Period, Side
+from pa_engine.network.contacts import Lists
 from pa_engine.runtime.kernels import Floats, Ints, Longs, kernel
 
 # A node's row in the kernel's table, which one read from memory fetches whole. Its fitness there includes its appeal.

@@ -112,7 +112,7 @@ def fit_fitness(network: Network, side: Side, period: Period | None = None) -> F
 def _begin(network: Network, side: Side, period: Period) -> tuple[LawFitter, Law]:
     """`LawFitter.begin` at the linear model's own δ and ageing curve."""
     choices, aged = choices_of(network, side, period), aged_of(network, period)
-    log = SideLog.of(network, side, period, aged and aged.ageing)
+    log = SideLog.of(network, side, period, aged.ageing if aged else None)
     if choices.count(*period) < FEWEST_CHOICES or len(log.joining) < 2:
         raise InputError(f"Fitness needs at least {FEWEST_CHOICES} choices among nodes that were already there.")
     if aged is not None and aged.ageing.guessed:

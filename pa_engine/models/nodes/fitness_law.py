@@ -12,6 +12,7 @@ import math
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -84,7 +85,7 @@ class LawFitter:
             chosen,
             DegreeTable.of(degrees[degrees >= 0]),
             _grouped(chosen, exposure),
-            log.ages.count(log.ends, degrees >= 0),
+            log.ages.choices_by_bin(log.ends, degrees >= 0),
         )
         factor = math.log(max(chosen.sum(), 1) / max(expected.sum(), 1))
         point = np.array([math.log(LEAST_VARIANCE), tilt, factor])
@@ -200,7 +201,7 @@ class _Likelihood:
         # TNC is not repeatable with a scale but no offset, and wants neither for a fixed value.
         free = slice(0 if log_variance is None else 1, None)
         units = {"scale": np.array([1, 30 * error, 10 * error])[free], "offset": start[free].copy()}
-        options = {"ftol": 1e-5, "maxfun": 300, **units}
+        options: Any = {"ftol": 1e-5, "maxfun": 300, **units}
         # L-BFGS-B would wake BLAS's threads at every step, which costs ten times the climb itself.
         found = minimize(self._loss, start, jac=True, bounds=bounds, method="TNC", options=options)
         return found.x, -float(found.fun)
