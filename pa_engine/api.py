@@ -340,7 +340,8 @@ def write_report(
         sweep: Add the table of the fits at other thresholds.
         **view: `network` ("full" or "reduced") for the charts; `overlay` ("binned", "raw" or "tail"); `limit_law`;
             `story`, a window to explain, counted from 1; `checks`, for a referee's questions; `model`, to see close up;
-            `words`, as in `analyze`; `side` and `horizon`, as in `forecast`; `node`, a name to follow over time.
+            `words`, as in `analyze`; `side` and `horizon`, as in `forecast`; `node`, a name to follow over time;
+            `split`, as in `contrast`.
 
     Raises:
         InputError: If an option is not one of these, or the file cannot be written.
