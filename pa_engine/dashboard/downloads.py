@@ -83,9 +83,9 @@ def network_file(network: Network, format: str) -> bytes:
         return file.getvalue()
 
 
-def network_downloads(network: Network, name: str) -> None:
-    """A network's edges, as CSV and as Parquet."""
+def network_downloads(network: Network, name: str, label: str = "") -> None:
+    """A network's edges, as CSV and as Parquet. The buttons have the files' `name`, unless there is a `label`."""
+    label = label or name.replace("-", " ").capitalize()
     with st.container(horizontal=True):
-        for format, label in (("csv", "CSV"), ("parquet", "Parquet")):
-            text = f"{name.replace('-', ' ').capitalize()}, {label}"
-            file_download(text, partial(network_file, network, format), f"{name}.{format}")
+        for format, shown in (("csv", "CSV"), ("parquet", "Parquet")):
+            file_download(f"{label}, {shown}", partial(network_file, network, format), f"{name}.{format}")

@@ -19,6 +19,7 @@ from pa_engine.dashboard.rerun import current
 from pa_engine.dashboard.rule import show_rule
 from pa_engine.outline.blocks import Control, Heading, Section
 from pa_engine.outline.findings import sizes
+from pa_engine.outline.goodness import misses
 from pa_engine.outline.models import SYNTHETIC, rung_name
 from pa_engine.outline.sections.ladder import model_on_show
 
@@ -65,7 +66,7 @@ def _order(results: Results) -> None:
 def _look_closer(results: Results) -> None:
     """Links to the pages that take this network's answer further."""
     links = (
-        ("models", "See why it misses, and what fits better", results.subject.rejected()),
+        ("models", "See why it misses, and what fits better", misses(results.subject)),
         ("over_time", "Follow it over time", True),
         ("nodes", "See who stands out", True),
         ("broadcasts", "See who broadcasts", results.has_broadcasts),
@@ -122,7 +123,7 @@ def _synthetic(results: Results) -> None:
     if results.models is not None:
         name = model_on_show(results.models, results.view)
         show_text(SYNTHETIC, tone="small")
-        network_downloads(current().part.synthetic(name), f"synthetic-{name}")
+        network_downloads(current().part.synthetic(name), f"synthetic-{rung_name(name)}", "Synthetic network")
 
 
 _CONTROLS: dict[str, Callable[[Results], object]] = {

@@ -49,8 +49,8 @@ def what_delta_is(words: Vocabulary) -> str:
     node, edges = words.chosen.node, words.edge.many
     aged = ", times the appeal of its age" if words.kind == "citation" else ""
     return (
-        f"In the linear model, {node.a} is chosen in proportion to its {edges} so far plus a head start, δ{aged}. "
-        "The smaller δ is, the more popularity counts."
+        f"In the linear model of preferential attachment, {node.a} is chosen in proportion to its {edges} so far plus "
+        f"a head start, δ{aged}. The smaller δ is, the more popularity counts."
     )
 
 

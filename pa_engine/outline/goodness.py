@@ -8,10 +8,10 @@ from pa_engine.analysis.results import NetworkResults
 from pa_engine.analysis.vocabulary import SideWords, Vocabulary
 from pa_engine.checks import Envelope
 from pa_engine.models import Estimator
-from pa_engine.network import Side
+from pa_engine.network import Side, delta_name
 from pa_engine.network.kinds import KINDS
 from pa_engine.outline.glossary import STATUS_REASONS, SYMBOLS, capital
-from pa_engine.outline.numbers import number, p_value, percent
+from pa_engine.outline.numbers import number, p_value, percent, with_interval
 from pa_engine.outline.scope import called
 from pa_engine.stats.rank_envelope import RUNS_TO_TEST, Comparison
 from pa_engine.words import counted, listed
@@ -20,13 +20,20 @@ from pa_engine.words import counted, listed
 _BLUNT = 2.5
 
 
+def misses(part: NetworkResults) -> bool:
+    """Whether the test of fit is finished, and finds a miss that is large enough to matter."""
+    tested = part.envelope()
+    if tested is None or tested.runs < part.runs:
+        return False
+    return any(compared.verdict == "misses" for compared in tested.sides.values())
+
+
 def perspective(part: NetworkResults) -> str:
-    """What a miss does and does not undo."""
+    """What a miss does and does not undo. Empty where the test finds none."""
+    if not misses(part):
+        return ""
     words = part.words
-    said = (
-        "Nearly all real networks miss the linear model. Where it misses, do not rely on what it predicts, such as "
-        "tail exponents."
-    )
+    said = "The linear model misses nearly all real networks. Do not rely on what it predicts, such as tail exponents."
     if not part.has_history:
         return said
     return (
@@ -43,6 +50,17 @@ def fit_verdict(part: NetworkResults, estimator: Estimator | None = None) -> str
     if tested.runs < part.runs:
         return f"The test of fit is still running: {tested.runs:,} of {counted(part.runs, 'simulation')} are in."
     return envelope_verdict(tested, part.words, f"the {called(part)}'s")
+
+
+def snapshot_verdict(part: NetworkResults) -> list[str]:
+    """The snapshot's first δ beside the history's, and whether that fit reproduces the degrees."""
+    name, verdict = delta_name(part.sides[0]), fit_verdict(part, "snapshot")
+    if part.is_empty or not part.snapshot[name].known:
+        return [verdict]
+    said = f"From the {called(part)}'s final degrees alone, {SYMBOLS[name]} is {with_interval(part.snapshot[name])}."
+    if part.mle is not None and part.mle[name].known:
+        said += f" Its history, which is the better guide, gives {with_interval(part.mle[name])}."
+    return [said, f"With the snapshot's estimates, {verdict[0].lower()}{verdict[1:]}"]
 
 
 def what_is_drawn(tested: Envelope, words: Vocabulary) -> str:

@@ -71,9 +71,9 @@ def spike_story(results: Results) -> str:
         if names
         else f"no single {words.node} is behind it"
     )
-    longest = f", the longest of {len(spikes)}" * (len(spikes) > 1)
+    which = f"the longest of its {len(spikes)} spikes" if len(spikes) > 1 else "a spike"
     text = (
-        f"{capital(_during(spike, order))} the {called(results.full)} has a spike{longest}, with {words.edge.many} "
+        f"{capital(_during(spike, order))} the {called(results.full)} has {which}, with {words.edge.many} "
         f"spread far more evenly than usual; {who}."
     )
     if (reduced := results.reduced) is None or not results.removes_edges or reduced.is_empty:

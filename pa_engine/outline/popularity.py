@@ -22,7 +22,7 @@ _ABOUT_ALL = 0.15
 
 
 def answer(part: NetworkResults, slope: DegreeSlope | None = None) -> list[str]:
-    """The answer in plain words, and then in terms of δ. `slope` adds what recency and age leave of the lean."""
+    """The answer in plain words, its checks, and then δ. `slope` adds what recency and age leave of the lean."""
     if not part.has_history:
         return [
             f"{no_order(part.words)} So there is no verdict on how {where(part)} grew, only on its final degrees.",
@@ -31,11 +31,11 @@ def answer(part: NetworkResults, slope: DegreeSlope | None = None) -> list[str]:
     side = part.sides[0]
     if reason := no_claim(part, side):
         return [f"In {where(part)}, {reason}.", what_delta_is(part.words)]
-    said = _lean(part, side)
+    lean, checks = _lean(part, side)
     if slope is not None and _leans(part, side) and (left := what_is_left(slope)):
         # Those shares already count age where the model has it, but what is left is a share of the lean without it.
-        said += f" Measured against degree alone: {left[0].lower()}{left[1:]}" if part.fit().ageing else f" {left}"
-    return [said, f"{what_delta_is(part.words)} {_offsets(part)}"]
+        checks += f" Measured against degree alone: {left[0].lower()}{left[1:]}" if part.fit().ageing else f" {left}"
+    return [lean, *filter(None, [checks.strip()]), f"{what_delta_is(part.words)} {_offsets(part)}"]
 
 
 def no_claim(part: NetworkResults, side: Side) -> str:
@@ -69,20 +69,21 @@ def _amount_left(left: Interval) -> str:
     return f"{share_with_interval(left)} of the lean is left"
 
 
-def _lean(part: NetworkResults, side: Side) -> str:
+def _lean(part: NetworkResults, side: Side) -> tuple[str, str]:
+    """How strong the lean is, and what the nodes that were chosen before add to that, if anything."""
     delta, words, edges = part.fit()[delta_name(side)], part.words[side], part.words.edge.many
     opening, toward = f"In {where(part)},", f"toward {words.node.many} that already have many"
     aged = " of the same age" * (part.fit().ageing is not None)
     if math.isinf(delta.high):
-        return f"{opening} the data shows no clear lean of {edges} {toward}."
+        return f"{opening} the data shows no clear lean of {edges} {toward}.", ""
     if not _leans(part, side):
         return (
-            f"{opening} popularity plays no clear part among the {words.node.many} that were chosen before. "
-            f"{capital(edges)} only seem to follow it, because other {words.node.many} are seldom or never chosen."
+            f"{opening} popularity plays no clear part among the {words.node.many} that were chosen before.",
+            f"{capital(edges)} only seem to follow it, because other {words.node.many} are seldom or never chosen.",
         )
     following, among = _overall(part, side), _among_chosen(part, side)
     if following.high - following.low > _VAGUE:
-        return f"{opening} {edges} lean {toward}, but how strongly is unclear."
+        return f"{opening} {edges} lean {toward}, but how strongly is unclear.", ""
     if delta.value < 0 or (delta.low < 0 and following.value > 1 - _CLEARLY):
         pace = "more than" if delta.high < 0 else "about"
         size = f"{words.node.many}{aged} are chosen {pace} in proportion to their {edges} so far"
@@ -97,7 +98,7 @@ def _lean(part: NetworkResults, side: Side) -> str:
     strength = "strongly" if share > 2 / 3 else "moderately" if share > 1 / 3 else "weakly"
     if weaker:
         size = f"over all {words.node.many}, {size}"
-    return f"{opening} {edges} lean {strength} {toward}: {size}. {_holds(among, words, weaker=weaker)}"
+    return f"{opening} {edges} lean {strength} {toward}: {size}.", _holds(among, words, weaker=weaker)
 
 
 def _holds(among: Interval | None, words: SideWords, *, weaker: bool) -> str:

@@ -15,8 +15,9 @@ def kind_line(results: Results) -> str:
     # The reader's own sentence may quote the file.
     told = "" if reading is None or results.settings.hide_names else reading.kind_sentence
     told = reword(told, option=lambda name, _: name, quote="“{}”".format)
-    article = "an" if network.kind == "undirected" else "a"
-    return " ".join([told or f"This is {article} {network.kind} network.", *_dates(results)])
+    # Every sentence names another kind, as in "the citation network". A directed one is called full or reduced.
+    told = told or "This is a directed network." * (network.kind == "directed")
+    return " ".join([told, *_dates(results)]).strip()
 
 
 def cautions(results: Results) -> list[str]:

@@ -45,7 +45,7 @@ def _of_every_network(words: Vocabulary) -> dict[str, str]:
         "Edge": edge + f" {capital(node.a)} is one node." * (node.one != "node"),
         "Degree": degree,
         "δ": what_delta_is(words),
-        "Preferential attachment": f"New {edges} go mostly to {words.chosen.node.many} that already have many.",
+        "Preferential attachment": f"The more {edges} {words.chosen.node.a} has, the likelier it is to get the next.",
         "Interval": "The range that holds the true value 19 times in 20.",
         "Envelope": "The band that a network from the fitted model stays inside, at every degree at once.",
         "p-value": "The share of networks from the model that look at least as odd as this one.",

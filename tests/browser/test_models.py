@@ -15,7 +15,7 @@ def test_the_example_prefers_the_papers_model_and_any_rung_can_be_seen_and_saved
     after = visitor.charts
     assert [a != b for a, b in zip(before, after, strict=True)] == [False] * 5 + [True] * 2
     assert visitor.click("Tail").charts[5] != after[5]
-    saved = pa.read(io.BytesIO(visitor.download("Synthetic lifecycle, CSV")))
+    saved = pa.read(io.BytesIO(visitor.download("Synthetic network, CSV")))
     assert (saved.edges, saved.nodes) == (60_000, pa.remove_broadcasters(pa.example("talk")).nodes)
 
 

@@ -20,11 +20,11 @@ from pa_engine.outline.history import course_title
 from pa_engine.outline.methods import methods
 from pa_engine.outline.popularity import answer
 from pa_engine.outline.premises import snapshot_caveat
-from pa_engine.outline.sections import ladder
+from pa_engine.outline.sections import degrees, ladder, over_time
 from pa_engine.render.gathering import written
 from tests.charts import marks
 from tests.networks import TEXTBOOK, network_of
-from tests.outline.reading import UNREADABLE, cards_in, charts_in, report_blocks, texts_in
+from tests.outline.reading import UNREADABLE, cards_in, charts_in, figure, report_blocks, texts_in
 
 
 @pytest.fixture(scope="module")
@@ -39,11 +39,11 @@ def analysis_of(network, **settings):
 def test_the_answer_comes_first_and_explains_delta_before_it_uses_it(greek):
     kind, said, *_ = (block for block in written(greek, ANSWER) if isinstance(block, Text) and any(block.paragraphs))
     assert "directed network" in kind.paragraphs[0]
-    plain, in_delta = said.paragraphs
+    plain, checks, in_delta = said.paragraphs
     assert plain.startswith("In the reduced network, messages lean strongly")
-    assert "accounts that were chosen before" in plain
-    assert 15 <= int(re.search(r"Once recency is counted, (\d+)%", plain)[1]) <= 28
-    assert "δ" not in kind.paragraphs[0] + plain
+    assert "accounts that were chosen before" in checks
+    assert 15 <= int(re.search(r"Once recency is counted, (\d+)%", checks)[1]) <= 28
+    assert "δ" not in kind.paragraphs[0] + plain + checks
     assert in_delta.index("head start, δ") < in_delta.index("δ_in is")
 
 
@@ -252,3 +252,26 @@ def test_ageing_is_named_where_it_changes_the_method():
 def test_the_reduced_network_is_explained_where_it_is_first_named(settings, lacking):
     results = Results.of(analysis_of(pa.example("talk"), **settings), view=View(words="messages"))
     assert f"Without {lacking}, the reduced network has" in sizes(results)
+
+
+@pytest.mark.parametrize(("example", "warned"), [("textbook", False), ("talk", True)])
+def test_only_a_miss_is_put_in_perspective(example, warned):
+    analysis = analysis_of(pa.example(example), runs=39)
+    heading, *_ = written(analysis, [degrees.beside_the_model], View(network="full"))
+    assert ("Do not rely on what it predicts" in heading.lead) == warned
+
+
+def test_the_snapshot_opens_with_its_delta_beside_the_historys():
+    analysis = analysis_of(pa.example("citations"))
+    said = written(analysis, [degrees.snapshot])[0].paragraphs[0]
+    snapshot, history = re.findall(r"(?:is|gives) ([\d.]+)", said)
+    assert analysis.full.snapshot["delta_in"].value == figure(snapshot)
+    assert analysis.full.mle["delta_in"].value == figure(history)
+
+
+def test_a_window_that_no_one_chose_says_why_it_is_shown():
+    analysis = analysis_of(pa.example("changing"))
+    highest = analysis.full.windows["delta_in"].argmax() + 1
+    said = " ".join(texts_in(written(analysis, [over_time.story])))
+    assert re.search(f"Window {highest} of .* no window has a higher δ_in", said)
+    assert "higher" not in " ".join(texts_in(written(analysis, [over_time.story], View(story=1))))

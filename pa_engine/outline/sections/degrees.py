@@ -8,7 +8,7 @@ from pa_engine.outline import tables
 from pa_engine.outline.blocks import Block, Control, Heading, Row, Table, Text, section
 from pa_engine.outline.charts.degrees import overlay
 from pa_engine.outline.charts.tails import hill_chart
-from pa_engine.outline.goodness import fit_verdict, no_edges, no_envelope, perspective, what_is_drawn
+from pa_engine.outline.goodness import no_edges, no_envelope, perspective, snapshot_verdict, what_is_drawn
 from pa_engine.outline.origin import Origin
 from pa_engine.outline.premises import snapshot_caveat
 from pa_engine.outline.scope import called
@@ -26,7 +26,7 @@ def beside_the_model(results: Results) -> Iterator[Block]:
 def snapshot(results: Results) -> Iterator[Block]:
     """The fit to the final degrees alone, beside the history's."""
     part = results.charted
-    yield Text([f"This is the snapshot fit of the {called(part)}. {fit_verdict(part, 'snapshot')}"], "verdict")
+    yield Text(snapshot_verdict(part), "verdict")
     yield from _overlays(results, "snapshot")
     fits = {"From the snapshot": part.snapshot} | ({"From the history (MLE)": part.mle} if part.mle else {})
     yield Heading(f"Snapshot estimates for the {called(part)}", snapshot_caveat(part.words))

@@ -8,9 +8,11 @@ from collections.abc import Iterator
 from pa_engine.analysis.results import Results
 from pa_engine.analysis.stories import WindowStory
 from pa_engine.analysis.vocabulary import Vocabulary
+from pa_engine.network import delta_name
 from pa_engine.outline import tables
 from pa_engine.outline.blocks import Block, Control, Heading, Row, Table, Text, section
 from pa_engine.outline.charts.timeline import deltas_over_time, shares_over_time
+from pa_engine.outline.glossary import SYMBOLS
 from pa_engine.outline.goodness import no_edges
 from pa_engine.outline.history import spike_story, stability, window_verdict
 from pa_engine.outline.numbers import during
@@ -49,9 +51,11 @@ def story(results: Results) -> Iterator[Block]:
     which = "This stretch" if stretch.window is None else f"Window {stretch.window:,}"
     yield Heading("What happened here?")
     yield Control("window")
-    yield from window_blocks(
-        stretch.told, results.words, f"{which} of the {called(part)} has the {results.words.edge.many} {span}."
-    )
+    opening = f"{which} of the {called(part)} has the {results.words.edge.many} {span}."
+    delta = delta_name(part.sides[0])
+    if results.view.story is None and len(part.windows) > 1 and stretch.told.fit[delta].known:
+        opening += f" It is shown because no window has a higher {SYMBOLS[delta]}."
+    yield from window_blocks(stretch.told, results.words, opening)
 
 
 def window_blocks(told: WindowStory, words: Vocabulary, opening: str = "") -> Iterator[Block]:
