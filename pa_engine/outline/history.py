@@ -71,9 +71,9 @@ def spike_story(results: Results) -> str:
         if names
         else f"no single {words.node} is behind it"
     )
-    which = f"the longest of its {len(spikes)} spikes" if len(spikes) > 1 else "a spike"
+    longest = f" (its longest, of {len(spikes)} in all)" * (len(spikes) > 1)
     text = (
-        f"{capital(_during(spike, order))} the {called(results.full)} has {which}, with {words.edge.many} "
+        f"{capital(_during(spike, order))} the {called(results.full)} has a spike{longest}, with {words.edge.many} "
         f"spread far more evenly than usual; {who}."
     )
     if (reduced := results.reduced) is None or not results.removes_edges or reduced.is_empty:

@@ -264,7 +264,7 @@ def test_only_a_miss_is_put_in_perspective(example, warned):
 def test_the_snapshot_opens_with_its_delta_beside_the_historys():
     analysis = analysis_of(pa.example("citations"))
     said = written(analysis, [degrees.snapshot])[0].paragraphs[0]
-    snapshot, history = re.findall(r"(?:is|gives) ([\d.]+)", said)
+    snapshot, history = re.findall(r"(?:is|gives) (\d+\.\d+)", said)
     assert analysis.full.snapshot["delta_in"].value == figure(snapshot)
     assert analysis.full.mle["delta_in"].value == figure(history)
 
