@@ -13,8 +13,9 @@ from pa_engine.analysis.links import Query
 from pa_engine.analysis.workspace import Workspace
 from pa_engine.dashboard import address
 from pa_engine.dashboard.admission import admit, read_files
-from pa_engine.dashboard.events import FILE_KEY, Bring, Event, Failed, Loaded, after
+from pa_engine.dashboard.events import FILE_KEY, Bring, Event, Failed, Loaded
 from pa_engine.dashboard.hosting import Host, host
+from pa_engine.dashboard.transitions import after
 from pa_engine.dashboard.visit import Request, Upload, Visit
 from pa_engine.errors import InputError
 from pa_engine.io.catalogue import entries, is_kept

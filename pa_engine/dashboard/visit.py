@@ -1,4 +1,4 @@
-"""All that one visitor has opened and chosen, as one frozen value. `events.after` gives the next one."""
+"""All that one visitor has opened and chosen, as one frozen value. `transitions.after` gives the next one."""
 
 import io
 from collections.abc import Mapping

@@ -10,7 +10,8 @@ import pa_engine as pa
 from pa_engine.analysis.configuration import DEFAULTS
 from pa_engine.analysis.stretch import story_of
 from pa_engine.dashboard import hosting
-from pa_engine.dashboard.events import MOST_FILES, Discard, Dismiss, Hide, LoadSettings, Open, ReadAgain, Regrow, Remove
+from pa_engine.dashboard.events import Discard, Dismiss, Hide, LoadSettings, Open, ReadAgain, Regrow, Remove
+from pa_engine.dashboard.transitions import MOST_FILES
 from pa_engine.dashboard.visit import Upload
 from pa_engine.lessons.codes import PRACTICE_CLASS_CODE
 from tests.dashboard.visits import PICTURE, SAMPLE, arrive, bring, choose, send, settled
