@@ -157,7 +157,7 @@ def _split_modes(edges: Edges, signs: Signs, modes: Mask | None, table: Table, a
 
 
 def _undirect(edges: Edges, signs: Signs, attempt: ReadAttempt) -> None:
-    """Keep one of an edge and its reverse if nearly all have one, and put the end with the earlier name first."""
+    """Keep one of an edge and its reverse if most have one, and put the end with the earlier name first."""
     if mirrors := signs.mirrors:
         edges.take(np.delete(np.arange(len(edges.sources)), mirrors.rows))
         gaps = f" So does one that is written one way: the file has {mirrors.missing:,}." if mirrors.missing else ""

@@ -107,7 +107,7 @@ def _doubt(signs: Signs, clues: Clues) -> tuple[str, tuple[KindName, ...]] | Non
     one_way = headings.words(first) & _ONE_WAY_HEADINGS
     if not one_way and signs.mirrors and len(signs.mirrors.rows) >= MANY_NODES:
         gaps = counted(signs.mirrors.missing, "gap")
-        return f"nearly every edge has its reverse, as in an undirected list with {gaps}", ("undirected", "directed")
+        return f"most edges have their reverse, as in an undirected list with {gaps}", ("undirected", "directed")
     stem = headings.common_stem(first, second) if len(signs.sources) >= 2 * MANY_NODES else None
     stem = None if stem in _MACHINE_MADE else stem
     # Directed lists are often headed node1 and node2 too.

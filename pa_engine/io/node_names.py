@@ -32,6 +32,7 @@ _HEADINGS = {name for pair in PAIRS[:4] for word in pair for name in (word, word
 _SUSPECTS = pa.array(_NOBODY | _HEADINGS | {"Total", "TOTAL", "0"})
 _BUSY = 10  # edges
 _WIDE_BYTE = 0xEF  # starts each full-width letter in UTF-8
+_PUNCTUATION_BYTE = 0xE2  # starts the unusual and the invisible spaces
 
 # A batch of one column: a numpy array of integers, or Arrow texts, perhaps as a dictionary.
 Cells: TypeAlias = Any
@@ -153,19 +154,21 @@ def merge_spellings(coded: Coded, attempt: ReadAttempt, *, saved: bool) -> Coded
 
 
 def note_lookalikes(labels: "pd.Index[Any]", attempt: ReadAttempt) -> None:
-    """Tell of names that differ only in case, in the width of their letters or by a final full stop."""
+    """Tell of names that differ only in case, in the width of their letters, in spaces or by a word's full stop."""
     if labels.dtype.kind == "i":
         return
     names = to_arrow(labels.array).cast(pa.string())
-    has_wide = _WIDE_BYTE in buffers(names)[1]
-    folded = pc.ascii_rtrim(pc.utf8_lower(pc.utf8_normalize(names, "NFKC") if has_wide else names), ".")
+    letters = buffers(names)[1].tobytes()
+    folded = pc.ascii_rtrim(pc.utf8_lower(pc.utf8_normalize(names, "NFKC") if _WIDE_BYTE in letters else names), ".")
+    if _PUNCTUATION_BYTE in letters or (b" " in letters and (b". " in letters or b"  " in letters)):
+        folded = pc.replace_substring_regex(folded, r"\.?\pZ+|\p{Cf}", "")
     kept, (codes,) = distinct([folded])
     if twins := len(names) - len(kept):
         first, second = labels[codes == np.argmax(np.bincount(codes) > 1)][:2]
         more = f" The same holds for {counted(twins - 1, 'more name')}." if twins > 1 else ""
         sentence = (
-            f"{quoted(first)} and {quoted(second)} are two nodes, though they differ only in case, width or a final "
-            f"full stop.{more} To make them one, spell them alike in the file."
+            f"{quoted(first)} and {quoted(second)} are two nodes, though they differ only in case, width, spaces "
+            f"or a full stop.{more} To make them one, spell them alike in the file."
         )
         attempt.chose("Nodes", sentence, note=True)
 

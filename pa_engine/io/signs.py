@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from pa_engine.network.moments import changes
@@ -16,6 +17,7 @@ _AT_ONE_TIME = 0.98
 _REVERSED_BY_CHANCE = 50
 _FIRST_EDGES = 20_000
 _MIRRORED = 0.85  # of the ratings on Bitcoin OTC 79% are returned, and of mail or messages fewer
+_MIRRORED_AT_ONCE = 0.6  # where times are fine, a reply rarely has the time of its message
 
 
 class Mirrors(NamedTuple):
@@ -50,26 +52,28 @@ class Signs:
 
     @cached_property
     def mirrors(self) -> Mirrors | None:
-        """The edges that are written both ways at one time, if all or nearly all are."""
+        """The edges that are written both ways at one time, if most are."""
         edges = len(self.sources)
-        if np.abs(self.sent - self.received).sum() > 2 * (1 - _MIRRORED) * edges:
+        if np.abs(self.sent - self.received).sum() > 2 * (1 - _MIRRORED_AT_ONCE) * edges:
             return None
         # A sample of the pairs, each with all its edges, spares the sorting where nodes send as much as they receive.
         stride = 1 << (edges // _FIRST_EDGES).bit_length()
-        sample = np.flatnonzero((self.sources + self.targets) % stride == 1)
-        if len(sample) and not self._mirrors_among(sample, 0.5):
+        sample = np.flatnonzero((self.sources + self.targets) & (stride - 1) == 1)
+        if len(sample) and not self._mirrors_among(sample):
             return None
-        return self._mirrors_among(np.arange(edges), _MIRRORED)
+        return self._mirrors_among(np.arange(edges))
 
-    def _mirrors_among(self, rows: Longs, share: float) -> Mirrors | None:
-        """The same among these rows, if this share of them stand as often one way as the other."""
+    def _mirrors_among(self, rows: Longs) -> Mirrors | None:
+        """The same among these rows. A pair counts once at each time, so that one gap in a busy pair is just one."""
         ends = self.sources[rows], self.targets[rows]
         keys = [_pairs(np.minimum(*ends), np.maximum(*ends))] + ([] if self.times is None else [self.times[rows]])
         order = np.lexsort(keys)
         starts = np.logical_or.reduce([changes(key[order]) for key in keys])
         group, firsts, way = np.cumsum(starts) - 1, np.flatnonzero(starts), np.sign(ends[0] - ends[1])[order]
         lead, loops = np.bincount(group, way), way == 0
-        if loops.all() or np.mean(lead[group[~loops]] == 0) < share:
+        even, uneven = 2 * np.count_nonzero(lead[~loops[firsts]] == 0), np.count_nonzero(lead)
+        fine = self.times is not None and len(pd.unique(keys[1])) > len(firsts) / 2
+        if not even or even / (even + uneven) < (_MIRRORED_AT_ONCE if fine else _MIRRORED):
             return None
         # A row is a mirror if its direction was behind so far.
         so_far = np.cumsum(way) - way

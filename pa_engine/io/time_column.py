@@ -24,7 +24,6 @@ def time_candidates(free: list[Column], ends: tuple[Column, Column]) -> list[Col
     numbers = [c for c in filled if c.kind == "number" and not headings.is_id(c.title) and len(c.names) > 1]
     numbers = [c for c in numbers if not (c.title and headings.is_index(c.title)) and (c.title != "" or c.number)]
     nameless = [column for column in numbers if not re.search("[a-z]{2}", column.key)]
-    periods = [column for column in numbers if column.key in headings.PERIODS]
     counting = [c for c in nameless if c.whole and c.rising > 0.9 and c.distinct > 0.5 and len(c.cells) > 2]
     found = (
         [column for column in exact if column.kind == "date" or column.epoch]
@@ -36,7 +35,6 @@ def time_candidates(free: list[Column], ends: tuple[Column, Column]) -> list[Col
         or [column for column in worded if column.years]
         or [column for column in nameless if column.epoch and not any(map(column.overlap, ends))]
         or [column for column in counting if column.number > ends[1].number]
-        or [column for column in periods if column.rising == 1]
         or [column for column in exact if column.key != "t"]
     )
     # Of a day and a full time under equally good names, the finer one gives the order.
@@ -46,7 +44,7 @@ def time_candidates(free: list[Column], ends: tuple[Column, Column]) -> list[Col
         return [*found, None] if len(found) > 1 else [*found]
     steady = [c for c in numbers if len(c.cells) >= 10 and (c.rising > 0.9 or (c.climbs and c.distinct > 0.9))]
     steady = [c for c in steady if c.number or set(np.abs(np.diff(c.values))) != {1}]  # else the rows' numbers
-    likely = [c for c in numbers if c in worded + periods + steady or c.epoch or c.years]
+    likely = [c for c in numbers if c in worded + steady or c.key in headings.PERIODS or c.epoch or c.years]
     likely += [column for column in filled if "date" in map(kind_of, column.cells[:20])]
     likely += [c for c in free if not c.kind and c.key in headings.TIMES and len(c.cells) > SAMPLE_ROWS / 2]  # so far
     return [*likely, None, *(c for c in numbers if c not in likely and c.climbs and len(c.names) >= 10)]

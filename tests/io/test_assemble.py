@@ -1,7 +1,7 @@
 import pytest
 
 from pa_engine.io import text
-from tests.io.samples import CLEAN, answered, choice, parse, question
+from tests.io.samples import CLEAN, answered, choice, parse, question, refusal
 
 
 def log(faults, rows=1000):
@@ -34,6 +34,10 @@ def test_over_one_percent_is_refused_until_the_user_agrees():
 
 def test_a_chosen_column_that_is_empty_is_refused():
     assert answered("source,target,x\na,b,\nb,c,\n", time="x").edges == 2
+
+
+def test_skipping_is_not_advised_where_no_row_would_be_left():
+    assert "has only 2 rows with an empty sender or recipient" in refusal("source,target,x\na,,b\nb,,c\n")
 
 
 def test_the_reading_shows_what_was_read():

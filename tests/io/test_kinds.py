@@ -73,6 +73,17 @@ def test_a_list_that_lacks_some_reverses_is_asked_about(count, timed):
     assert f"the file has {count // 10:,}" in network.reading.notes[0]
 
 
+def test_a_gap_in_each_busy_pair_does_not_hide_the_reverses():
+    edges = list(nx.karate_club_graph().edges)
+    rows = edges + edges[:3] * 20
+    assert asked(frame(rows + [(b, a) for a, b in rows[3:]])) == ("undirected", "directed")
+
+
+def test_with_fine_times_half_of_the_reverses_are_a_doubt():
+    rows = [(*pair, time) for time, pair in enumerate(nx.karate_club_graph().edges)]
+    assert asked(frame(rows + [(b, a, time) for a, b, time in rows[::2]])) == ("undirected", "directed")
+
+
 def test_many_repeats_in_both_directions_are_no_mirrors():
     assert pa.read(frame(row[:2] for row in ratings(6, 6, 50_000))).kind == "directed"
 

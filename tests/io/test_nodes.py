@@ -84,6 +84,11 @@ def test_names_that_look_alike_stay_apart_and_are_told(twin):
     assert parse("from,to\nAnn,Zoë\nZoë,Anne\nZoe,A.nn\n").reading.notes == ()
 
 
+@pytest.mark.parametrize("twin", ["J. Lee", "J  Lee", "J Lee\u200b", "\u202aJ\u2009Lee"])
+def test_names_that_differ_between_their_words_are_told(twin):
+    assert parse(f"from,to\nJ Lee,Zoë\nZoë,{twin}\n").reading.notes[0].startswith('"J Lee" and ')
+
+
 def test_a_quiet_sender_among_numbers_is_offered_as_a_node_first():
     rows = [(n, n + 1) for n in range(30)]
     rows[9:9] = [("admin", 3), ("admin", 4)]

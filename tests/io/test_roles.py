@@ -94,6 +94,7 @@ def test_a_named_weight_is_no_time_even_if_it_climbs():
         ("", "{0},{1},{epoch},{epoch}", "column 3"),
         ("Wer,Wem,Wann\n", "{0},{1},{epoch}", "Wann"),
         ("from,to,week\n", "{0},{1},{week}", "week"),
+        ("from,to,week\n", "{0},{1},{slow}", "week"),
         ("from,to,runde\n", "{0},{1},{slow}", "runde"),
         ("from,to,created_at,updated_at\n", "{0},{1},{epoch},{epoch}", "created_at"),
         ("from_name,from_id,to_id\n", "n{0},{0},{1}", "none"),
