@@ -31,6 +31,8 @@ from pa_engine.words import quoted
 
 csv.field_size_limit(max(csv.field_size_limit(), LINE_BYTES))
 
+_Tabber = Callable[[bytes], bytes]
+
 _RULE = "-+|:,; \t"  # the line under a header in Markdown, or from a database's shell
 _KONECT = re.compile(r"%\s*(asym|sym|bip)\b(\s+[\w-]+)?\s*$")
 _UNDIRECTED = re.compile(r"[#%]\s*undirected\b", re.IGNORECASE)
@@ -44,9 +46,9 @@ def read_delimited(text: Iterator[bytes], attempt: ReadAttempt) -> Table:
     separator = attempt.options.separator or _separator(lines, attempt)
     name = next((f"{name}s" for name, known in SEPARATORS.items() if known == separator), quoted(separator))
     attempt.chose("Separator", f"{name.capitalize()}.", separator=separator)
-    if separator == " " and (cuts := _printed_columns(lines, attempt)):
-        attempt.chose("Separator", "The columns are aligned under their headings, so a cell can hold spaces.")
-        head, text, separator = _with_tabs(head, cuts), (_with_tabs(block, cuts) for block in text), "\t"
+    if separator == " " and (with_tabs := _printed_columns(lines, attempt) or _wide_gaps(lines)):
+        attempt.chose("Separator", "The columns are aligned, so a cell can hold spaces.")
+        head, text, separator = with_tabs(head), map(with_tabs, text), "\t"
         lines = head.decode().split("\n")
     rows = list(islice(split_rows(lines, 1, separator, attempt), SAMPLE_ROWS))
     layout = find_layout(rows, attempt, lambda line: _cells(line, separator, attempt))
@@ -159,28 +161,39 @@ def _only_spaces_fit(rows: list[list[str]], tables: dict[str, list[list[str]]]) 
     return mixed and all(kind_of(cell) == "number" for cells in rows for cell in cells)
 
 
-def _printed_columns(lines: list[str], attempt: ReadAttempt) -> list[int]:
-    """Where each column ends, if the lines are a frame as pandas or R prints it, and spaces do not tell.
+def _printed_columns(lines: list[str], attempt: ReadAttempt) -> _Tabber | None:
+    """What puts tabs between the cells, if the lines are a frame as pandas or R prints it, and spaces do not tell.
 
     Such lines are of one length. Each cell ends under the end of its heading, and the rows' numbers have none.
     """
     lines = [line for line in lines[:SAMPLE_ROWS] if line]
     table = [line for line in lines if len(line) == len(lines[len(lines) // 2]) and not PLAIN_COMMENT.match(line)]
     if len(table) < max(5, 0.8 * len(lines)) or any('"' in line or "\t" in line for line in table):
-        return []
+        return None
     header, *rows = table
     names_index = header[0] == rows[0][-1] == " " and " " not in (header[-1], rows[0][0], rows[1][-1])
+    if outer := re.match(r"\S+  ", header):  # an index of several levels leaves a repeated value blank
+        names_index |= any(row[: outer.end()].isspace() and len(row.split()) < len(header.split()) for row in rows)
     if names_index or any(set(row) == {".", " "} for row in rows):
         raise attempt.error("is a printed frame with a named index, or with rows left out. Save the frame as CSV.")
     if all(len(row.split()) == len(header.split()) for row in rows):
-        return []
+        return None
     ends = [word.end() for word in re.finditer(r"\S+", header)]
     ends = [end for end in ends if all(row[end - 1] != " " and not row[end : end + 1].strip() for row in rows)]
     numbers = [row.split()[0] for row in rows if row.strip()]
     width = max(map(len, numbers))
     numbered = header[:width].isspace() and all(map(str.isdecimal, numbers)) and len(set(numbers)) == len(rows)
     numbered = numbered and not any(row[0] == " " for row in rows)
-    return [0] * numbered + ends if len(ends) > 1 and ends[-1] == len(header) else []
+    return partial(_with_tabs, cuts=[0] * numbered + ends) if len(ends) > 1 and ends[-1] == len(header) else None
+
+
+def _wide_gaps(lines: list[str]) -> _Tabber | None:
+    """The same where runs of spaces divide the cells, as a name of several words shows by standing in two columns."""
+    rows = [re.split("  +", line.strip()) for line in lines[1:SAMPLE_ROWS] if line and not PLAIN_COMMENT.match(line)]
+    columns = zip(*rows, strict=True) if len(set(map(len, rows))) == 1 else ()
+    seen = Counter(cell for column in columns for cell in set(column) if " " in cell)
+    shared = any(count > 1 and kind_of(cell) == "text" for cell, count in seen.items())
+    return partial(re.compile(rb"(?<=\S)  +(?=\S)").sub, b"\t") if shared else None
 
 
 def _with_tabs(block: bytes, cuts: list[int]) -> bytes:

@@ -167,6 +167,8 @@ def _without_marks(source: Column, target: Column, attempt: ReadAttempt) -> Pair
 
 def _refuse_matrix(table: Table, columns: list[Column], attempt: ReadAttempt) -> None:
     rows = len(table.sample)
+    if rows <= 3 and len(columns) >= _MOST_COLUMNS and not any(c.title and not c.title.isdecimal() for c in columns):
+        raise attempt.error("seems to have an edge in each column. Transpose it, so that each edge has a row.")
     square = len(columns) - rows in (0, 1) or len(columns) > rows == SAMPLE_ROWS
     if rows < 3 or not square or any(column.kind not in ("number", "") for column in columns[1:]):
         return

@@ -23,6 +23,7 @@ _NOT_READ = {
     rb"SQLite format": "a database",
     rb"\{\\rtf": "a rich-text document",
     rb"(\xef\xbb\xbf)?\s*nodedef>": "GDF",
+    rb"(\d+( [^\d\n][^\n]*)?\r?\n)++#\r?\n\d": "the Trivial Graph Format",
     rb'\s*\[\s*\{\s*"(numberVerification|CXVersion)"': "Cytoscape's CX",
     rb'\s*(strict\s+)?(di)?graph(\s+[\w"]+)?\s*\{\s': "Graphviz DOT",
 }
@@ -32,7 +33,7 @@ _JSON = re.compile(rb'(\s|(#|//|```).*)*+((\[\s*)?\{\s*"[^"]*"\s*:|\[\s*\[)')
 _NETWORKX = re.compile(
     rb"(?:#.*\n|.*\{\}\n)*+(?:%b)\{'" % b"|".join(rb"(?:[^\n{%c]+[%c]){2}" % (s, s) for s in b" \t,;|")
 )
-_XML = re.compile(rb"\s*<(\?xml|!--|!doctype|(\w+:)?(graphml|gexf)|html|svg|(\w+)>\s*<)", re.IGNORECASE)
+_XML = re.compile(rb"\s*<(\?xml|!--|!doctype|(\w+:)?(graphml|gexf)|html|table\b|svg|(\w+)>\s*<)", re.IGNORECASE)
 
 
 @contextmanager

@@ -62,7 +62,7 @@ def is_index(name: str) -> bool:
 
 def is_id(name: str | None) -> bool:
     """Whether a column of this name holds ids."""
-    return "id" in words(name or "")
+    return bool(words(name or "") & {"id", "uid", "suid"})
 
 
 def is_generic(name: str) -> bool:

@@ -61,20 +61,31 @@ def read_json(source: ByteSource, attempt: ReadAttempt) -> Table:
     whole: Any = values[0] if len(values) == 1 else values
     if isinstance(whole, dict) and (elements := _cytoscape_elements(whole.get("elements"))):
         whole["nodes"], whole["links"] = ([e for e in elements if ("source" in e) == link] for link in (False, True))
-    records = _records_in(whole, attempt)
-    graph = isinstance(whole, dict) and isinstance(whole.get("nodes"), list)
-    graph = graph and all({"source", "target"} <= _fields(record).keys() for record in records[:1])
+    whole = _unwrapped(whole)
+    records, about = _records_in(whole, attempt), whole if isinstance(whole, dict) else {}
+    graph = isinstance(about.get("nodes"), list) and all({"source", "target"} <= _fields(r).keys() for r in records[:1])
     edges = EdgeColumns(attempt) if graph else EdgeColumns(attempt, ())
     for record in records:
         edges.add(_fields(record))
+    if about.get("directed") is False or _fields(about.get("options")).get("type") == "undirected":
+        edges.undirected = "its field ‘directed’" if "directed" in about else "its field ‘type’"
     attempt.chose("Format", "JSON, in node-link form." if graph else "JSON records.")
     if not graph:
         header = list(edges.columns) if records and isinstance(records[0], dict) else None
-        return table_of(header, list(edges.columns.values()), unit="record")
-    for place, node in enumerate(map(_fields, whole["nodes"])):
-        edges.add_node(node.pop("id", str(place)), node)  # without ids, D3's links count the nodes
-    edges.undirected = "its field ‘directed’" if whole.get("directed") is False else None
+        return table_of(header, list(edges.columns.values()), unit="record", undirected=edges.undirected)
+    nodes, ends = list(map(_fields, about["nodes"])), {*edges.columns["source"], *edges.columns["target"]} - {None}
+    key = next((key for key in ("id", "key", "name") if ends <= {node.get(key) for node in nodes}), "id")
+    for place, node in enumerate(nodes):
+        edges.add_node(node.pop(key, str(place)), node)  # without ids, D3's links count the nodes
     return edges.table()
+
+
+def _unwrapped(whole: Any, depth: int = 3) -> Any:
+    """The one inner object that holds the records, as in {"data": {"messages": […]}}, or else the whole."""
+    if not (depth and isinstance(whole, dict)) or _lists(whole) or _names_ends(whole):
+        return whole
+    inner = [found for value in whole.values() if _lists(found := _unwrapped(value, depth - 1))]
+    return inner[0] if len(inner) == 1 else whole
 
 
 def _cytoscape_elements(elements: Any) -> list[dict[str, str]]:

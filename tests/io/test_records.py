@@ -41,6 +41,22 @@ def test_links_without_ids_count_the_nodes():
     assert pairs(parse(json.dumps(graph))) == [("bob", "ann")]
 
 
+@pytest.mark.parametrize("key", ["key", "name"])
+def test_ids_under_another_name_do_not_count_the_nodes(key):
+    graph = {"nodes": [{key: 1, "label": "ann"}, {key: 2, "label": "bob"}], "links": [{"source": 1, "target": 2}]}
+    assert pairs(parse(json.dumps(graph))) == [("ann", "bob")]
+
+
+@pytest.mark.parametrize("about", [{"directed": False}, {"options": {"type": "undirected"}}])
+def test_a_graph_can_say_that_it_is_undirected(about):
+    assert parse(json.dumps({"graph": about | {"edges": [{"source": 1, "target": 2}]}})).kind == "undirected"
+
+
+def test_cytoscapes_own_ids_are_no_times():
+    edges = [{"data": {"source": n // 2, "target": n + 1, "SUID": 500 + n}} for n in range(12)]
+    assert parse(json.dumps({"elements": {"edges": edges}})).order == "unknown"
+
+
 def test_a_list_of_recipients_gives_an_edge_each():
     records = [{"sender": "ann", "targets": ["bob", "cy"]}, {"sender": "bob", "targets": ["ann"]}]
     assert pairs(answered(json.dumps(records))) == [("ann", "bob"), ("ann", "cy"), ("bob", "ann")]

@@ -36,6 +36,7 @@ CLEAN = {
     "objects in a list": json.dumps([{"from": s, "to": [{"name": t}], "date": time} for s, t, time in TIMED]),
     "a rule from sqlcmd": "sender,recipient\n------,---------\n" + lines(SHORT) + "\n(70 rows affected)\n",
     "things before people": "item,user\n" + lines(SHORT, form="{1},{0}"),
+    "records deep in an object": json.dumps({"ok": True, "meta": {"page": 1}, "data": {"chat": {"items": RECORDS}}}),
     "French": "Destinataire;Expéditeur\n" + lines(SHORT, form="{1};{0}"),
     "Chinese": "收件人,发件人\n" + lines(SHORT, form="{1},{0}"),
 }
@@ -61,11 +62,27 @@ def test_a_printed_frame_can_have_spaces_in_its_headings():
     assert pairs(parse(BACKWARDS.set_axis(["to user", "from user", "sent at"], axis=1).to_string())) == SHORT
 
 
-@pytest.mark.parametrize(
-    "printed", [BACKWARDS.set_index("time").to_string(), BACKWARDS.to_string(max_rows=20)], ids=range(2)
-)
-def test_a_printed_frame_that_hides_its_rows_is_refused_by_name(printed):
-    assert "is a printed frame" in refusal(printed)
+@pytest.mark.parametrize("header", [[], [("from", "to", "time")]])
+def test_names_with_spaces_can_be_aligned_to_the_left(header):
+    rows = [(f"Ann {source}", f"Ann {target}", time) for source, target, time in TIMED]
+    network = parse(lines(header + rows, form="{:9}{:9}{}"))
+    assert (pairs(network), network.dated) == ([row[:2] for row in rows], True)
+
+
+REFUSED = [
+    (BACKWARDS.set_index("time").to_string(), "is a printed frame"),
+    (BACKWARDS.to_string(max_rows=20), "is a printed frame"),
+    (BACKWARDS.groupby(["sender", "recipient"]).size().to_string(), "is a printed frame"),
+    (BACKWARDS.to_html(), "is a web page"),
+    (lines(zip(*SHORT, strict=True), " "), "an edge in each column"),
+    (pd.DataFrame(SHORT).T.to_csv(), "an edge in each column"),
+    ("1 Ann\n2 Bob\n#\n1 2\n2 1\n", "Trivial Graph Format"),
+]
+
+
+@pytest.mark.parametrize(("content", "cause"), REFUSED, ids=range(len(REFUSED)))
+def test_a_form_that_hides_its_edges_is_refused_by_name(content, cause):
+    assert cause in refusal(content)
 
 
 def test_neighbours_by_node_are_not_taken_for_columns():
