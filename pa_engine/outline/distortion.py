@@ -10,7 +10,7 @@ from pa_engine.checks import Broadcasts
 from pa_engine.outline.blocks import Finding
 from pa_engine.outline.history import spike_story
 from pa_engine.outline.numbers import number, percent
-from pa_engine.outline.scope import is_period, no_order
+from pa_engine.outline.scope import is_period
 
 QUESTION = "Who distorts the picture?"
 
@@ -20,7 +20,7 @@ def distortion(results: Results) -> Finding:
     words, settings, spike = results.words, results.settings, spike_story(results)
     node, edges, did, reached = words.node, words.edge.many, words["out"].did, words["in"].role
     if not results.can_find_broadcasts:
-        reason = f"{no_order(words)} Broadcasts show only in that order."
+        reason = f"Broadcasts show only in the order of the {edges}, which is unknown."
         reason = coarse_times(words) if results.full.has_history else reason
         return Finding(QUESTION, "There is a spike" if spike else "This file cannot tell", f"{reason} {spike}".strip())
     flagged, by_runs, period = _flagged(results.scored_broadcasts), settings.detector == "runs", is_period(results.full)

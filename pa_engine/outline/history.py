@@ -12,7 +12,7 @@ from pa_engine.outline.blocks import Finding
 from pa_engine.outline.glossary import SYMBOLS, capital
 from pa_engine.outline.numbers import during, number, percent, when, with_interval
 from pa_engine.outline.popularity import no_claim
-from pa_engine.outline.scope import called, is_period, no_order, where
+from pa_engine.outline.scope import called, is_period, where
 from pa_engine.words import counted, listed, named
 
 
@@ -20,7 +20,11 @@ def stability(part: NetworkResults) -> Finding:
     """When the lean toward high degrees changed."""
     question, words = "When did it change?", part.words
     if not part.has_history:
-        return Finding(question, "This file cannot tell", f"{no_order(words)} Changes show only in that order.")
+        return Finding(
+            question,
+            "This file cannot tell",
+            f"Changes show only in the order of the {words.edge.many}, which is unknown.",
+        )
     if not (sides := [side for side in part.sides if not no_claim(part, side)]):
         return Finding(question, "Nothing to follow", f"In {where(part)}, {no_claim(part, part.sides[0])}.")
     if not part.can_show_changes:
@@ -54,7 +58,8 @@ def stability(part: NetworkResults) -> Finding:
     moved = f"{SYMBOLS[delta_name(largest.side)]} went from {before} to {after}"
     if not math.isnan(largest.ratio):
         moved += f", so the lean {'weakened' if largest.after > largest.before else 'strengthened'}"
-    text = f"In {where(part)}, the lean {counts}. {'At the largest change' if several else f'Around {time}'}, {moved}."
+    around = f"At the largest change, around {time}" if several else f"Around {time}"
+    text = f"In {where(part)}, the lean {counts}. {around}, {moved}."
     text += f" Between the changes, too, {varies}." * bool(varying)
     return Finding(question, f"Largest change: {time}" if several else f"Around {time}", text)
 
@@ -71,7 +76,7 @@ def spike_story(results: Results) -> str:
         if names
         else f"no single {words.node} is behind it"
     )
-    longest = f" (its longest, of {len(spikes)} in all)" * (len(spikes) > 1)
+    longest = {1: "", 2: " (the longer of two)"}.get(len(spikes), f" (the longest of {len(spikes)} in all)")
     text = (
         f"{capital(_during(spike, order))} the {called(results.full)} has a spike{longest}, with {words.edge.many} "
         f"spread far more evenly than usual; {who}."
@@ -108,7 +113,9 @@ def course_title(part: NetworkResults) -> str:
         course = "has too little history to date a change"
     if leap:
         return f"{opening} {course}; single windows leap {leap}, too brief or unsure for a spike"
-    return f"{opening} has no spike, and {course.removeprefix('has ')}"
+    if course.startswith("has"):
+        return f"{opening} {course}, and no spike"
+    return f"{opening} has no spike, but {course}"
 
 
 def window_verdict(story: WindowStory, words: Vocabulary) -> str:

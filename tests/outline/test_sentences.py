@@ -10,13 +10,15 @@ import pytest
 import pa_engine as pa
 from pa_engine.analysis.configuration import View
 from pa_engine.analysis.results import Results
+from pa_engine.analysis.vocabulary import MESSAGES
 from pa_engine.outline.blocks import Control, Text
+from pa_engine.outline.charts.axes import degree_axis
 from pa_engine.outline.charts.spec import Line, Rules
-from pa_engine.outline.charts.timeline import delta_over_time
+from pa_engine.outline.charts.timeline import delta_over_time, shares_over_time
 from pa_engine.outline.distortion import sweep_verdict
 from pa_engine.outline.documents import ANSWER, page_applies
 from pa_engine.outline.findings import findings, sizes
-from pa_engine.outline.history import course_title
+from pa_engine.outline.history import course_title, stability
 from pa_engine.outline.methods import methods
 from pa_engine.outline.popularity import answer
 from pa_engine.outline.premises import snapshot_caveat
@@ -275,3 +277,19 @@ def test_a_window_that_no_one_chose_says_why_it_is_shown():
     said = " ".join(texts_in(written(analysis, [over_time.story])))
     assert re.search(f"Window {highest} of .* no window has a higher δ_in", said)
     assert "higher" not in " ".join(texts_in(written(analysis, [over_time.story], View(story=1))))
+
+
+def test_the_largest_change_is_dated_where_its_headline_is_not_shown(greek):
+    found = stability(Results.of(greek).reduced)
+    assert f"At the largest change, around {found.headline.removeprefix('Largest change: ')}, δ_in" in found.text
+
+
+def test_the_title_of_a_share_says_what_it_is_a_share_of():
+    part = Results.of(analysis_of(pa.example("talk"))).reduced
+    title = shares_over_time(part, ["beta", "gamma"]).title
+    low, high = re.search(r"in (\S+) to (\S+) of the \w+, a known \w+ .* a known \w+ \(β\)", title).groups()
+    assert (part.windows["beta"].min(), part.windows["beta"].max()) == (figure(low), figure(high))
+
+
+def test_degrees_are_ticked_at_whole_numbers():
+    assert sorted(degree_axis(MESSAGES, "in", 3, zero=True).ticks.values()) == list("012345")

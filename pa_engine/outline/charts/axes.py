@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -60,7 +60,8 @@ def log_axis(title: str, low: float, high: float, extra: Mapping[float, str] | N
 def degree_axis(words: Vocabulary, side: Side, largest: float, *, zero: bool) -> Axis:
     """One side's degrees up to `largest`; with `zero`, degree 0 too."""
     title = f"{capital(words[side].degree.one)} ({words.edge.many} {words[side].did})"
-    return log_axis(title, 1, max(largest, 5), {ZERO: "0"} if zero else None)
+    axis = log_axis(title, 1, max(largest, 5), {ZERO: "0"} if zero else None)
+    return replace(axis, ticks={at: label for at, label in (axis.ticks or {}).items() if at == ZERO or at % 1 == 0})
 
 
 def place_counts(counts: ArrayLike) -> Floats:

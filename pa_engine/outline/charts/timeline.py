@@ -77,9 +77,10 @@ def shares_over_time(part: NetworkResults, names: Sequence[str]) -> Chart:
         marks.append(Points(spans.middles, values, size=4, colour=colour, hover=hover))
     widest = max(names, key=lambda name: windows[name].max() - windows[name].min())
     low, high, edges = percent(windows[widest].min()), percent(windows[widest].max()), part.words.edge.many
-    course = f"is {low} of the {edges} throughout" if low == high else f"ranges from {low} to {high} of the {edges}"
-    title = f"{capital(called(part))}: {f'{SYMBOLS[widest]} {course}' if windows[widest].count() else 'no step to fit'}"
-    guide = " ".join(f"{SYMBOLS[name]}: a{meanings(part.words)[name][1:]}." for name in names)
+    steps = {name: f"a{meanings(part.words)[name][1:]}" for name in names}
+    course = f"in {low if low == high else f'{low} to {high}'} of the {edges}, {steps[widest]} ({SYMBOLS[widest]})"
+    title = f"{capital(called(part))}: {course if windows[widest].count() else 'no step to fit'}"
+    guide = " ".join(f"{SYMBOLS[name]}: {step}." for name, step in steps.items())
     guide += f" Bands are 95% intervals.{_thinning_note(windows)}"
     y = Axis(f"Share of {edges}: {listed([SYMBOLS[name] for name in names])}", percent=True, from_zero=True)
     table = windows[[*_SPAN, *(column for column in windows.columns if column.split("_")[0] in names)]]

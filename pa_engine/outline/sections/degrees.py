@@ -52,7 +52,7 @@ def _overlays(results: Results, estimator: Estimator | None) -> Iterator[Block]:
     yield Control("overlay" if any(part.law(side, estimator) for side in part.sides) else "overlay_without_law")
     charts = (overlay(part, side, estimator, view.overlay, limit_law=view.limit_law) for side in part.sides)
     yield Row([chart.of_origin(Origin.of(results, part, estimator)) for chart in charts])
-    if (tested := part.envelope(estimator)) is None:
-        yield Text([no_envelope(part, estimator)], "note")
-    else:
+    if (tested := part.envelope(estimator)) is not None:
         yield Text([what_is_drawn(tested, part.words)], "small")
+    elif estimator is None:  # the snapshot's verdict, just above, has said it
+        yield Text([no_envelope(part)], "note")
