@@ -26,6 +26,8 @@ def check_outputs(inputs: Iterable[Path | str | None], outputs: Iterable[Path | 
 
     With `json`, standard output is taken already.
     """
+    from pa_engine.io.write import is_read_only
+
     paths = [path for path in outputs if path is not None]
     if paths.count(STANDARD) + json > 1:
         raise InputError("Only one result can go to standard output. Give the others a file's name.")
@@ -37,7 +39,7 @@ def check_outputs(inputs: Iterable[Path | str | None], outputs: Iterable[Path | 
             raise InputError(f"{path.name} is also read or written by this command. Choose another name.")
         if not _real(path).parent.is_dir():
             raise InputError(f"{path.name} cannot be written: there is no folder {path.parent}.")
-        if _real(path).is_file() and not (os.access(_real(path), os.W_OK) and _real(path).stat().st_mode & 0o222):
+        if _real(path).is_file() and is_read_only(_real(path)):
             raise InputError(f"{path.name} is read-only. Choose another name.")
         taken.add(identity)
 

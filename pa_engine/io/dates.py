@@ -152,13 +152,7 @@ def _days_and_clocks(text: pa.Array) -> tuple[pa.DictionaryArray, NDArray[np.tim
     bounds = np.repeat(offsets, 2)[:-1]
     bounds[1::2] = np.where(colon > 0, offsets[:-1] + colon - hour, offsets[1:])
     halves = pa.StringArray.from_buffers(2 * len(text), pa.py_buffer(bounds), pa.py_buffer(data))
-    coded = halves.dictionary_encode()
-    codes = coded.indices.to_numpy()
-    used = [np.bincount(codes[half::2], minlength=len(coded.dictionary)) > 0 for half in (0, 1)]
-    days, clocks = (
-        pa.DictionaryArray.from_arrays((np.cumsum(mine) - 1)[codes[half::2]], coded.dictionary.filter(mine))
-        for half, mine in enumerate(used)
-    )
+    days, clocks = (halves.take(np.arange(half, len(halves), 2)).dictionary_encode() for half in (0, 1))
     return days, _since_midnight(clocks.dictionary)[clocks.indices.to_numpy()]
 
 

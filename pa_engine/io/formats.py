@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from threading import Event
+from typing import IO
 
 from pa_engine.io import graph_text, graph_xml, mail, parquet, records, workbook
 from pa_engine.io.delimited import read_delimited
@@ -39,22 +39,18 @@ _XML = re.compile(rb"\s*<(\?xml|!--|!doctype|(\w+:)?(graphml|gexf)|html|table\b|
 @contextmanager
 def table_in_file(file: File, attempt: ReadAttempt) -> Iterator[Table]:
     """The table in a file of any known format. While the block runs, another thread hashes the file."""
-    source, stop = source_of(file, attempt), Event()
+    source = source_of(file, attempt)
+    with ThreadPoolExecutor(1) as pool, source.open() as stream:  # on an error, closing the stream ends the hashing
+        attempt.sha256 = pool.submit(_sha256, stream).result
+        yield _table(unpack(source, attempt), attempt)
+        attempt.sha256()
 
-    def sha256() -> str:
-        digest = hashlib.sha256()
-        with source.open() as stream:
-            while not stop.is_set() and (chunk := stream.read(4 * MB)):
-                digest.update(chunk)
-        return digest.hexdigest()
 
-    with ThreadPoolExecutor(1) as pool:
-        attempt.sha256 = pool.submit(sha256).result
-        try:
-            yield _table(unpack(source, attempt), attempt)
-        except BaseException:
-            stop.set()
-            raise
+def _sha256(stream: IO[bytes]) -> str:
+    digest = hashlib.sha256()
+    while chunk := stream.read(4 * MB):
+        digest.update(chunk)
+    return digest.hexdigest()
 
 
 def _table(source: ByteSource, attempt: ReadAttempt) -> Table:

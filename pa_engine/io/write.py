@@ -1,5 +1,6 @@
 """Files out: a network that reads back the same, and tables that are safe to open in a spreadsheet."""
 
+import errno
 import gzip
 import os
 import re
@@ -136,6 +137,11 @@ def _table(network: Network) -> pa.Table:
     return pa.concat_tables([table, edgeless], promote_options="permissive")
 
 
+def is_read_only(file: Path) -> bool:
+    """Whether an existing file is not to be written, even by an administrator."""
+    return not (os.access(file, os.W_OK) and file.stat().st_mode & 0o222)
+
+
 @contextmanager
 def whole_or_nothing(path: Path) -> Iterator[IO[bytes]]:
     """A file that takes the place of `path` only once it is complete."""
@@ -143,6 +149,8 @@ def whole_or_nothing(path: Path) -> Iterator[IO[bytes]]:
         with path.open("wb") as stream:
             yield stream
         return
+    if path.exists() and is_read_only(path):  # replacing it would need only the folder's permission
+        raise PermissionError(errno.EACCES, "it is read-only")
     path = path.resolve()
     partial = path.with_name(f".{uuid.uuid4().hex}.part")
     try:

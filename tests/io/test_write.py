@@ -130,6 +130,14 @@ def test_a_failed_save_leaves_the_old_file(tmp_path, monkeypatch):
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("a.csv", "old")]
 
 
+def test_a_read_only_file_is_not_saved_over(tmp_path):
+    (path := tmp_path / "a.csv").write_text("old")
+    path.chmod(0o444)
+    with pytest.raises(InputError, match=r"^a\.csv cannot be written: it is read-only"):
+        save(parse(CLEAN), path)
+    assert path.read_text() == "old"
+
+
 def test_an_unknown_format_is_refused(tmp_path):
     with pytest.raises(InputError, match=r"\.xlsx"):
         save(parse(CLEAN), tmp_path / "a.xlsx")
