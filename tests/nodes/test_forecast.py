@@ -1,11 +1,13 @@
 from datetime import timedelta
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import pa_engine as pa
 from pa_engine.models.nodes.cuts import DEGREE, RECENT, Ruler, cut_history
 from pa_engine.models.nodes.forecast import forecast
+from tests.networks import TEXTBOOK
 from verification import nodes as verification
 from verification.checks import missed
 
@@ -54,12 +56,42 @@ def test_a_horizon_in_time():
     assert by_text["recent"].sum() == np.count_nonzero(network.times > network.times[-1] - np.timedelta64(91, "D"))
 
 
+def in_periods(periods, frequency):
+    """A network with 500 edges at each of so many dates."""
+    frame = pa.simulate(TEXTBOOK, 500 * periods, 1).to_frame()[["source", "target"]]
+    return pa.read(frame.assign(time=pd.date_range("2001", periods=periods, freq=frequency).repeat(500)))
+
+
+@pytest.mark.parametrize(
+    ("periods", "frequency", "horizon", "edges"),
+    [(6, "YS", None, 500), (10, "YS", "1 year", 500), (17, "MS", "3 months", 1_500), (15, "MS", "1 month", 500)],
+)
+def test_with_coarse_dates_a_horizon_covers_whole_periods(periods, frequency, horizon, edges):
+    made = pa.forecast(in_periods(periods, frequency), horizon=horizon)
+    assert made.nodes["recent"].sum() == edges
+    assert 0.65 * edges < made.nodes["expected"].sum() < 0.85 * edges  # the others fall on newcomers
+
+
+@pytest.mark.parametrize(
+    ("periods", "frequency", "horizon", "message"),
+    [
+        (6, "YS", "3 months", "usually 1 year apart"),
+        (12, "MS", "6 weeks", "usually 1 month apart"),
+        (6, "YS", 200, "Up to 500 of the last edges share one time"),
+        (2, "YS", None, "too coarse"),
+    ],
+)
+def test_a_horizon_that_is_finer_than_the_dates_gets_a_reason(periods, frequency, horizon, message):
+    with pytest.raises(pa.InputError, match=message):
+        pa.forecast(in_periods(periods, frequency), horizon=horizon)
+
+
 @pytest.mark.parametrize(
     ("name", "horizon", "message"),
     [
         ("talk", "soon", "3 months"),
-        ("talk", "3 years", "at most 33%"),
-        ("talk", 0, "more than nothing"),
+        ("talk", "3 years", "at most a third"),
+        ("talk", 0, "above 0"),
         ("textbook", "3 days", "has no times"),
         ("textbook", 2, "longer horizon"),
     ],

@@ -10,7 +10,7 @@ import pandas as pd
 
 from pa_engine.errors import InputError
 from pa_engine.models.history import history_of
-from pa_engine.models.moments import at_moments
+from pa_engine.models.moments import at_moments, moment_bounds
 from pa_engine.models.nodes.exposure import pool_entries
 from pa_engine.network import Network, Side, count_ends
 from pa_engine.network.kinds import KINDS, SIDES
@@ -23,6 +23,8 @@ LOOKBACKS = (1 / 16, 1 / 4, 1, 4)
 RECENT, DEGREE, AGE = LOOKBACKS.index(1), len(LOOKBACKS), -1
 
 _LONGEST_SHARE = 1 / 3  # of the history, or no forecast could be tested
+_LAST_MOMENTS = 4  # those that a backtest would cover, were each a horizon
+_ROUNDING = 0.1  # how far a horizon may be from a whole number of steps, as a share of it
 _DAYS = {"hour": 1 / 24, "day": 1, "week": 7, "month": 365.25 / 12, "year": 365.25}
 _AGE_BINS_AN_OCTAVE = 2
 
@@ -34,36 +36,87 @@ class Ruler:
     Attributes:
         length: A horizon, in edges or in the unit of `times`.
         times: Each edge's time as a number. None for a horizon in edges.
+        step: Where most edges share their time with others, the usual gap between two times. Otherwise 0.
     """
 
     network: Network
     stop: int
     length: float
     times: Any = None
+    step: float = 0.0
 
     @classmethod
     def of(cls, network: Network, stop: int, horizon: Horizon | None) -> "Ruler":
-        """The ruler of a horizon, as `forecast` takes it, for the first `stop` edges."""
+        """The ruler of a horizon, as `forecast` takes it, for the first `stop` edges.
+
+        Raises:
+            InputError: If the horizon is too long for the history, or too fine for its times.
+        """
         text = "" if horizon is None else str(horizon).strip().lower().replace(",", "")
         if not text or text.isdecimal():
-            ruler = cls(network, stop, int(text) if text else max(stop // 10, 1))
-            span = float(stop)
-        else:
-            length, times = _in_time(network, horizon if isinstance(horizon, timedelta) else text)
-            ruler, span = cls(network, stop, length, times[:stop]), float(times[stop - 1] - times[0])
-        if not 0 < ruler.length <= _LONGEST_SHARE * span:
+            return cls._of_edges(network, stop, int(text) if text else None)
+        length, times = _in_time(network, horizon if isinstance(horizon, timedelta) else text)
+        times = times[:stop]
+        _check_length(length, float(times[-1] - times[0]), horizon)
+        if 2 * np.count_nonzero(gaps := np.diff(times)) > len(gaps):
+            return cls(network, stop, length, times)
+        step = float(np.median(gaps[gaps > 0]))
+        if abs(length - step * round(length / step)) > _ROUNDING * length:
+            gap = _span(network, step)
             raise InputError(
-                f"The horizon must be above 0 and at most a third of the history, but is {quoted(horizon)}."
+                f"The times are usually {gap} apart, so the horizon must be a multiple of that, but is "
+                f"{quoted(horizon)}."
             )
-        return ruler
+        return cls(network, stop, length, times, step)
+
+    @classmethod
+    def _of_edges(cls, network: Network, stop: int, edges: int | None) -> "Ruler":
+        """A horizon cannot cut a moment, so it is no shorter than the last ones."""
+        bounds = moment_bounds(network)
+        least = int(np.diff(bounds[: np.searchsorted(bounds, stop) + 1][-_LAST_MOMENTS - 1 :]).max())
+        if least > _LONGEST_SHARE * stop:
+            raise InputError("Over a third of the edges share one time, so the times are too coarse for a forecast.")
+        edges = max(stop // 10, least) if edges is None else edges
+        _check_length(edges, stop, edges)
+        if edges < least:
+            raise InputError(
+                f"Up to {least:,} of the last edges share one time, so the horizon must be at least that, but is "
+                f"{edges:,}."
+            )
+        return cls(network, stop, edges)
 
     def edge(self, back: float) -> int:
         """The first edge of the last `back` horizons, which is the first of a moment."""
         if self.times is None:
             edge = max(self.stop - round(back * self.length), 0)
         else:
-            edge = int(np.searchsorted(self.times, self.times[-1] - back * self.length, side="right"))
+            # Half a step keeps a month of 30 days, or a year of 365, from taking in the date before it.
+            edge = int(np.searchsorted(self.times, self.times[-1] - back * self.length + self.step / 2, side="right"))
         return min(int(at_moments(self.network, np.array([edge]))[0]), self.stop)
+
+
+def _check_length(length: float, history: float, horizon: Horizon | None) -> None:
+    if not 0 < length <= _LONGEST_SHARE * history:
+        raise InputError(f"The horizon must be above 0 and at most a third of the history, but is {quoted(horizon)}.")
+
+
+def _span(network: Network, length: float) -> str:
+    """A length of the network's times, as one would type it for a horizon."""
+    if network.times is None or not network.dated:
+        count, unit = length, "unit"
+    else:
+        days = length / _ticks(network.times, timedelta(days=1))
+        unit = max(
+            (unit for unit in _DAYS if _DAYS[unit] * (1 - _ROUNDING) <= days), key=_DAYS.__getitem__, default="hour"
+        )
+        count = round(days / _DAYS[unit], 1) if days >= _DAYS["hour"] else days / _DAYS[unit]
+    figure = f"{count:.2g}" if count < 10 else f"{count:.0f}"
+    return f"{figure} {unit}{'s' * (figure != '1')}"
+
+
+def _ticks(times: Any, span: timedelta) -> float:
+    """A span in the unit of these dates."""
+    return float(np.timedelta64(span) / np.diff(np.arange(2).astype(times.dtype))[0])
 
 
 def _in_time(network: Network, horizon: str | timedelta) -> tuple[float, Any]:
@@ -75,7 +128,7 @@ def _in_time(network: Network, horizon: str | timedelta) -> tuple[float, Any]:
             return float(count), times
         if times is not None and network.dated:
             span = horizon if isinstance(horizon, timedelta) else timedelta(days=float(count) * _DAYS[unit])
-            return float(np.timedelta64(span) / np.diff(np.arange(2).astype(times.dtype))[0]), times.view("i8")
+            return _ticks(times, span), times.view("i8")
     except (KeyError, ValueError, OverflowError):
         pass
     time = 'or a time such as "3 months"' if network.dated else 'or of its time units, as in "5 units"'
