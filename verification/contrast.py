@@ -2,6 +2,7 @@
 
 import sys
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -11,6 +12,12 @@ from verification.statistics import simulate_bursts
 
 TEXTBOOK = pa.Parameters(alpha=0.3, beta=0.5, gamma=0.2, delta_in=2, delta_out=1)
 TALK = pa.Parameters(alpha=0.04, beta=0.82, gamma=0.14, delta_in=0.3, delta_out=1.5)
+OTHER_KINDS = {
+    "Price": pa.CitationParameters(delta_in=1),
+    "citations that age": pa.CitationParameters(delta_in=2, references=10, varied=True, half_life=100),
+    "Barabási–Albert": pa.UndirectedParameters(),
+    "two-mode": pa.TwoModeParameters(alpha=0.1, beta=0.8, gamma=0.1, delta_in=1, delta_out=3, repeats=False),
+}
 
 
 def said_to_differ(networks, runs=20):
@@ -25,6 +32,17 @@ def alike(name, make, limit, pairs):
     return {"networks": name, "pairs": pairs, "said to differ": Rate(differ, high=limit)}
 
 
+def halves(name, model, networks):
+    differ = [
+        pa.contrast(pa.simulate(model, 10_000, seed), runs=0).differences["differs"].any() for seed in range(networks)
+    ]
+    return {
+        "networks": f"{name}, halves of one",
+        "pairs": networks,
+        "said to differ": Rate(np.array(differ), high=0.07),
+    }
+
+
 def unlike(pairs):
     models = [replace(TEXTBOOK, delta_in=1), TEXTBOOK] * pairs
     differ = said_to_differ((pa.simulate(model, 60_000, seed) for seed, model in enumerate(models)), runs=0)
@@ -35,6 +53,10 @@ def rows():
     yield alike("Textbook, 10,000 edges", lambda seed: pa.simulate(TEXTBOOK, 10_000, seed), 0.07, 100)
     yield alike("Talk, 10,000 edges", lambda seed: pa.simulate(TALK, 10_000, seed), 0.07, 100)
     yield alike("Textbook in bursts, 10,000 edges", lambda seed: simulate_bursts(TEXTBOOK, 10_000, seed), 0.1, 100)
+    for name, model in OTHER_KINDS.items():
+        yield alike(f"{name}, 10,000 edges", partial(pa.simulate, model, 10_000), 0.07, 100)
+    yield halves("Textbook", TEXTBOOK, 100)
+    yield halves("citations that age", OTHER_KINDS["citations that age"], 100)
     yield unlike(20)
 
 

@@ -37,6 +37,7 @@ TOP_SHARE = 0.01
 LIKE_MEAN_DEGREE, LIKE_SIZE = 1.25, 2.0
 """δ is compared between networks whose mean degrees are within the first factor, and concentration between those
 whose sizes are within the second."""
+_LUCK_OF_ARRIVALS = 2.0  # over the spread of concentration in replays; it was 0.9 to 2 on networks of four models
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +47,7 @@ class Compared:
     Attributes:
         network: Whether it is the full or the reduced one.
         edges: How many are scored.
+        later: Whether there are edges before those.
         degrees: Those that the period's own edges give.
         mean_degree: At the end of the period, with all earlier edges.
         rejected: Whether the test of fit rejects the linear model. None if it was not tested.
@@ -55,6 +57,7 @@ class Compared:
     kind: KindName
     network: PartName
     edges: int
+    later: bool
     degrees: DegreeTable
     mean_degree: float
     measures: dict[Measure, Interval]
@@ -123,15 +126,17 @@ def split_at(part: NetworkAnalysis, when: Moment | None) -> dict[str, NetworkAna
     """
     part.network.require_history("Splitting a history")
     start, stop = part.period
+    if start == stop:
+        raise InputError(f"The {part.name} network has no edges to split.")
     if when is None:
         cut, names = int(at_moments(part.network, (start + stop) // 2)), ("First half", "Second half")
     else:
         cut, names = edges_before(part.network, when, "The split"), (f"Before {when}", f"From {when} on")
     if not start < cut < stop:
-        first, last = (time_at(part, edge) for edge in (start, max(stop - 1, 0)))
+        asked, first, last = "halfway" if when is None else quoted(when), time_at(part, start), time_at(part, stop - 1)
         raise InputError(
-            f"There must be edges both before and after the split, but it is {quoted(when or 'halfway')} and they "
-            f"run from {first} to {last}."
+            f"There must be edges both before and after the split, but it is {asked} and they run from {first} to "
+            f"{last}."
         )
     return dict(zip(names, (part.during(Period(start, cut)), part.during(Period(cut, stop))), strict=True))
 
@@ -169,18 +174,25 @@ def _measured(name: str, part: NetworkAnalysis, theta: Interval, simulated: bool
     }
     rejected = tested.rejected if tested is not None and tested.is_test else None
     edges, mean_degree = part.period.stop - part.period.start, final.edges / max(final.nodes, 1)
-    return Compared(name, part.network.kind, part.name, edges, degrees, mean_degree, measures, rejected, simulated)
+    later = part.period.start > 0
+    return Compared(
+        name, part.network.kind, part.name, edges, later, degrees, mean_degree, measures, rejected, simulated
+    )
 
 
 def _concentration(part: NetworkAnalysis, degrees: DegreeTable) -> Interval:
     """It depends on the luck of the first nodes, which no block shows, so its spread is that of the simulations.
 
-    They hold no period's own edges, so a later period has no interval.
+    They hold no period's own edges, so a later period has no interval. Those that replay the data's arrivals share a
+    part of its luck, so their spread is widened.
     """
     side = part.network.sides[0]
 
     def top_share(table: DegreeTable) -> float:
-        return table.top_share(max(int(TOP_SHARE * table.nodes), 1)) if table.edges else math.nan
+        """The last node counts in part, or 999 nodes against 1,000 would seem a difference."""
+        whole, fraction = divmod(TOP_SHARE * table.nodes, 1)
+        shares = [table.top_share(int(whole) + more) if table.edges else math.nan for more in (0, 1)]
+        return (1 - fraction) * shares[0] + fraction * shares[1]
 
     if TOP_SHARE * degrees.nodes < 1:
         return UNKNOWN
@@ -191,7 +203,8 @@ def _concentration(part: NetworkAnalysis, degrees: DegreeTable) -> Interval:
     delta = part.point_fit("mle")[delta_name(side)]
     bursts = (delta.high - delta.low) / (delta.model_high - delta.model_low) if delta.model_high < math.inf else 1
     spread *= bursts if 1 < bursts < math.inf else 1
-    return Interval(value, max(value - spread, 0.0), min(value + spread, 1.0))
+    spread *= 1 if tested.drawn is None else _LUCK_OF_ARRIVALS
+    return Interval(value, max(value - spread, TOP_SHARE), min(value + spread, 1.0))
 
 
 def _comparable(first: Compared, second: Compared) -> Iterator[Measure]:

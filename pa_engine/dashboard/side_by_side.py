@@ -57,9 +57,11 @@ def _controls(rerun: Rerun) -> None:
             chosen = [opened.key for opened in _compared(rerun).values()][1:]
             changed = partial(_choose, _left_out(), set(others))
             mirror(st.multiselect, "beside", chosen, changed, "Beside these networks", others, placeholder="None")
-        if rerun.part.has_history:
+        if rerun.part.has_history and rerun.part.period.start < rerun.part.period.stop:
             hint, shown = f"Such as {time_at(rerun.part, sum(rerun.part.period) // 2)}", rerun.view.split or ""
-            choice(st.text_input, "split", "Split it at", value=shown, placeholder=hint, max_chars=40, width=260)
+            choice(
+                st.text_input, "split", "Split this network at", value=shown, placeholder=hint, max_chars=40, width=260
+            )
     if not others:
         show_text("To compare networks, open another in the sidebar. Each keeps its own settings.", tone="small")
     elif rerun.view.split is not None:

@@ -101,6 +101,10 @@ def limits(contrast: Contrast) -> list[str]:
         "delta": "δ is tested only within one kind, and where the mean degrees are within "
         f"{LIKE_MEAN_DEGREE - 1:.0%} of each other.",
     }
+    if pairs == 1 and any(each.later for each in contrast.networks):
+        rules["concentration"] = (
+            f"The top {TOP_SHARE:.0%} are not tested in a later period, as their share can change with a network's age."
+        )
     rate = f"Networks that grow alike are said to differ {ERROR_RATE:.0%} of the time at most, over the whole table."
     untested = [rule for name, rule in rules.items() if (differences["measure"] == name).sum() < pairs]
     aged = ["θ has age counted wherever age matters."] * contrast.with_age

@@ -80,11 +80,15 @@ def fitness_note(fitness: Fitness, words: Vocabulary) -> str:
     alone = (fitness.varies and math.isinf(fitness.delta)) * (
         f" Once fitness is counted, {said.degree} adds nothing here, so fitness stands in for it."
     )
+    estimate = (
+        f"Fitness is {said.did} over expected, pulled toward 1 where {words.edge.many} are few"
+        if fitness.varies
+        else f"With no sign that fitness varies, it is put at 1 unless {said.node.a} stands out"
+    )
     return (
         f"“Expected” is what {said.node.a} of fitness 1 would have {said.did} with the same "
-        f"{predictors(fitness, words)} over time. Fitness is {said.did} over expected, pulled toward 1 where "
-        f"{words.edge.many} are few, with its 95% interval. To stand out, it must be above {NOTABLE} far more surely "
-        f"than that, as so many are tested.{bursts}{alone}"
+        f"{predictors(fitness, words)} over time. {estimate}. So many are tested that standing out takes far more "
+        f"than a 95% interval above {NOTABLE}.{bursts}{alone}"
     )
 
 

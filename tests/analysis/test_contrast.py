@@ -19,6 +19,7 @@ from pa_engine.render.latex import contrast_latex
 from tests.dashboard.visits import arrive, bring, choose, drawn
 from tests.networks import TEXTBOOK
 from tests.report.samples import Page
+from verification.contrast import OTHER_KINDS
 
 
 def differing(contrast):
@@ -81,10 +82,29 @@ def test_without_a_split_one_network_is_cut_in_half_and_each_half_has_its_own_de
     contrast = pa.contrast(pa.simulate(TEXTBOOK, 4_000, 1), runs=0)
     assert [each.degrees.edges for each in contrast.networks] == [2_000, 2_000]
     assert contrast.verdict.startswith("Between “First half” and “Second half”, no difference in the share")
+    assert "not tested in a later period" in " ".join(str(contrast).split())
 
 
 def test_fewer_than_a_hundred_nodes_have_no_top_hundredth():
     assert pa.contrast(pa.simulate(TEXTBOOK, 60, 1), runs=0).summary["concentration"].isna().all()
+
+
+def test_the_top_hundredth_of_150_nodes_is_one_node_and_a_half():
+    sizes = {"hub": 400, "second": 200} | {f"leaf{leaf}": 1 for leaf in range(147)}
+    targets = np.random.default_rng(0).permutation(np.repeat(list(sizes), list(sizes.values())))
+    network = pa.read([("sender", target, time) for time, target in enumerate(targets)], kind="directed")
+    part = pa.analyze(network, runs=0).full
+    assert pa.contrast({"a": part, "b": part}).summary["concentration"].tolist() == pytest.approx([500 / 747] * 2)
+
+
+def test_the_luck_of_replayed_arrivals_is_no_difference():
+    model = OTHER_KINDS["citations that age"]
+    networks = [pa.simulate(model, 10_000, seed) for seed in range(30)]
+    tops = [np.sort(network.degrees("in"))[-10:].sum() for network in networks]
+    ordinary = np.argsort(tops)[[1, -2]]  # all but the two extremes lie between these
+    contrast = pa.contrast({str(place): networks[place] for place in ordinary}, runs=20)
+    assert "concentration" in set(contrast.differences["measure"])
+    assert differing(contrast) == set()
 
 
 def test_a_journals_figure_and_table_say_what_their_data_are(three):
@@ -130,6 +150,7 @@ def test_shares_lines_reproduce_the_page(beside, tmp_path, monkeypatch, capsys):
         (({"a": [(0, 1, 1), (1, 2, 2)]},), "from 2 to 12"),
         (({"a": [(0, 1), (1, 2)], "b": [(0, 1), (1, 2)]},), "needs the order"),
         (({"a": [(0, 1, 1), (1, 2, 2)]}, 1), "or one network and a split"),
+        (([(0, 1, 1), (1, 2, 2)], 0), 'but it is "0"'),
         (([(0, 1, 1), (1, 2, 2)], 9), "both before and after"),
         (([(0, 1, 1), (1, 2, 2)], "soon"), "The split must be a number"),
     ],

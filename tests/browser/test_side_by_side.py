@@ -7,8 +7,8 @@ def test_two_periods_and_then_two_networks_are_set_side_by_side(visit, local):
     visitor = visit(local).open("?data=example:changing&runs=0").go("Side by side")
     verdict = visitor.page.locator(".pa-verdict")
     expect(verdict).to_contain_text("“First half” and “Second half” differ")
-    assert "The split must be a number" in visitor.type("Split it at", "soon").text
-    visitor.type("Split it at", "5000")
+    assert "The split must be a number" in visitor.type("Split this network at", "soon").text
+    visitor.type("Split this network at", "5000")
     assert visitor.query["split"] == ["5000"]
     expect(verdict).to_contain_text("Before 5000")
     visitor.upload("talk.csv", log(1))

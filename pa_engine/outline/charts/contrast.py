@@ -60,7 +60,9 @@ def degrees_chart(contrast: Contrast) -> Chart:
     x = log_axis("Degree, on the side that is chosen", 1, max(top.degrees.largest(), 5))
     y = log_axis("Share with this degree or more", 0.5 / max(each.degrees.nodes + 1 for each in contrast.networks), 1)
     title = f"The highest degree, {top.degrees.largest():,}, is in “{_label(top.name)}”"
-    guide = "A flatter line is a heavier tail; a larger network reaches further. A period counts only its own edges."
+    guide = "A flatter line is a heavier tail; a larger network reaches further."
+    if any(each.later for each in contrast.networks):
+        guide += " A period counts only its own edges, so a later one can look lighter even where nothing changed."
     return Chart("side-by-side-degrees", title, guide, table, [Panel(x, y, marks)], origin=origin(contrast))
 
 
