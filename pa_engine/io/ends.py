@@ -36,7 +36,7 @@ def find_ends(given: list[Column | None], free: list[Column], table: Table, atte
     sources, targets = ([end] if end else columns for end, columns in zip(given, found, strict=True))
     named = sources + targets
     rest = _could_be_nodes([column for column in free if column not in named], not named)
-    if not named:
+    if not (sources and targets) and not any(given):
         _refuse_matrix(table, free, attempt)
     related = [column for column in rest if any(map(column.overlap, named))] or rest
     pairs = list(product(sources or related, targets or related)) if named else _unnamed_pairs(rest)
@@ -169,11 +169,14 @@ def _refuse_matrix(table: Table, columns: list[Column], attempt: ReadAttempt) ->
     rows = len(table.sample)
     if rows <= 3 and len(columns) >= _MOST_COLUMNS and not any(c.title and not c.title.isdecimal() for c in columns):
         raise attempt.error("seems to have an edge in each column. Transpose it, so that each edge has a row.")
-    square = len(columns) - rows in (0, 1) or len(columns) > rows == SAMPLE_ROWS
-    if rows < 3 or not square or any(column.kind not in ("number", "") for column in columns[1:]):
+    if min(rows, len(columns)) < 3 or any(column.kind not in ("number", "") for column in columns[1:]):
         return
+    nothing = {"0", "0.0", ""} if table.header else {"0", "0.0"}  # lists of neighbours have blanks, and no header
+    zeros = [sum(map(nothing.__contains__, column.cells)) / rows for column in columns[1:]]
+    square = len(columns) - rows in (0, 1) or len(columns) > rows == SAMPLE_ROWS
     labelled = table.header is not None and tuple(table.header[-rows:]) == columns[0].cells
-    if labelled or sum(cell in ("0", "0.0") for row in table.sample for cell in row[-rows:]) > 0.4 * rows * rows:
+    pivoted = len(columns) > 5 and columns[0].distinct == 1 and min(zeros) > 0.1
+    if labelled or ((square or pivoted) and np.mean(zeros) > 0.4):
         raise attempt.error("looks like an adjacency matrix. Save it with one edge on each row.")
 
 

@@ -230,7 +230,9 @@ def _skip(no_edge: dict[str, Mask], faults: dict[str, Mask], cells: Cells, attem
     attempt.skipped_rows = int(np.count_nonzero(skipped))
     untimed = faults.get("an empty time", np.False_).all()
     if skipped.all() and not untimed:
-        raise attempt.error(f"has only {listed([*causes.values()])}. Choose other columns with `source` and `target`.")
+        raise attempt.error(
+            f"has nothing but {listed([*causes.values()])}. Choose other columns with `source` and `target`."
+        )
     if faulty > _FEW_ROWS * len(skipped) and not attempt.options.skip_bad_rows:
         raise attempt.ask(
             f"has {listed([causes[cause] for cause in faults if cause in causes])}, which is over {_FEW_ROWS:.0%} "

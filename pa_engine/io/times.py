@@ -26,7 +26,7 @@ UNTIMED = Answer("Use no times", {"time": NO_TIME})
 _AS_NUMBERS = Answer("They are plain numbers, not dates", {"date_format": "number"})
 # Where programs start to count, and so what they write for no date.
 _DAYS_ZERO = np.array(["1601-01-01", "1753-01-01", "1899-12-31", "1904-01-01", "1970-01-01"], "datetime64[D]")
-_NO_HISTORY = np.array(["0002", "2200"], "datetime64[D]")
+_NO_HISTORY = np.array(["1000", "2200"], "datetime64[D]")
 _NO_TIME_CODES = r"0|-1|-9+|9{3,}|[2-9][09]99|2100|3000|253402\d{6,}"  # the last is 9999-12-31, from 1970
 _A_SECOND = {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}
 _UNIT_NAMES = {"s": "Seconds", "ms": "Milliseconds", "us": "Microseconds", "ns": "Nanoseconds"}
@@ -35,6 +35,7 @@ _RECENT = 6e8  # 1989
 _LAST_SECOND = 253_402_300_799  # of the year 9999
 _EXCEL_1970, _EXCEL_9999 = 25_569, 2_958_465
 _NUMBER = r"^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
+_MONTH = "(0?[1-9]|1[012])"
 _COMPACT = {8: "%Y%m%d", 12: "%Y%m%d%H%M", 14: "%Y%m%d%H%M%S"}
 
 
@@ -114,7 +115,7 @@ def read_times(batches: list[Any], column: str, attempt: ReadAttempt) -> Times:
     if "%" in pattern:
         attempt.chose("Date format", f"Dates in the pattern {quoted(pattern)}.")
         dates = dates_by_pattern(text, pattern, attempt)
-    elif looks.count("number") > len(looks) / 2:
+    elif looks.count("number") > len(looks) / 2 and not (pattern != "number" and _are_months(sample)):
         numbers, unread = numbers_in(pc.if_else(empty, sample[looks.index("number")], text))
         return _from_numbers(Times(numbers, empty, unread, text), column, attempt)
     elif looks.count("clock") > len(looks) / 2:
@@ -126,6 +127,12 @@ def read_times(batches: list[Any], column: str, attempt: ReadAttempt) -> Times:
     else:
         dates = any_dates(text, attempt)
     return Times(_coarsest(dates), empty, np.isnat(dates) & ~empty, text)
+
+
+def _are_months(text: pa.Array) -> bool:
+    """Whether these are all like 3.2021 or 2021.3, and would come in the wrong order as decimals."""
+    forms = rf"^{_MONTH}\.(19|20)\d\d$", rf"^(19|20)\d\d\.{_MONTH}$"
+    return bool(matches(text, forms[0]).all() or (matches(text, forms[1]).all() and matches(text, r"\.1\d$").any()))
 
 
 def placeholders(times: NDArray[Any]) -> Iterator[tuple[str, Mask]]:

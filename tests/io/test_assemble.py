@@ -37,7 +37,7 @@ def test_a_chosen_column_that_is_empty_is_refused():
 
 
 def test_skipping_is_not_advised_where_no_row_would_be_left():
-    assert "has only 2 rows with an empty sender or recipient" in refusal("source,target,x\na,,b\nb,,c\n")
+    assert "has nothing but 2 rows with an empty sender or recipient" in refusal("source,target,x\na,,b\nb,,c\n")
 
 
 def test_the_reading_shows_what_was_read():

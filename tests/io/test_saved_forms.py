@@ -73,6 +73,8 @@ REFUSED = [
     (BACKWARDS.set_index("time").to_string(), "is a printed frame"),
     (BACKWARDS.to_string(max_rows=20), "is a printed frame"),
     (BACKWARDS.groupby(["sender", "recipient"]).size().to_string(), "is a printed frame"),
+    (pd.crosstab(BACKWARDS["sender"], BACKWARDS["recipient"]).to_csv(), "an adjacency matrix"),
+    (pd.crosstab(BACKWARDS["sender"], BACKWARDS["recipient"]).replace(0, "").to_csv(), "an adjacency matrix"),
     (BACKWARDS.to_html(), "is a web page"),
     (lines(zip(*SHORT, strict=True), " "), "an edge in each column"),
     (pd.DataFrame(SHORT).T.to_csv(), "an edge in each column"),
@@ -119,6 +121,17 @@ def test_busy_senders_among_numbers_are_real():
 def test_a_year_that_stands_for_none_is_asked_about(year):
     rows = [(*pair, 1950 + row) for row, pair in enumerate(SHORT)]
     assert pairs(answered("from,to,year\n" + lines([*rows[:9], ("n0", "n1", year), *rows[9:]]))) == SHORT
+
+
+def test_a_mistyped_century_is_asked_about():
+    assert pairs(answered("from,to,time\n" + lines([*TIMED, ("n0", "n1", "0223-02-01 10:00:00")]))) == SHORT
+
+
+@pytest.mark.parametrize("form", ["{month}.{year}", "{month:02}.{year}", "{year}.{month}"])
+def test_months_with_a_point_are_no_decimals(form):
+    rows = [(*pair, form.format(month=row % 12 + 1, year=1995 + row // 12)) for row, pair in enumerate(SHORT)]
+    network = parse("from,to,date\n" + lines(rows))
+    assert (pairs(network), network.times[9]) == (SHORT, np.datetime64("1995-10-01"))
 
 
 @pytest.mark.parametrize("cell", ["c('n1', 'n3')", "('n1', 'n3')", "n1 & n3", "n1 and n3", "n1/n3", "n1\nn3"])
