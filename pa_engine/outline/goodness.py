@@ -149,9 +149,8 @@ def _largest_miss(compared: Comparison, words: Vocabulary, side: Side) -> str:
     found, expected = (round(share * compared.data.nodes) for share in (data, median))
     if min(found, expected) < 5:
         there = {0: "are none", 1: "is one"}.get(found, f"are {found:,}")
-        return (
-            f"it expects {f'about {node.count(expected)}' if expected else f'no {node.many}'} {that}, and there {there}"
-        )
+        some = f"about {node.count(expected)}" if expected else f"no {node.many}"
+        return f"it expects {some} {that}, and there {there}"
     if median >= 1.5 * data:
         return f"it expects {number(median / data, 2)} times as many {who} as there are"
     if data >= 1.5 * median:
