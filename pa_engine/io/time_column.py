@@ -35,6 +35,7 @@ def time_candidates(free: list[Column], ends: tuple[Column, Column]) -> list[Col
         or [column for column in worded if column.years]
         or [column for column in nameless if column.epoch and not any(map(column.overlap, ends))]
         or [column for column in counting if column.number > ends[1].number]
+        or [column for column in numbers if column.key == "month" and column.rising == 1]
         or [column for column in exact if column.key != "t"]
     )
     # Of a day and a full time under equally good names, the finer one gives the order.

@@ -64,6 +64,11 @@ def test_a_layout_gives_the_clean_result(header, rows, form):
     assert_clean(parse(header + lines(rows, form=form)))
 
 
+def test_a_month_that_never_falls_is_a_time():
+    network = parse("from,to,month\n" + lines([(*edge, place // 4) for place, edge in enumerate(random_edges())]))
+    assert (network.order, network.times[-1]) == ("time", 14)
+
+
 def test_climbing_whole_numbers_are_a_time():
     network = parse(lines([(*edge, 1, 7 * place) for place, edge in enumerate(random_edges())]))
     assert (network.order, network.times[-1], network.dated) == ("time", 413, False)
