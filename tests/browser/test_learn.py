@@ -111,7 +111,7 @@ def test_spot_the_broadcast(visit, hosted):
     assert "wrongly flagged" in visitor.slide("Flag a run of at least", "Home").text
     assert "Reduced network: δin spikes" in visitor.slide("Flag a run of at least", "End").text
     assert press(visitor, OPEN).page.get_by_role("slider", name="Broadcast threshold").input_value() == "5000"
-    assert "is 1,000 messages" in visitor.go("Over time").text
+    assert "is a window of 1,000 messages" in visitor.go("Over time").text
     assert "Barabási" in press(visitor.go("Learn").click("2 · Power law"), "Barabási–Albert").network
 
 
