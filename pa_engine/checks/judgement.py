@@ -79,7 +79,7 @@ class Judgement:
     """Each choice is the simplest rung that does about as well as the best. None if nothing can tell.
 
     Attributes:
-        misses: For each side on which the paper's model misses the degrees beyond chance.
+        misses: For each side on which the linear model misses the degrees beyond chance.
         for_degrees: The rung to simulate, for a network with realistic degrees.
         for_prediction: The rung that foresees the next edge.
         for_both: A rung that would do for either, if there is one.

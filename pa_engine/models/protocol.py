@@ -30,7 +30,7 @@ class Start:
     """The network from which a simulation begins, and how far it grows. It holds no name, and can be pickled.
 
     Attributes:
-        degrees: Of the nodes so far. With `stop`, they are all that the paper's model needs to simulate degrees.
+        degrees: Of the nodes so far. With `stop`, they are all that the linear model needs to simulate degrees.
         stop: How many edges there are in the end.
         ends: Of the edges so far.
         scenarios: The observed ones of all `stop` edges, for the models that replay them.
