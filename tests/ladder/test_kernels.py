@@ -76,7 +76,7 @@ def test_cells_are_right_after_long_lags():
 
 def test_a_narrowed_list_gives_what_following_those_traits_does():
     network = simulate(FIVE, 3_000, seed=2)
-    narrowed = follow(network, "out", TRAITS, whole(network)).narrowed(["degree", "age"])
+    narrowed = follow(network, "out", TRAITS, whole(network)).give_way_to(["degree", "age"])
     followed = follow(network, "out", ["degree", "age"], whole(network))
     assert narrowed.cells.tolist() == followed.cells.tolist()
     weights = some_weights(followed.cells)
@@ -85,8 +85,8 @@ def test_a_narrowed_list_gives_what_following_those_traits_does():
 
 def test_a_long_stretch_without_a_move_loses_no_choice():
     network = Network(np.zeros(3_000_000, np.int32), np.zeros(3_000_000, np.int32))
-    listed = follow(network, "in", ["degree"], whole(network))
-    for moves in (listed, listed.narrowed([])):
+    listed, other = (follow(network, "in", ["degree"], whole(network)) for _ in range(2))
+    for moves in (listed, other.give_way_to([])):
         assert moves.exposures(np.ones(len(moves.cells)), BLOCKS).sum() == pytest.approx(2_999_999, abs=1e-3)
 
 

@@ -60,10 +60,10 @@ def test_transitions_give_the_exact_likelihood_and_expected_counts(name):
     network = NETWORKS[name]()
     tick = tick_of(network, network.edges)
     for side in network.sides:
-        full = follow_moments(Timeline.of(network, tick), side, TRAITS, whole(network))
+        full, other = (follow_moments(Timeline.of(network, tick), side, TRAITS, whole(network)) for _ in range(2))
         offers = list(twins.offers(network, side, tick))
         assert len(offers) > 100
-        for traits, moves in ((TRAITS, full), (("degree", "age"), full.narrowed(["degree", "age"]))):
+        for traits, moves in ((TRAITS, full), (("degree", "age"), other.give_way_to(["degree", "age"]))):
             place = {cell: index for index, cell in enumerate(moves.cells) if index}
             chosen, exposed, total = np.zeros(len(moves.cells)), np.zeros(len(moves.cells)), 0.0
             for cells, _, pick in offers:

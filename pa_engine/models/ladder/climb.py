@@ -50,13 +50,14 @@ class Climb:
         counts = np.array([piece.chosen.sum() for piece in transitions.pieces])
         self.scored, self._held_out_choices = int(counts.sum()), counts[TRAINING_BLOCKS:]
         self.tested = bool(min(counts[:TRAINING_BLOCKS].sum(), self._held_out_choices.sum()) >= FEWEST_HELD_OUT)
+        # Recency makes nearly all the transitions, so the rungs without it go last, and share a shorter list.
+        plain = [rung for rung in rungs if rung.traits(side) <= _WITHOUT_RECENCY]
         finish: Callable[[], Any] = tuple
-        # Recency makes nearly all the transitions, so the rungs without it share a shorter list.
-        listed = transitions.narrowed(_WITHOUT_RECENCY)
-        for done, rung in enumerate(rungs, 1):
-            if not rung.traits(side) <= _WITHOUT_RECENCY:
-                listed = transitions
-            finish = both(partial(self._train, rung, listed), finish, edges)[0]
+        for done, rung in enumerate([*(rung for rung in rungs if rung not in plain), *plain], 1):
+            if rung in plain[:1]:
+                finish()
+                finish, self._trained, transitions = tuple, [], transitions.give_way_to(_WITHOUT_RECENCY)
+            finish = both(partial(self._train, rung, transitions), finish, edges)[0]
             if progress is not None:
                 progress(done, len(rungs) + 1)
         finish()
@@ -110,8 +111,6 @@ class Climb:
         guess: BinnedFit | None,
     ) -> BinnedFit:
         weights, exposures = (guess.weights, guess.exposures) if guess else (None, None)
-        if exposures is not None and exposures.shape[1] != len(transitions.cells):  # they are of a narrower list
-            exposures = None
         return fit_weights(transitions, factors, delta, blocks, weights, self.baseline.floor, exposures)
 
     def _score(self, model: Model) -> Floats:

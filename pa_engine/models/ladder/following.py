@@ -94,7 +94,7 @@ def _in_pieces(record: _Recorder, rows: Longs, census: Census, period: Period) -
         before, (after, chosen) = after, census.counts()
         if block >= 0:
             pieces.append(Piece(block, Period(start, stop), tuple(chunks), before, after, chosen))
-    return CellTransitions(census.cells, tuple(pieces))
+    return CellTransitions(census.cells, pieces)
 
 
 def _partner_lists(timeline: Timeline, side: int) -> tuple[tuple[Ints, Ints], int, int]:

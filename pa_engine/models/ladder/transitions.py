@@ -76,18 +76,19 @@ class CellTransitions:
     """The transitions of one period, for one side and some traits. `cells` lists the cells that occur."""
 
     cells: Ints
-    pieces: tuple[Piece, ...]
+    pieces: list[Piece]
 
-    def narrowed(self, traits: Iterable[Trait]) -> "CellTransitions":
-        """The shorter list that knows only these traits."""
+    def give_way_to(self, traits: Iterable[Trait]) -> "CellTransitions":
+        """The shorter list that knows only these traits. This one is emptied meanwhile, to save memory."""
         groups, cells = pd.factorize(np.append(-1, self.cells[1:] & cell_mask(traits)))
         places, pieces = groups.astype(np.uint16), []
-        for piece in self.pieces:
+        while self.pieces:
+            piece = self.pieces.pop(0)
             chunks = [Chunk(*_narrow(*chunk, places)) for chunk in piece.chunks]
             counts = (piece.before, piece.after, piece.chosen)
             merged = (np.bincount(places[: len(each)], each).astype(np.int32) for each in counts)
             pieces.append(Piece(piece.block, piece.edges, tuple(chunks), *merged))
-        return CellTransitions(np.maximum(cells, 0).astype(np.int32), tuple(pieces))
+        return CellTransitions(np.maximum(cells, 0).astype(np.int32), pieces)
 
     def chosen(self, blocks: int) -> Floats:
         """By block and cell, how many choices fell there, in the first `blocks` blocks."""
