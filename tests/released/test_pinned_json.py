@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -17,6 +18,11 @@ MOVED = {"talk": (".full.spikes",), "period": (".full.spikes", ".full.change_poi
 # The changelog's upgrade steps: `kind` takes the place of `as_directed`, and a story names the full network.
 MOVED["no_order"] = (".provenance.reading.as_directed",)
 COMMANDS["talk"] = COMMANDS["talk"].replace("--story 9", "--story full:9")
+# Another step: a seed gives the binned rungs other simulations. Their search stops within 0.01 nats of the maximum,
+# so its last digits depend on its path.
+REDRAWN = ("free", "recency", "lifecycle")
+SEARCHED = re.compile(rf"\.rungs\.({'|'.join(REDRAWN)})\.\w+\.gain|\.sides\.\w+\.(attachment|since_|lean)")
+MOVED["models"] = tuple(f".rungs.{rung}.{side}.misfit" for rung in REDRAWN for side in ("in", "out"))
 
 
 def differences(pinned, now, path=""):
@@ -28,13 +34,25 @@ def differences(pinned, now, path=""):
     elif isinstance(pinned, list) and isinstance(now, list) and len(pinned) == len(now):
         for place, pair in enumerate(zip(pinned, now, strict=True)):
             yield from differences(*pair, f"{path}[{place}]")
-    elif now != (pytest.approx(pinned, rel=1e-6, abs=1e-9) if isinstance(pinned, float) else pinned):
-        yield f"{path}: {now!r:.80} for {pinned!r:.80}"
+    else:
+        within = {"rel": 1e-3, "abs": 1e-5} if SEARCHED.match(path) else {"rel": 1e-6, "abs": 1e-9}
+        if now != (pytest.approx(pinned, **within) if isinstance(pinned, float) else pinned):
+            yield f"{path}: {now!r:.80} for {pinned!r:.80}"
+
+
+def pinned_and_now(name):
+    result = CliRunner().invoke(commands, [*COMMANDS[name].split(), "--json"], catch_exceptions=False)
+    return json.loads(gzip.decompress((PINNED / f"{name}.json.gz").read_bytes())), json.loads(result.stdout)
 
 
 @pytest.mark.parametrize("name", COMMANDS)
 def test_the_json_is_as_released(name):
-    result = CliRunner().invoke(commands, [*COMMANDS[name].split(), "--json"], catch_exceptions=False)
-    pinned = json.loads(gzip.decompress((PINNED / f"{name}.json.gz").read_bytes()))
-    changed = differences(pinned, json.loads(result.stdout))
+    changed = differences(*pinned_and_now(name))
     assert [change for change in changed if not change.startswith(MOVED.get(name, ()))] == []
+
+
+def test_the_misfits_of_other_simulations_lie_in_the_released_intervals():
+    pinned, now = ({model["name"]: model for model in each["models"]} for each in pinned_and_now("models"))
+    for rung in REDRAWN:
+        for side in ("in", "out"):
+            assert pinned[rung][side]["misfit_low"] < now[rung][side]["misfit"] < pinned[rung][side]["misfit_high"]
