@@ -69,6 +69,8 @@ def iso_dates(text: pa.Array) -> Dates | None:
 
 def dates_by_pattern(text: pa.Array, pattern: str, attempt: ReadAttempt) -> Dates:
     """The dates under a `strptime` pattern; NaT where it does not fit. A time of day may follow a pattern of days."""
+    if re.fullmatch("(%[dmy]){3}", pattern):  # a spreadsheet drops leading zeros
+        text = pc.utf8_lpad(text, 6, "0")
     days, since_midnight = text.dictionary_encode(), np.zeros(1, "timedelta64[us]")
     if not re.search("%[HIMTRXc]|:", pattern):
         days, since_midnight = _days_and_clocks(text)

@@ -27,6 +27,7 @@ _WHOLE = r"^-?\d*$"
 _WORDS = ("unknown", "undefined", "missing", "deleted", "removed", "blank", "empty", "anonymous", "null", "none")
 _MISSING = {form.format(word) for word in _WORDS for form in ("{}", "({})", "[{}]", "<{}>", "{} user", "{} account")}
 _MISSING |= (NOT_A_VALUE - {""}) | {"-1", ".", "--", "n.a.", "n.d.", "#ref!", "#value!", "#name?", "#div/0!", "#num!"}
+_MISSING |= {'"', "''", "”", "〃"}  # ditto marks
 _NOBODY = {form for name in _MISSING for form in (name, name.upper(), name.title(), name.capitalize())} | {"NaN"}
 _HEADINGS = {name for pair in PAIRS[:4] for word in pair for name in (word, word.title())}
 _SUSPECTS = pa.array(_NOBODY | _HEADINGS | {"Total", "TOTAL", "0"})

@@ -24,6 +24,7 @@ MIDNIGHT = r"[ T]00:00:00(\.0+)?Z?$"
 UNTIMED = Answer("Use no times", {"time": NO_TIME})
 
 _AS_NUMBERS = Answer("They are plain numbers, not dates", {"date_format": "number"})
+_IN_ORDER = Answer("The rows are in order", {"time": NO_TIME, "order": "file"})
 # Where programs start to count, and so what they write for no date.
 _DAYS_ZERO = np.array(["1601-01-01", "1753-01-01", "1899-12-31", "1904-01-01", "1970-01-01"], "datetime64[D]")
 _NO_HISTORY = np.array(["1000", "2200"], "datetime64[D]")
@@ -37,6 +38,8 @@ _EXCEL_1970, _EXCEL_9999 = 25_569, 2_958_465
 _NUMBER = r"^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
 _MONTH = "(0?[1-9]|1[012])"
 _COMPACT = {8: "%Y%m%d", 12: "%Y%m%d%H%M", 14: "%Y%m%d%H%M%S"}
+_SIX_DIGITS = {"%d%m%y": "day, month and year", "%m%d%y": "month, day and year", "%y%m%d": "year, month and day"}
+_TELLING = 8  # so many distinct numbers do not all look like dates by chance
 
 
 @dataclass(frozen=True)
@@ -121,7 +124,7 @@ def read_times(batches: list[Any], column: str, attempt: ReadAttempt) -> Times:
     elif looks.count("clock") > len(looks) / 2:
         raise attempt.ask(
             f"{quoted(column)} holds times of day without a date. Choose a column of dates with `time`.",
-            Answer("The rows are in order", {"time": NO_TIME, "order": "file"}),
+            _IN_ORDER,
             UNTIMED,
         )
     else:
@@ -201,6 +204,7 @@ def _from_numbers(times: Times, column: str, attempt: ReadAttempt) -> Times:
     if form in (None, "iso") and headings.key(column) != headings.STEP:
         if (dates := _compact_dates(numbers, attempt)) is not None:
             return replace(times, values=_coarsest(dates))
+        _check_short_dates(numbers, column, attempt)
         form = _number_format(numbers, column, attempt)
     if form in (None, "iso", "number"):
         attempt.chose("Date format", "Plain numbers, not dates.", date_format="number")
@@ -252,6 +256,27 @@ def _compact_dates(numbers: NDArray[Any], attempt: ReadAttempt) -> Dates | None:
             dates = any_dates(pc.replace_substring_regex(digits, r"^(..)(..)", r"\1/\2/"), attempt)
             return None if np.isnat(dates).any() else dates
     return None
+
+
+def _check_short_dates(numbers: NDArray[Any], column: str, attempt: ReadAttempt) -> None:
+    """Ask about numbers such as 310124 or 31.01, which as dates would come in another order."""
+    sample = numbers[:: len(numbers) // 200 + 1]
+    if len(np.unique(sample)) < _TELLING or sample.min() < 1 or sample.max() >= 10**6:
+        return
+    text, days = to_text(pa.array(sample)), r"([1-9]|[12]\d|3[01])"
+    if matches(text, rf"^({days}\.(0[1-9]|1[12]?)|{_MONTH}\.([0-2]\d?|31?))$").all():
+        problem = f"{quoted(column)} holds days without a year, such as {quoted(text[0].as_py())}."
+        raise attempt.ask(f"{problem} Add the year, or say what they are.", _IN_ORDER, _AS_NUMBERS, UNTIMED)
+    if not matches(text, r"^\d{3,6}$").all() or np.ptp(sample) < 100:  # a narrow range fits a pattern by chance
+        return
+    readings = {pattern: dates_by_pattern(text, pattern, attempt) for pattern in _SIX_DIGITS}
+    spans = {pattern: np.ptp(dates) for pattern, dates in readings.items() if not np.isnat(dates).any()}
+    if any((np.argsort(readings[each], stable=True) != np.argsort(sample, stable=True)).any() for each in spans):
+        answers = (
+            Answer(f"They are {_SIX_DIGITS[p]}", {"date_format": p}) for p in sorted(spans, key=spans.__getitem__)
+        )
+        problem = f"numbers such as {quoted(text[0].as_py())} in {quoted(column)} may be dates, in another order."
+        raise attempt.ask(problem, *answers, _AS_NUMBERS)
 
 
 def _coarsest(dates: Dates) -> Dates:

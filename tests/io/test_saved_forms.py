@@ -134,6 +134,35 @@ def test_months_with_a_point_are_no_decimals(form):
     assert (pairs(network), network.times[9]) == (SHORT, np.datetime64("1995-10-01"))
 
 
+@pytest.mark.parametrize("zero", ["0", ""])
+@pytest.mark.parametrize("pattern", ["%d%m%y", "%m%d%y", "%y%m%d"])
+def test_dates_of_six_digits_are_asked_about_if_their_order_is_not_that_of_numbers(pattern, zero):
+    days = pd.date_range("1999-10-01", periods=len(SHORT), freq="23D")
+    rows = [
+        (*pair, day.strftime(pattern).removeprefix("0" * (not zero))) for pair, day in zip(SHORT, days, strict=True)
+    ]
+    network = answered("from,to,date\n" + lines(rows))
+    assert (pairs(network), list(network.times)) == (SHORT, list(days))
+
+
+@pytest.mark.parametrize("pattern", ["%d.%m", "%m.%d"])
+def test_days_without_a_year_are_no_decimals(pattern):
+    days = pd.date_range("2023-11-01", periods=len(SHORT), freq="3D")
+    rows = [(*pair, day.strftime(pattern)) for pair, day in zip(SHORT, days, strict=True)]
+    assert pairs(answered("from,to,date\n" + lines(rows))) == SHORT
+
+
+@pytest.mark.parametrize("times", [range(100_000, 200_000, 997), range(10_101, 10_200), np.arange(1, 99, 0.1).round(1)])
+def test_plain_numbers_of_those_sizes_raise_no_question(times):
+    rows = [(*pair, time) for pair, time in zip(SHORT, times, strict=False)]
+    assert list(parse("from,to,time\n" + lines(rows)).times) == list(times[: len(SHORT)])
+
+
+def test_a_ditto_mark_is_asked_about():
+    rows = [(source if row % 3 else "〃", target) for row, (source, target) in enumerate(SHORT)]
+    assert "〃" in str(question("from,to\n" + lines(rows)))
+
+
 @pytest.mark.parametrize("cell", ["c('n1', 'n3')", "('n1', 'n3')", "n1 & n3", "n1 and n3", "n1/n3", "n1\nn3"])
 def test_a_list_in_any_notation_is_asked_about(cell):
     assert pairs(answered(f'source,target\n{lines(SHORT)}n0,"{cell}"\n'))[-2:] == [("n0", "n1"), ("n0", "n3")]
