@@ -32,6 +32,11 @@ def alike(name, make, limit, pairs):
     return {"networks": name, "pairs": pairs, "said to differ": Rate(differ, high=limit)}
 
 
+def price_of_two_sizes(seed):
+    """Its concentration changes most with size, and these sizes are just near enough for that to be tested."""
+    return pa.simulate(OTHER_KINDS["Price"], 19_000 if seed % 2 else 10_000, seed)
+
+
 def halves(name, model, networks):
     differ = [
         pa.contrast(pa.simulate(model, 10_000, seed), runs=0).differences["differs"].any() for seed in range(networks)
@@ -55,6 +60,7 @@ def rows():
     yield alike("Textbook in bursts, 10,000 edges", lambda seed: simulate_bursts(TEXTBOOK, 10_000, seed), 0.1, 100)
     for name, model in OTHER_KINDS.items():
         yield alike(f"{name}, 10,000 edges", partial(pa.simulate, model, 10_000), 0.07, 100)
+    yield alike("Price, 10,000 against 19,000 edges", price_of_two_sizes, 0.07, 100)
     yield halves("Textbook", TEXTBOOK, 100)
     yield halves("citations that age", OTHER_KINDS["citations that age"], 100)
     yield unlike(20)

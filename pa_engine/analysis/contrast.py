@@ -37,6 +37,7 @@ TOP_SHARE = 0.01
 LIKE_MEAN_DEGREE, LIKE_SIZE = 1.25, 2.0
 """δ is compared between networks whose mean degrees are within the first factor, and concentration between those
 whose sizes are within the second."""
+_DRIFT = 0.4  # growth alone moves concentration by up to this power of the size, most in small citation networks
 _LUCK_OF_ARRIVALS = 2.0  # over the spread of concentration in replays; it was 0.9 to 2 on networks of four models
 
 
@@ -221,6 +222,12 @@ def _comparable(first: Compared, second: Compared) -> Iterator[Measure]:
             yield name
 
 
+def _drift(first: Compared, second: Compared) -> float:
+    """How far apart their sizes alone can put their concentrations."""
+    mean = (first.measures["concentration"].value + second.measures["concentration"].value) / 2
+    return _DRIFT * abs(math.log(second.edges / first.edges)) * mean
+
+
 def _differences(networks: tuple[Compared, ...]) -> pd.DataFrame:
     """Each limit joins the two reaches that push it outward (Zou and Donner, 2008), widened by Bonferroni's rule."""
     tests = [(*pair, name) for pair in combinations(networks, 2) for name in _comparable(*pair)]
@@ -230,8 +237,9 @@ def _differences(networks: tuple[Compared, ...]) -> pd.DataFrame:
         freedom = waves_of(first.edges) + waves_of(second.edges)
         widening = stdtrit(freedom, 1 - ERROR_RATE / 2 / len(tests)) / stdtrit(freedom, 0.975)
         difference = other.value - one.value
-        low = difference - widening * math.hypot(other.value - other.low, one.high - one.value)
-        high = difference + widening * math.hypot(other.high - other.value, one.value - one.low)
+        drift = _drift(first, second) if name == "concentration" else 0
+        low = difference - drift - widening * math.hypot(other.value - other.low, one.high - one.value)
+        high = difference + drift + widening * math.hypot(other.high - other.value, one.value - one.low)
         rows.append((first.name, second.name, name, difference, low, high, bool(low > 0 or high < 0)))
     columns = ["first", "second", "measure", "difference", "low", "high", "differs"]
     return pd.DataFrame(rows, columns=columns).astype({"differs": bool})

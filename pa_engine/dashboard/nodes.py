@@ -32,7 +32,7 @@ def _side(results: Results) -> None:
 
 def _horizon(results: Results) -> None:
     network, horizon = results.network, results.view.horizon
-    time = "" if network.order != "time" else ", or a time such as 3 months" if network.dated else ", or as in 5 units"
+    time = f", or a time such as {'3 months' if network.dated else '5 units'}" * (network.order == "time")
     label = f"Horizon: a number of {literal(results.words.edge.many)}{time}"
     shown = "" if horizon is None else str(horizon)
     options = {"placeholder": "A tenth of the history", "max_chars": LONGEST_HORIZON, "width": 420}

@@ -11,11 +11,12 @@ from pa_engine.dashboard.controls import choice, mirror
 from pa_engine.dashboard.downloads import file_download, table_download
 from pa_engine.dashboard.elements import show, show_text
 from pa_engine.dashboard.rerun import Rerun
+from pa_engine.dashboard.sections import show_sections
 from pa_engine.dashboard.visit import Files, Opened
 from pa_engine.errors import InputError
 from pa_engine.outline.blocks import Table
 from pa_engine.outline.reproduce import Recipe, contrast_recipe
-from pa_engine.outline.sections.contrast import contrast_blocks
+from pa_engine.outline.sections.contrast import contrast_blocks, needs_order
 from pa_engine.render.latex import contrast_latex
 
 _LEFT_OUT = "left out of side by side"
@@ -23,6 +24,9 @@ _LEFT_OUT = "left out of side by side"
 
 def show_side_by_side(rerun: Rerun) -> None:
     """The controls, and the comparison or the reason that there is none."""
+    if not rerun.part.has_history:
+        show_sections(needs_order)
+        return
     _controls(rerun)
     try:
         result = _contrast(rerun)
@@ -57,7 +61,7 @@ def _controls(rerun: Rerun) -> None:
             chosen = [opened.key for opened in _compared(rerun).values()][1:]
             changed = partial(_choose, _left_out(), set(others))
             mirror(st.multiselect, "beside", chosen, changed, "Beside these networks", others, placeholder="None")
-        if rerun.part.has_history and rerun.part.period.start < rerun.part.period.stop:
+        if rerun.part.period.start < rerun.part.period.stop:
             hint, shown = f"Such as {time_at(rerun.part, sum(rerun.part.period) // 2)}", rerun.view.split or ""
             choice(
                 st.text_input, "split", "Split this network at", value=shown, placeholder=hint, max_chars=40, width=260

@@ -23,11 +23,12 @@ MEANINGS = {
     HEADINGS["concentration"]: "Their share of the edges. Its interval is the spread of the fitted model's networks.",
     HEADINGS["delta"]: "Each node's head start. It counts edges, so it means little across different mean degrees.",
 }
+# In the order of a list, where nothing may follow "ignores popularity".
 _NAMES: dict[Measure, str] = {
-    "share": "the share of choices that ignores popularity",
     "theta": "θ",
-    "concentration": f"the share of the top {TOP_SHARE:.0%}",
     "delta": "δ",
+    "concentration": f"the share of the top {TOP_SHARE:.0%}",
+    "share": "the share of choices that ignores popularity",
 }
 
 
@@ -45,21 +46,29 @@ def shown(name: Measure, measure: Interval) -> tuple[str, str]:
 def headline(contrast: Contrast) -> str:
     """What differs, in a few words."""
     differences = contrast.differences
-    real = [_NAMES[name] for name in MEASURES if differences["differs"][differences["measure"] == name].any()]
+    real = [_NAMES[name] for name in _NAMES if differences["differs"][differences["measure"] == name].any()]
     if differences.empty:
         return "Nothing can be compared with an interval"
     return f"They differ in {listed(real)}" if real else "No difference stands out from chance and bursts"
 
 
 def verdict(contrast: Contrast) -> list[str]:
-    """Which differences are real, and which of those that were tested are not."""
-    if (differences := contrast.differences).empty:
+    """Which differences are real, which are not, and which of the table's measures are not tested at all."""
+    if contrast.differences.empty:
         return ["No measure has an interval for two of these, so no difference can be tested."]
+    *first, last = _tested(contrast)
+    on_show = [name for name in _NAMES if sum(each.measures[name].known for each in contrast.networks) > 1]
+    untested = [_NAMES[name] for name in on_show if name not in set(contrast.differences["measure"])]
+    return [*first, f"{last} There is no test of {_either(untested)} here." if untested else last]
+
+
+def _tested(contrast: Contrast) -> list[str]:
+    differences = contrast.differences
     real, is_pair = differences[differences["differs"]], len(contrast.networks) == 2
     differing = [name for name in MEASURES if name in set(real["measure"])]
-    alike = [_NAMES[name] for name in MEASURES if name in set(differences["measure"]) - set(differing)]
+    alike = [_NAMES[name] for name in _NAMES if name in set(differences["measure"]) - set(differing)]
     who = listed([named(each.name) for each in contrast.networks]) if is_pair else "these networks"
-    no_sign = f"no difference in {_either(alike)} stands out from chance and bursts"
+    no_sign = f"no difference stands out from chance and bursts in {_either(alike)}"
     if not differing:
         return [f"Between {who}, {no_sign}. That does not prove that they grow alike."]
     if is_pair:

@@ -123,9 +123,11 @@ def amount(expected: float) -> str:
 
 
 def horizon_of(forecast: Forecast, words: Vocabulary) -> str:
-    """As in "5,000 messages" and "3 months"."""
+    """What follows "the next", as in "5,000 messages", "3 months" and "year"."""
     horizon = forecast.horizon
-    return words.edge.count(horizon) if isinstance(horizon, int) else str(horizon).removesuffix(", 0:00:00")
+    if isinstance(horizon, int):
+        return words.edge.count(horizon)
+    return str(horizon).removesuffix(", 0:00:00").removeprefix("1 ")
 
 
 def forecast_verdict(forecast: Forecast, words: Vocabulary, network: str) -> list[str]:

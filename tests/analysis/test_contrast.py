@@ -75,13 +75,14 @@ def test_kinds_are_compared_only_where_that_means_something():
     networks = {"log": pa.simulate(TEXTBOOK, 8_000, 1), "papers": pa.simulate(pa.CitationParameters(), 8_000, 1)}
     contrast = pa.contrast(networks, runs=20)
     assert set(contrast.differences["measure"]) == {"share", "theta"}
+    assert contrast.verdict.endswith("There is no test of δ or the share of the top 1% here.")
     assert "δ is tested only within one kind" in " ".join(str(contrast).split())
 
 
 def test_without_a_split_one_network_is_cut_in_half_and_each_half_has_its_own_degrees():
     contrast = pa.contrast(pa.simulate(TEXTBOOK, 4_000, 1), runs=0)
     assert [each.degrees.edges for each in contrast.networks] == [2_000, 2_000]
-    assert contrast.verdict.startswith("Between “First half” and “Second half”, no difference in the share")
+    assert contrast.verdict.startswith("Between “First half” and “Second half”, no difference stands out")
     assert "not tested in a later period" in " ".join(str(contrast).split())
 
 
@@ -107,6 +108,13 @@ def test_the_luck_of_replayed_arrivals_is_no_difference():
     assert differing(contrast) == set()
 
 
+def test_growing_larger_is_no_difference_in_concentration():
+    networks = {str(edges): pa.simulate(OTHER_KINDS["Price"], edges, 1) for edges in (5_000, 9_500)}
+    contrast = pa.contrast(networks, runs=20)
+    assert contrast.summary["concentration_high"].iloc[0] < contrast.summary["concentration_low"].iloc[1]
+    assert not contrast.differences.set_index("measure")["differs"]["concentration"]
+
+
 def test_a_journals_figure_and_table_say_what_their_data_are(three):
     marked = replace(three, networks=tuple(replace(each, simulated=True, rejected=True) for each in three.networks))
     for chart in (estimates_chart(marked), degrees_chart(marked)):
@@ -121,6 +129,12 @@ def test_a_split_outside_the_history_is_an_error_for_a_caller_and_a_note_in_a_vi
         pa.write_report(analysis, io.BytesIO(), split="900")
     (note,) = written(analysis, [before_and_after], View(split="900"))
     assert "both before and after" in note.paragraphs[0]
+
+
+def test_without_an_order_the_page_offers_to_take_one():
+    session = arrive(data="example:textbook", runs=0)
+    bring(session, Upload("a.csv", b"source,target\na,b\nb,c\nc,a\na,c\n"))
+    assert "The rows are in time order" in [button.label for button in drawn(session, "side_by_side").button]
 
 
 @pytest.mark.parametrize("beside", ["nothing", "a file", "a file under other settings"])

@@ -52,6 +52,7 @@ def test_the_sentences_agree_with_the_charts(log):
     (marked,) = (trace for trace in fitted.charts["fitness"].data if trace.name == "Stands out")
     assert list(marked.y) == [fitted.nodes["chosen"].iloc[0]]
     assert f"“{made.nodes['node'].iloc[0]}” is expected to receive the most" in made.verdict
+    assert pa.forecast(log, horizon="1 month").verdict.startswith("Over the next month in")
     assert "<b>=" not in fitted._repr_html_() + made._repr_html_() + str(made.charts["forecast"].layout.yaxis.ticktext)
 
 

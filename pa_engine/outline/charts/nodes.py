@@ -35,7 +35,9 @@ def fitness_chart(fitness: Fitness, words: Vocabulary) -> Chart:
         np.round(_CELLS * np.log(values[out:] / _LEAST_EXPECTED) / np.log(top / _LEAST_EXPECTED))
         for values in (expected, chosen)
     )
-    ordinary = out + np.flatnonzero(~pd.Index(columns * (_CELLS + 1) + rows).duplicated())
+    # The table's first node of each cell would lie high in it, and lift the cloud above the line.
+    shuffled = np.random.default_rng(0).permutation(len(rows))
+    ordinary = out + np.sort(shuffled[~pd.Index((columns * (_CELLS + 1) + rows)[shuffled]).duplicated()])
     marked = np.arange(min(out, _MOST_MARKED))
 
     def hover(places: Longs) -> list[str]:

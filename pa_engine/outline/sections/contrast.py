@@ -7,6 +7,7 @@ from pa_engine.analysis.results import Results
 from pa_engine.outline import contrast as said
 from pa_engine.outline.blocks import Block, Heading, Row, Table, Terms, Text, section
 from pa_engine.outline.charts.contrast import degrees_chart, estimates_chart
+from pa_engine.outline.sections.answer import without_order
 
 
 @section("split")
@@ -16,6 +17,12 @@ def before_and_after(results: Results) -> Iterator[Block]:
         yield Text([results.split], "note")
     elif results.split is not None:
         yield from contrast_blocks(results.split)
+
+
+@section()
+def needs_order(results: Results) -> Iterator[Block]:
+    """What stands in the place of a comparison where the order of the edges is unknown."""
+    yield from without_order(results, "Comparing how networks grew needs that order.")
 
 
 def contrast_blocks(contrast: Contrast) -> Iterator[Block]:
