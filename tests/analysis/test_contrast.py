@@ -115,6 +115,14 @@ def test_growing_larger_is_no_difference_in_concentration():
     assert not contrast.differences.set_index("measure")["differs"]["concentration"]
 
 
+def test_the_estimates_have_room_for_long_names_and_a_scale(three):
+    names = ("Citations that fade with age", "wiki_talk_greek_2015.txt", "short")
+    renamed = tuple(replace(each, name=name) for each, name in zip(three.networks, names, strict=True))
+    panels = estimates_chart(replace(three, networks=renamed)).panels
+    assert list(panels[0].y.ticks.values()) == ["Citations that\nfade with age", "wiki_…ek_2015.txt", "short"]
+    assert all(2 <= np.ptp(panel.x.limits) / panel.x.step <= 4.1 for panel in panels)
+
+
 def test_a_journals_figure_and_table_say_what_their_data_are(three):
     marked = replace(three, networks=tuple(replace(each, simulated=True, rejected=True) for each in three.networks))
     for chart in (estimates_chart(marked), degrees_chart(marked)):

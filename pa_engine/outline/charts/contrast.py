@@ -1,5 +1,7 @@
 """Networks side by side: their estimates, and their degrees."""
 
+import textwrap
+from dataclasses import replace
 from itertools import cycle
 
 import numpy as np
@@ -14,14 +16,15 @@ from pa_engine.stats import Interval
 
 _CHARTED: tuple[Measure, ...] = ("share", "theta", "concentration")
 _DASHES: tuple[Dash, ...] = ("solid", "dash", "dashdot", "dot")
-_LONGEST_LABEL = 22
+_LONGEST_LABEL = 28
+_LONGEST_LINE = 17  # of a name beside the panels, in the one column of a journal
 
 
 def estimates_chart(contrast: Contrast) -> Chart:
-    """A panel for each measure that two networks have with an interval, and a row for each network."""
+    """A panel for each measure that is tested for some pair, and a row for each network."""
     networks = contrast.networks
-    rows = Axis("", (len(networks) - 0.5, -0.5), ticks={row: _label(each.name) for row, each in enumerate(networks)})
-    charted = [name for name in _CHARTED if sum(not np.isnan(each.measures[name].low) for each in networks) > 1]
+    rows = Axis("", (len(networks) - 0.5, -0.5), ticks={row: _lines(each.name) for row, each in enumerate(networks)})
+    charted = [name for name in _CHARTED if name in set(contrast.differences["measure"])]
     panels = []
     for name in charted or _CHARTED[:1]:
         marks: list[Mark] = []
@@ -37,11 +40,14 @@ def estimates_chart(contrast: Contrast) -> Chart:
 
 
 def _axis(name: Measure, measures: list[Interval]) -> Axis:
-    """It leaves a margin, so that no bar seems to run off it."""
+    """It leaves a margin, so that no bar seems to run off it, and has few ticks, as a panel can be narrow."""
     ends = [end for each in measures for end in (each.value, each.low, each.high) if np.isfinite(end)]
-    margin = 0.08 * np.ptp(ends) if ends else 0
-    limits = (min(ends) - margin, max(ends) + margin) if margin else None
-    return Axis(HEADINGS[name], limits, percent=name != "theta", grid=True)
+    axis = Axis(HEADINGS[name], percent=name != "theta", grid=True)
+    if not (span := float(np.ptp(ends)) if ends else 0):
+        return axis
+    steps = 10 ** np.floor(np.log10(span / 3.5)) * np.array([1, 2, 2.5, 5, 10])
+    limits = (min(ends) - 0.08 * span, max(ends) + 0.08 * span)
+    return replace(axis, limits=limits, step=float(steps[steps >= span / 3.5][0]))
 
 
 def degrees_chart(contrast: Contrast) -> Chart:
@@ -66,6 +72,13 @@ def degrees_chart(contrast: Contrast) -> Chart:
     return Chart("side-by-side-degrees", title, guide, table, [Panel(x, y, marks)], origin=origin(contrast))
 
 
-def _label(name: str) -> str:
+def _lines(name: str) -> str:
+    """A name in short lines, which break only at its spaces."""
+    lines = textwrap.wrap(_label(name), _LONGEST_LINE, break_long_words=False, break_on_hyphens=False)
+    return "\n".join(_label(line, _LONGEST_LINE) for line in lines)
+
+
+def _label(name: str, longest: int = _LONGEST_LABEL) -> str:
     """A name that fits an axis. Its end is kept, since that is where files' names differ."""
-    return name if len(name) <= _LONGEST_LABEL else f"{name[:9]}…{name[10 - _LONGEST_LABEL :]}"
+    start = longest // 3
+    return name if len(name) <= longest else f"{name[:start]}…{name[start + 1 - longest :]}"
