@@ -261,7 +261,8 @@ def _compact_dates(numbers: NDArray[Any], attempt: ReadAttempt) -> Dates | None:
 def _check_short_dates(numbers: NDArray[Any], column: str, attempt: ReadAttempt) -> None:
     """Ask about numbers such as 310124 or 31.01, which as dates would come in another order."""
     sample = numbers[:: len(numbers) // 200 + 1]
-    if len(np.unique(sample)) < _TELLING or sample.min() < 1 or sample.max() >= 10**6:
+    rising = (np.diff(sample) >= 0).all()  # as in a network that we saved
+    if rising or len(np.unique(sample)) < _TELLING or sample.min() < 1 or sample.max() >= 10**6:
         return
     text, days = to_text(pa.array(sample)), r"([1-9]|[12]\d|3[01])"
     if matches(text, rf"^({days}\.(0[1-9]|1[12]?)|{_MONTH}\.([0-2]\d?|31?))$").all():

@@ -150,11 +150,14 @@ def test_days_without_a_year_are_no_decimals(pattern):
     days = pd.date_range("2023-11-01", periods=len(SHORT), freq="3D")
     rows = [(*pair, day.strftime(pattern)) for pair, day in zip(SHORT, days, strict=True)]
     assert pairs(answered("from,to,date\n" + lines(rows))) == SHORT
+    as_numbers = parse("from,to,date\n" + lines(rows), date_format="number")
+    pa.save(as_numbers, saved := io.BytesIO())
+    assert parse(saved.getvalue().decode()).sha256 == as_numbers.sha256
 
 
 @pytest.mark.parametrize("times", [range(100_000, 200_000, 997), range(10_101, 10_200), np.arange(1, 99, 0.1).round(1)])
 def test_plain_numbers_of_those_sizes_raise_no_question(times):
-    rows = [(*pair, time) for pair, time in zip(SHORT, times, strict=False)]
+    rows = [(*pair, time) for pair, time in zip(SHORT, times, strict=False)][::-1]
     assert list(parse("from,to,time\n" + lines(rows)).times) == list(times[: len(SHORT)])
 
 
