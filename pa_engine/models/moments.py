@@ -221,7 +221,7 @@ def _walk(
             free, free_degrees = size, float(total)
             if no_loops and entries[chooser] <= edge:
                 free, free_degrees = free - 1, free_degrees - max(above[chooser], 0)
-            if no_repeats and first > firsts[chooser] and total > 0:
+            if taken and first > firsts[chooser] and total > 0:
                 had = first - firsts[chooser]
                 # `held`: the partners' share of the pool's degrees, and `had` and `total` when it was last summed.
                 if had > _STALE * held[chooser, 1] or total > _STALE * held[chooser, 2]:

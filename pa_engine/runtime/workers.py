@@ -20,6 +20,7 @@ TaskProgress = Callable[[str, int, int], None]
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
+_Other = TypeVar("_Other")
 
 WORKERS = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
@@ -40,7 +41,7 @@ if hasattr(os, "register_at_fork"):  # a forked child has the pool but none of i
     os.register_at_fork(after_in_child=_pool.cache_clear)
 
 
-def both(first: Callable[[], _Result], second: Callable[[], _Result], edges: int) -> tuple[_Result, _Result]:
+def both(first: Callable[[], _Result], second: Callable[[], _Other], edges: int) -> tuple[_Result, _Other]:
     """The results of both calls. They run side by side if a thread is free and `edges` makes that worthwhile."""
     if edges < _WORTH_A_THREAD:
         return first(), second()

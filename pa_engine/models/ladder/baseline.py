@@ -20,6 +20,7 @@ from pa_engine.models.linear.model import LinearModel, log_likelihoods
 from pa_engine.models.protocol import Start
 from pa_engine.network import Network, Period, Side, whole
 from pa_engine.runtime.kernels import Floats
+from pa_engine.runtime.workers import both
 from pa_engine.stats import BLOCKS, Interval
 
 # Of the nodes in one bin of age, or of one coarse date, the older have more edges and less appeal. That lowers θ: in
@@ -104,10 +105,13 @@ class Baseline:
     def exponent_with_age(self) -> Exponent:
         """θ among nodes of one age. There is none where the dates are too coarse to tell ages apart."""
         network, period = self.ground.network, self.ground.period
-        odds = math.exp(odds_of_own_date(network, Clock.of(network), period)) if network.kind == "citation" else 0.0
+        transitions, odds = both(
+            lambda: follow_moments(self.ground.timeline, self.side, ["degree", "age"], period, fine=True),
+            lambda: math.exp(odds_of_own_date(network, Clock.of(network), period)) if network.kind == "citation" else 0,
+            period.stop,
+        )
         if odds > _COARSEST:
             return Exponent()
-        transitions = follow_moments(self.ground.timeline, self.side, ["degree", "age"], period, fine=True)
         fitted = fit_power(transitions, self.floor).exponent
         theta, width = fitted.theta.value, math.hypot(fitted.theta.high - fitted.theta.value, _AGE_BINS)
         return replace(fitted, theta=Interval(theta, theta - width, theta + width + _OWN_DATE * odds))

@@ -44,9 +44,7 @@ class Climb:
         self._scores: dict[str, Floats] = {}
         # Two sides already keep two threads busy. A single side shares out its own work.
         edges = ground.period.stop if len(ground.network.sides) == 1 else 0
-        made: tuple[Any, Any] = both(partial(self._follow, rungs), partial(Baseline.of, ground, side), edges)
-        transitions: CellTransitions = made[0]
-        self.baseline: Baseline = made[1]
+        transitions, self.baseline = both(partial(self._follow, rungs), partial(Baseline.of, ground, side), edges)
         counts = np.array([piece.chosen.sum() for piece in transitions.pieces])
         self.scored, self._held_out_choices = int(counts.sum()), counts[TRAINING_BLOCKS:]
         self.tested = bool(min(counts[:TRAINING_BLOCKS].sum(), self._held_out_choices.sum()) >= FEWEST_HELD_OUT)

@@ -7,8 +7,10 @@ to 23 and then in bins 4% wide. The search is in θ, the log of the weight at th
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from pa_engine.models.ladder.exponent import Exponent, known_exponent
 from pa_engine.models.ladder.timeline import FINE_DEGREE_FIRSTS
@@ -63,6 +65,7 @@ class _LowerBound:
         self.degrees = np.maximum(_CENTRES[transitions.cells >> 12], floor)
         self.logs = np.log(np.maximum(self.degrees, 1))
         ages, self.ages = np.unique(transitions.cells & _AGE_BITS, return_inverse=True)
+        self.columns = np.column_stack([0 * self.ages, 0 * self.ages + 1, 2 + self.ages]).ravel()  # a cell's parameters
         self.chosen = transitions.chosen(blocks)
         self.choices, self.exposures = self.chosen.sum(axis=1), np.zeros_like(self.chosen)
         steps = np.diff(np.eye(len(ages)), axis=0)
@@ -83,16 +86,15 @@ class _LowerBound:
     def slopes(self, point: Floats) -> tuple[Floats, Floats]:
         """Each block's slopes, and the Fisher information."""
         weights, by_degree = self.weights(point), self._by_degree(point)
-        design = np.zeros((len(weights), len(point)))
         at_floor = _power(self.floor, point[0]) * math.log(max(self.floor, 1))
-        design[:, 0] = (not self.linear) * (np.exp(point[0] * self.logs) * self.logs - at_floor) / by_degree
-        design[:, 1] = math.exp(point[1]) / by_degree
-        design[np.arange(len(weights)), 2 + self.ages] = 1
+        by_theta = (not self.linear) * (np.exp(point[0] * self.logs) * self.logs - at_floor) / by_degree
+        entries = np.column_stack([by_theta, math.exp(point[1]) / by_degree, np.ones(len(weights))]).ravel()
+        design: Any = csr_array((entries, self.columns, np.arange(0, len(entries) + 1, 3)), (len(weights), len(point)))
         expected = self.exposures * weights * (self.choices / self._totals(weights))[:, None]
-        sums = np.einsum("bc,cp->bp", expected, design)
+        sums = expected @ design
         means = sums / np.sqrt(np.maximum(self.choices, 1))[:, None]
-        squares = np.einsum("cp,cq->pq", design * expected.sum(axis=0)[:, None], design)
-        scores = np.einsum("bc,cp->bp", self.chosen, design) - sums - self.prior @ point / len(sums)
+        squares = (design.T @ (design * expected.sum(axis=0)[:, None])).toarray()
+        scores = self.chosen @ design - sums - self.prior @ point / len(sums)
         return scores, squares - means.T @ means + self.prior + 1e-9 * np.eye(len(point))
 
     def climb(self, point: Floats) -> Floats:

@@ -19,7 +19,7 @@ from pa_engine.models.linear.simulate_edges import generator
 from pa_engine.models.protocol import STREAM, Model, Start
 from pa_engine.network import Network, Period, Side, delta_name, whole
 from pa_engine.runtime.memory import release_freed_memory
-from pa_engine.runtime.workers import Progress, for_each_side
+from pa_engine.runtime.workers import Progress, both, for_each_side
 from pa_engine.stats import DegreeTable, Estimate, Interval
 
 FEWEST_EDGES = 200
@@ -127,15 +127,15 @@ def fit_ladder(network: Network, period: Period | None = None, progress: Progres
             f"was already there, and at least {FEWEST_NODES} such nodes. This {_scope(network, period)} has fewer."
         )
     rungs = [rung.of_kind(network.kind) for rung in RUNGS.values() if ground.by_steps or rung.name != "arrivals"]
-    linear, training = ground.linear, ground.training
-    others = {rung.name: rung.model.fit(network, training, rung.variant) for rung in rungs if rung.model is not None}
+    others = {rung.name: rung.model.fit(network, ground.training, rung.variant) for rung in rungs if rung.model}
 
     def fit_side(side: Side) -> tuple[SideFit, Climb]:
         # Progress is told from the caller's thread alone, which takes the first side.
         climb = Climb(ground, side, [r for r in rungs if r.binned], progress if side == network.sides[0] else None)
         return _side_fit(climb, rungs, others, _too_few(ground, side, degrees[side])), climb
 
-    fitted = for_each_side(fit_side, network.sides, period.stop if period.stop <= _ONE_SIDE_AT_A_TIME else 0)
+    edges = period.stop if period.stop <= _ONE_SIDE_AT_A_TIME else 0
+    fitted, linear = both(lambda: for_each_side(fit_side, network.sides, edges), lambda: ground.linear, edges)
 
     if period.stop > _WORTH_RELEASING:  # or the simulations' threads would take theirs on top of it
         release_freed_memory()

@@ -77,7 +77,10 @@ def follow_moments(
     margin = timeline.nodes + 2 * (2 * most_partners + 3 + ROWS_A_CHOICE) + ROWS_A_CHOICE
     view, rows = (index, -1 if fine else cell_mask(traits), limit, margin), np.empty(_ROWS + margin, np.int64)
     history, progress = (timeline.targets, timeline.sources, timeline.chosen), np.zeros(1, np.int64)
-    record = partial(_record_moments, history, timeline.arrivals, view, state, partners, progress, rows)
+    arrivals = timeline.arrivals
+    if "other" not in traits:  # then an end on the other side changes nothing
+        arrivals = arrivals._replace(end_sides=np.where(arrivals.end_sides == index, index, -1))
+    record = partial(_record_moments, history, arrivals, view, state, partners, progress, rows)
     return _in_pieces(record, rows, Census(len(state.degree_limits) << 12), period)
 
 

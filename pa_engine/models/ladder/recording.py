@@ -9,15 +9,15 @@ import numpy as np
 
 from pa_engine.errors import InputError
 from pa_engine.models.ladder.cells import OUTSIDE
-from pa_engine.models.ladder.transitions import Chunk, Shorts
+from pa_engine.models.ladder.transitions import GAPS, Chunk, Shorts
 from pa_engine.runtime.kernels import Ints, Longs, kernel, step_kernel
 
-ROWS_A_CHOICE = 4
+ROWS_A_CHOICE = GAPS + 1
 """A choice takes at most this many entries, with the idle ones before it."""
 
 _IDLE = OUTSIDE << 32 | OUTSIDE
 _PLACES = 1 << 16
-_CODES = (1 << 16) - 1  # the one number that is no code marks an empty slot
+_CODES = (1 << 16) - GAPS  # `give_way_to` adds rows. This number is no code, and marks an empty slot
 
 
 class Census:
@@ -63,7 +63,7 @@ def add_transition(rows: Longs, size: int, left: int, entered: int) -> int:
 @step_kernel
 def add_choice(rows: Longs, size: int, cell: int) -> int:
     """Write a choice as the last entry of a group of four, and return the new size."""
-    for gap in range(3):
+    for gap in range(GAPS):
         rows[np.uint64(size + gap)] = _IDLE
     rows[np.uint64(size | 3)] = cell << 32 | cell
     return (size | 3) + 1

@@ -248,7 +248,7 @@ def _tick_clocks(moment: int, targets: Ints, sources: Ints, arrivals: Arrivals, 
             break
         edge, stop = np.uint64(moments[np.uint32(earlier)]), np.uint64(moments[np.uint32(earlier + 1)])
         while edge < stop:
-            changed[np.uint64(count)] = targets[edge] << 8 | lag << 1 | end_sides[0]
+            changed[np.uint64(count)] = targets[edge] << 8 | lag << 1 | end_sides[0] & 1
             count += marks[edge] & 1
             changed[np.uint64(count)] = sources[edge] << 8 | lag << 1 | end_sides[1] & 1
             count += marks[edge] >> 1

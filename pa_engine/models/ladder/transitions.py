@@ -10,6 +10,7 @@ idle ones fill the gaps. So a pass divides by Z once a group, and has no branch 
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +20,7 @@ from numpy.typing import NDArray
 from pa_engine.models.ladder.cells import Trait, cell_mask
 from pa_engine.network import Period
 from pa_engine.runtime.kernels import Floats, Ints, kernel
+from pa_engine.runtime.workers import both
 from pa_engine.stats import BLOCKS
 
 Shorts = NDArray[np.uint16]
@@ -31,6 +33,9 @@ TRAINING_BLOCKS = round(BLOCKS * TRAINING_SHARE)
 _FINER = BLOCKS // (BLOCKS - TRAINING_BLOCKS)
 _STARTS = np.append(np.arange(TRAINING_BLOCKS) * _FINER, np.arange(BLOCKS + 1) + TRAINING_BLOCKS * _FINER)
 PIECE_BLOCKS: list[int] = (_STARTS[:-1] // _FINER).tolist()
+
+GAPS = 3
+"""A choice has at most this many idle entries before it."""
 
 _TINY = 1e-300  # between two choices the pool may be empty, and 0 choices / 0 must be 0
 
@@ -104,12 +109,16 @@ class CellTransitions:
         Times the cell's weight, that is the number of choices which these weights expect there.
         """
         weights, sums = _with_place_0_empty(weights), np.zeros((blocks, len(self.cells)))
-        for piece in self.pieces:
-            if first <= piece.block < blocks:
-                total, clock = _total(piece.before, weights), 0.0
-                for chunk in piece.chunks:
-                    total, clock = _expose(*chunk, weights, total, clock, sums[piece.block])
-                sums[piece.block, : len(piece.after)] += piece.after * clock
+
+        def add(parity: int) -> None:
+            for piece in self.pieces:
+                if first <= piece.block < blocks and piece.block % 2 == parity:
+                    total, clock = _total(piece.before, weights), 0.0
+                    for chunk in piece.chunks:
+                        total, clock = _expose(*chunk, weights, total, clock, sums[piece.block])
+                    sums[piece.block, : len(piece.after)] += piece.after * clock
+
+        both(partial(add, 0), partial(add, 1), self.pieces[-1].edges.stop - self.pieces[0].edges.start)
         sums[:, 0] = 0
         return np.maximum(sums, 0, out=sums)
 
@@ -133,17 +142,17 @@ def _with_place_0_empty(weights: Floats) -> Floats:
 @kernel
 def _narrow(codes: Shorts, table: Shorts, places: Shorts) -> tuple[Shorts, Shorts]:
     """Drop the transitions that now stay in one place. Each is written in any case, which is quicker than a branch."""
-    rows, moves = table.copy(), np.empty(len(table), np.uint8)
+    rows, moves = np.zeros((len(table) + GAPS, 3), np.uint16), np.empty(len(table), np.uint8)
     for row in range(len(table)):
-        rows[row, 0], rows[row, 1] = places[table[row, 0]], places[table[row, 1]]
+        rows[row, 0], rows[row, 1], rows[row, 2] = places[table[row, 0]], places[table[row, 1]], table[row, 2]
         moves[row] = rows[row, 0] != rows[row, 1]
     kept, size = np.empty(len(codes) + 8, np.uint16), 0
     for group in codes.reshape(-1, 4):
         for entry in range(4):
             kept[np.uint32(size)] = group[entry]
             size += moves[group[entry]]
-        for gap in range(3):
-            kept[np.uint32(size + gap)] = 0
+        for gap in range(GAPS):  # each has an idle row of its own, or a pass would wait for one row's sum
+            kept[np.uint32(size + gap)] = len(table) + gap
         kept[np.uint32(size | 3)] = group[3]
         size += ((size | 3) + 1 - size) * table[group[3], 2]
     kept[size : size + 3] = 0
