@@ -25,9 +25,10 @@ print(read - start, time.perf_counter() - read, peak)
 
 def growth_rows(edges=1_000_000):
     small, large = talk_like(edges), talk_like(10 * edges)
+    small = replace(small, times=large.times[:edges])  # at a slower pace, fan-out would find nothing to check
     widest = partial(pa.remove_broadcasters, threshold=2, detector="fan-out", span=1_000_000, remove="bursts")
     for name, feature in (FEATURES | {"`remove_broadcasters`, the widest fan-out": widest}).items():
-        times = side_by_side(lambda: feature(replace(large)), lambda: feature(replace(small)), repeats=1)  # noqa: B023
+        times = side_by_side(lambda: feature(replace(large)), lambda: feature(replace(small)), repeats=3)  # noqa: B023
         yield Row(name, *times, target=15)
 
 

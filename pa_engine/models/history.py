@@ -1,5 +1,6 @@
 """The one pass over a network's history, which every estimator of the history shares."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -9,9 +10,10 @@ import numpy as np
 from pa_engine.models.choices import Choices
 from pa_engine.models.linear.parameters import ALPHA, BETA, GAMMA, RHO, XI
 from pa_engine.models.moments import choices_by_moments, entries_of, members_of
-from pa_engine.network import Network, Side
+from pa_engine.network import Network, Side, count_ends
 from pa_engine.network.kinds import KINDS
 from pa_engine.runtime.kernels import Bytes, Ints, Longs, kernel
+from pa_engine.runtime.processor import look_ahead
 from pa_engine.runtime.workers import for_each_side
 from pa_engine.stats import DegreeTable
 
@@ -112,7 +114,11 @@ def degrees_at(network: Network, edges: int) -> Degrees:
 
 def degree_tables(network: Network, edges: int) -> Tables:
     """The degree tables of the network of the first `edges` edges, each over the nodes of its side's pool."""
-    degrees = degrees_at(network, edges)
+    degrees: Mapping[Side, Ints | Longs]
+    if edges == network.edges:  # the usual case, without a copy in 64 bits
+        degrees = {side: count_ends(network.ends(side), network.nodes) for side in network.sides}
+    else:
+        degrees = degrees_at(network, edges)
     if KINDS[network.kind].own_pools:
         degrees = {side: each[each > 0] for side, each in degrees.items()}
     elif network.births is not None and edges < network.edges:
@@ -140,6 +146,7 @@ def _classify(sources: Ints, targets: Ints, scenarios: Bytes, nodes: Ints) -> No
 @kernel
 def _count_up(ends: Ints, nodes: Ints, so_far: Ints, degrees: Ints) -> None:
     for edge in range(len(ends)):
+        look_ahead(so_far, ends, edge)
         node = np.uint32(ends[edge])
         degree = so_far[node]
         so_far[node] = degree + 1

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pa_engine.runtime.kernels import Ints, kernel
+from pa_engine.runtime.processor import look_ahead
 
 
 def number_by_appearance(sources: NDArray[Any], targets: NDArray[Any], codes: int) -> tuple[Ints, Ints, Ints]:
@@ -25,6 +26,8 @@ def _renumber(
 ) -> int:
     nodes = 0
     for edge in range(len(sources)):
+        look_ahead(new, sources, edge)
+        look_ahead(new, targets, edge)
         # Without a branch, which would guess wrong at every newcomer: each code is listed, but only a new one stays.
         source, target = np.uint32(sources[edge]), np.uint32(targets[edge])
         known = new[source]
@@ -63,4 +66,5 @@ def count_ends(ends: Ints, nodes: int) -> Ints:
 @kernel
 def _count(ends: Ints, degrees: Ints) -> None:
     for edge in range(len(ends)):
+        look_ahead(degrees, ends, edge)
         degrees[np.uint32(ends[edge])] += 1

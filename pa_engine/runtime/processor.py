@@ -3,14 +3,19 @@
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
+from pa_engine.runtime.kernels import step_kernel
+
 AHEAD = 12
 """How many turns of a loop it takes for a `prefetch` to arrive."""
+_FAR_AHEAD = 96  # the same for a loop of a few instructions
+_CACHED_BYTES = 1 << 22
 
 
 def _prefetch(_: Any, array: Any, row: Any) -> Any:
@@ -37,3 +42,10 @@ prefetch: Callable[[NDArray[Any], int], None] = intrinsic(_prefetch)
 
 lowest_bit: Callable[[int], int] = intrinsic(_lowest_bit)
 """The place of the lowest bit that is set, in a number that is not 0."""
+
+
+@step_kernel
+def look_ahead(array: NDArray[Any], rows: NDArray[Any], turn: int) -> None:
+    """In a short loop that reads `array[rows[turn]]`, prefetch for a later turn, unless the cache holds the array."""
+    if array.nbytes > _CACHED_BYTES:
+        prefetch(array, rows[np.uint32(min(turn + _FAR_AHEAD, len(rows) - 1))])

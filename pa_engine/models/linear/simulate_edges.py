@@ -7,6 +7,7 @@ import numpy as np
 from pa_engine.models.linear.parameters import CHOOSES, NEW_NODES, XI, Parameters, uniform_share
 from pa_engine.network import SIDES, Network, Side
 from pa_engine.runtime.kernels import Bytes, Floats, Ints, Mask, kernel
+from pa_engine.runtime.processor import look_ahead
 from pa_engine.runtime.workers import for_each_side
 from pa_engine.settings import EDGES, SEED
 
@@ -127,5 +128,6 @@ def _draw_block(
         block[i] = np.int32(node) if choosing[i] else counts[i] + (recipient & (scenarios[i] == XI))
         copies[i] = np.int32(min(point * per_edge, edge - 1) if choosing[i] & (beyond < 0) else edge)
     for i in range(size):
+        look_ahead(ends, copies, i)
         block[i] = ends[copies[i]]
     return nodes
