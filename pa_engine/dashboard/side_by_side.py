@@ -20,11 +20,6 @@ from pa_engine.outline.sections.contrast import contrast_blocks, needs_order
 from pa_engine.render.latex import contrast_latex
 
 _LEFT_OUT = "left out of side by side"
-# On a phone the names leave room for one panel of estimates, so the chart scrolls sideways.
-_STYLE = """<style>
-.st-key-side-by-side { overflow: auto hidden; }
-.st-key-side-by-side [data-testid="stFullScreenFrame"] { min-width: 440px; &:has(.x3y) { min-width: 580px; } }
-</style>"""
 
 
 def show_side_by_side(rerun: Rerun) -> None:
@@ -32,7 +27,6 @@ def show_side_by_side(rerun: Rerun) -> None:
     if not rerun.part.has_history:
         show_sections(needs_order)
         return
-    st.html(_STYLE)
     _controls(rerun)
     try:
         result = _contrast(rerun)

@@ -29,7 +29,7 @@ FEWEST_NODES = 10
 SMALL_GAIN = 0.02
 """A gain below this does not matter. It is in nats a choice: the chosen node gets 2% more probability."""
 
-LADDER_BYTES_PER_EDGE = 300
+LADDER_BYTES_PER_EDGE = 220
 """The most memory that fitting or simulating the ladder takes, with the network and its history."""
 
 _ONE_SIDE_AT_A_TIME = 10_000_000  # edges; a side's transitions take up to 50 bytes an edge
