@@ -13,6 +13,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from pa_engine.models.ladder.exponent import Exponent, known_exponent
+from pa_engine.models.ladder.mixing import settle
 from pa_engine.models.ladder.timeline import FINE_DEGREE_FIRSTS
 from pa_engine.models.ladder.transitions import CellTransitions
 from pa_engine.models.ladder.weights import bin_centres
@@ -24,7 +25,7 @@ _AGE_BITS = 31
 
 # The prior's precisions. They keep the offset finite, and make a bin of age with few choices follow its neighbours.
 _OFFSET, _AGE_STEP, _LEVEL = 0.01, 1.0, 1e-3
-_SETTLED, _MOST_PASSES, _STEPS_A_PASS = 1e-3, 60, 3
+_SETTLED, _STEPS_A_PASS = 1e-3, 3
 _LONGEST_THETA_STEP, _LONGEST_STEP = 0.3, 2.0
 
 
@@ -40,14 +41,10 @@ class PowerFit:
 def fit_power(transitions: CellTransitions, floor: int, blocks: int = BLOCKS, *, linear: bool = False) -> PowerFit:
     """Fit the first `blocks` blocks, which must hold a choice. Age counts if the list has it."""
     bound = _LowerBound(transitions, floor, blocks, linear)
-    point = np.append(1.0, np.zeros(len(bound.prior) - 1))
-    for _ in range(_MOST_PASSES):
-        bound.exposures = transitions.exposures(bound.weights(point), blocks)
-        first = bound.height(point)
-        for _ in range(_STEPS_A_PASS):
-            point = bound.climb(point)
-        if bound.height(point) - first < _SETTLED:
-            break
+    start = np.append(1.0, np.zeros(len(bound.prior) - 1))
+    chosen = bound.chosen.sum(axis=0)
+    scale = np.sqrt([chosen.sum(), chosen.sum(), *np.bincount(bound.ages, chosen)])
+    point = settle(bound.round_from, start, scale, _SETTLED)
     delta = math.exp(point[1]) - _power(floor, point[0])
     scores, information = bound.slopes(point)
     edges = transitions.pieces[-1].edges.stop - transitions.pieces[0].edges.start
@@ -61,7 +58,7 @@ def _power(degree: float, theta: float) -> float:
 
 class _LowerBound:
     def __init__(self, transitions: CellTransitions, floor: int, blocks: int, linear: bool) -> None:
-        self.floor, self.linear = floor, linear
+        self.transitions, self.floor, self.linear = transitions, floor, linear
         self.degrees = np.maximum(_CENTRES[transitions.cells >> 12], floor)
         self.logs = np.log(np.maximum(self.degrees, 1))
         ages, self.ages = np.unique(transitions.cells & _AGE_BITS, return_inverse=True)
@@ -71,6 +68,19 @@ class _LowerBound:
         steps = np.diff(np.eye(len(ages)), axis=0)
         self.prior = np.diag([0, _OFFSET, *[_LEVEL] * len(ages)])
         self.prior[2:, 2:] += _AGE_STEP * steps.T @ steps
+
+    def round_from(self, point: Floats) -> tuple[Floats, float]:
+        """One pass at `point` and a few steps up the bound. Returns where they lead, and how much higher that is."""
+        if self.weights(point).min() <= 0:  # mixing has taken θ below 0
+            point = np.append(0.0, point[1:])
+        self.exposures = self.transitions.exposures(self.weights(point), len(self.choices))
+        first = height = self.height(point)
+        for _ in range(_STEPS_A_PASS):
+            point = self.climb(point)
+            before, height = height, self.height(point)
+            if height - before < max(_SETTLED, (height - first) / 100):
+                break
+        return point, height - first
 
     def weights(self, point: Floats) -> Floats:
         weights: Floats = self._by_degree(point) * np.exp(point[2:])[self.ages]

@@ -2,7 +2,7 @@
 
 A pass over the transitions gives each cell's exposure in each block. With the exposures held fixed, a block is a
 multinomial draw over the cells. That likelihood is a lower bound on the true one (Jensen's inequality), and exact at
-the pass's weights. Newton steps maximise it, and Anderson mixing of the last few rounds saves about half the passes.
+the pass's weights. Newton steps maximise it, and `mixing.settle` saves about half the passes.
 
 The algebra is sparse, or goes through `einsum`: BLAS would start threads, which fight those of the two sides.
 """
@@ -15,6 +15,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.linalg import splu
 
+from pa_engine.models.ladder.mixing import settle
 from pa_engine.models.ladder.rungs import Factor
 from pa_engine.models.ladder.transitions import CellTransitions
 from pa_engine.models.ladder.weights import Weights
@@ -22,7 +23,7 @@ from pa_engine.runtime.kernels import Floats
 from pa_engine.stats import BLOCKS
 
 _SETTLED = 0.01  # in nats: a round that gains less has moved by about a tenth of a standard error
-_MOST_PASSES, _MOST_STEPS, _ROUNDS_MIXED, _LONGEST_STEP = 100, 20, 5, 4.0
+_MOST_STEPS, _LONGEST_STEP = 20, 4.0
 _STALE = 0.5  # second derivatives serve until a logarithm has moved this far
 
 
@@ -70,17 +71,7 @@ def fit_weights(
         bound.make_exact(logs, len(exposures))
         bound.exposures[: len(exposures)] = exposures
         logs = bound.maximise(logs)[0]
-    rounds: list[tuple[Floats, Floats]] = []
-    least = np.inf
-    for _ in range(_MOST_PASSES):
-        bound.make_exact(logs)
-        better, gain = bound.maximise(logs)
-        if gain < _SETTLED:
-            break
-        if gain > least:  # the mixing overshot
-            rounds = []
-        rounds, least = [*rounds[-_ROUNDS_MIXED:], (better, (better - logs) * bound.scale)], gain
-        logs = _mix(rounds)
+    better = settle(bound.round_from, logs, bound.scale, _SETTLED)
     squares, means, expected = bound.curvature(better)
     return BinnedFit(
         replace(model, logs=better),
@@ -91,15 +82,6 @@ def fit_weights(
         bound.observed - expected,
         bound.exposures,
     )
-
-
-def _mix(rounds: list[tuple[Floats, Floats]]) -> Floats:
-    """Anderson mixing: average the rounds' results, with the weights that make their average change smallest."""
-    results, changes = (np.array(part) for part in zip(*rounds, strict=True))
-    blend = np.linalg.lstsq(np.diff(changes, axis=0).T, changes[-1], rcond=1e-6)[0]
-    jump = blend @ np.diff(results, axis=0)
-    mixed: Floats = results[-1] - jump / max(1.0, np.abs(jump).max())
-    return mixed
 
 
 def _inverse(squares: Any, means: Floats) -> Callable[[Floats], Floats]:
@@ -135,6 +117,11 @@ class _LowerBound:
     def make_exact(self, logs: Floats, first: int = 0) -> None:
         """Count the exposures at `logs`, where the bound then equals the likelihood. Blocks before `first` get 0."""
         self.exposures = self.transitions.exposures(self._weights(logs), len(self.choices), first)
+
+    def round_from(self, logs: Floats) -> tuple[Floats, float]:
+        """One pass at `logs`, and then `maximise`."""
+        self.make_exact(logs)
+        return self.maximise(logs)
 
     def curvature(self, logs: Floats) -> tuple[Any, Floats, Floats]:
         """Minus the second derivatives, as `_inverse` takes them. Then the expected choices, by block and entry."""

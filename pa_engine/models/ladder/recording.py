@@ -15,9 +15,9 @@ from pa_engine.runtime.kernels import Ints, Longs, kernel, step_kernel
 ROWS_A_CHOICE = GAPS + 1
 """A choice takes at most this many entries, with the idle ones before it."""
 
-_IDLE = OUTSIDE << 32 | OUTSIDE
+_IDLE = OUTSIDE << 32 | OUTSIDE  # and the next `GAPS - 1` numbers
 _PLACES = 1 << 16
-_CODES = (1 << 16) - GAPS  # `give_way_to` adds rows. This number is no code, and marks an empty slot
+_CODES = (1 << 16) - 1  # the one number that is no code marks an empty slot
 
 
 class Census:
@@ -64,7 +64,7 @@ def add_transition(rows: Longs, size: int, left: int, entered: int) -> int:
 def add_choice(rows: Longs, size: int, cell: int) -> int:
     """Write a choice as the last entry of a group of four, and return the new size."""
     for gap in range(GAPS):
-        rows[np.uint64(size + gap)] = _IDLE
+        rows[np.uint64(size + gap)] = _IDLE + gap
     rows[np.uint64(size | 3)] = cell << 32 | cell
     return (size | 3) + 1
 
@@ -75,11 +75,12 @@ def _code(rows: Longs, codes: Shorts) -> tuple[int, Longs, Ints]:
 
     Returns how many it has numbered, the distinct ones, and how often each came.
     """
-    room = min(len(rows) + 1, _CODES)
+    room = min(len(rows) + GAPS, _CODES)
     bits = min(int(math.log2(room)) + 2, 17)
     slots, entries, repeats = np.full(1 << bits, _CODES, np.uint16), np.empty(room, np.int64), np.zeros(room, np.int32)
-    shift, mask, used = np.uint64(64 - bits), np.uint64(len(slots) - 1), 1
-    slots[np.uint64(_IDLE) * np.uint64(0x9E3779B97F4A7C15) >> shift], entries[0] = 0, _IDLE
+    shift, mask, used = np.uint64(64 - bits), np.uint64(len(slots) - 1), GAPS
+    for gap in range(GAPS):  # their slots lie far apart
+        slots[np.uint64(_IDLE + gap) * np.uint64(0x9E3779B97F4A7C15) >> shift], entries[gap] = gap, _IDLE + gap
     for place in range(len(rows)):
         row = rows[place]
         slot = np.uint64(row) * np.uint64(0x9E3779B97F4A7C15) >> shift
@@ -104,10 +105,10 @@ def _count(entries: Longs, repeats: Ints, places: Shorts, known: int, counts: In
     table, (cells, held, chosen) = np.empty((len(entries), 3), np.uint16), (counts[0], counts[1], counts[2])
     for row, entry in enumerate(entries):
         for column, cell in enumerate((entry >> 32, entry & 0xFFFFFFFF)):
-            if cell != OUTSIDE and places[cell] == 0 and known < _PLACES:
+            if cell < OUTSIDE and places[cell] == 0 and known < _PLACES:
                 places[cell], cells[known] = known, cell
                 known += 1
-            table[row, column] = 0 if cell == OUTSIDE else places[cell]
+            table[row, column] = places[cell] if cell < OUTSIDE else 0
         left, entered = table[row, 0], table[row, 1]
         table[row, 2] = left == entered != 0
         held[left] -= repeats[row]

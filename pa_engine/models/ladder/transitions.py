@@ -35,7 +35,7 @@ _STARTS = np.append(np.arange(TRAINING_BLOCKS) * _FINER, np.arange(BLOCKS + 1) +
 PIECE_BLOCKS: list[int] = (_STARTS[:-1] // _FINER).tolist()
 
 GAPS = 3
-"""A choice has at most this many idle entries before it."""
+"""A choice has at most this many idle entries before it. Each has a row, as a pass is slow to add to one row."""
 
 _TINY = 1e-300  # between two choices the pool may be empty, and 0 choices / 0 must be 0
 
@@ -50,7 +50,8 @@ class Chunk(NamedTuple):
 
     Attributes:
         codes: For each entry, its row in `table`.
-        table: The cell left, the cell entered, and whether it is a choice, which moves no node. Row 0 is idle.
+        table: The cell left, the cell entered, and whether it is a choice, which moves no node. The first `GAPS` rows
+            are idle.
     """
 
     codes: Shorts
@@ -142,17 +143,17 @@ def _with_place_0_empty(weights: Floats) -> Floats:
 @kernel
 def _narrow(codes: Shorts, table: Shorts, places: Shorts) -> tuple[Shorts, Shorts]:
     """Drop the transitions that now stay in one place. Each is written in any case, which is quicker than a branch."""
-    rows, moves = np.zeros((len(table) + GAPS, 3), np.uint16), np.empty(len(table), np.uint8)
+    rows, moves = table.copy(), np.empty(len(table), np.uint8)
     for row in range(len(table)):
-        rows[row, 0], rows[row, 1], rows[row, 2] = places[table[row, 0]], places[table[row, 1]], table[row, 2]
+        rows[row, 0], rows[row, 1] = places[table[row, 0]], places[table[row, 1]]
         moves[row] = rows[row, 0] != rows[row, 1]
     kept, size = np.empty(len(codes) + 8, np.uint16), 0
     for group in codes.reshape(-1, 4):
         for entry in range(4):
             kept[np.uint32(size)] = group[entry]
             size += moves[group[entry]]
-        for gap in range(GAPS):  # each has an idle row of its own, or a pass would wait for one row's sum
-            kept[np.uint32(size + gap)] = len(table) + gap
+        for gap in range(GAPS):
+            kept[np.uint32(size + gap)] = gap
         kept[np.uint32(size | 3)] = group[3]
         size += ((size | 3) + 1 - size) * table[group[3], 2]
     kept[size : size + 3] = 0
