@@ -155,7 +155,7 @@ def _pairs(first: Ints, second: Ints) -> Longs:
 
 
 def _chance(sent: Ints, received: Ints) -> float:
-    return float(np.dot(sent.astype(float), received) / max(sent.sum(), 1)) ** 2
+    return float(np.einsum("n,n", sent, received, dtype=float) / max(sent.sum(), 1)) ** 2  # `dot` wakes BLAS's threads
 
 
 def _reversals(sources: Ints, targets: Ints, nodes: int) -> tuple[int, float]:

@@ -17,6 +17,7 @@ from pa_engine.io.messages import Answer
 from pa_engine.io.options import NO_TIME
 from pa_engine.io.reading import ReadAttempt
 from pa_engine.io.table import NOT_A_VALUE, kind_of, matches, to_text, whole_numbers
+from pa_engine.network.moments import changes
 from pa_engine.runtime.kernels import Mask
 from pa_engine.words import quoted
 
@@ -149,7 +150,7 @@ def placeholders(times: NDArray[Any]) -> Iterator[tuple[str, Mask]]:
     if np.isnat(first) or not (early or last > today):
         return
     each = times.astype("datetime64[D]")
-    days = np.unique(each[~np.isnat(each)])
+    days = np.unique(each[changes(each) & ~np.isnat(each)])
     odd = (days >= _NO_HISTORY[1]) | ((days > today) & (days >= days[-3:][0])) | (early & (days <= first + 1))
     if len(rest := days[~odd]):
         far = np.clip(np.ptp(rest).astype(int) // 2, 400, 3650)  # days
