@@ -58,6 +58,7 @@ class History:
 
 
 _histories: WeakKeyDictionary[Network, History] = WeakKeyDictionary()
+_final_tables: WeakKeyDictionary[Network, Tables] = WeakKeyDictionary()
 
 
 def history_of(network: Network) -> History:
@@ -114,20 +115,24 @@ def degrees_at(network: Network, edges: int) -> Degrees:
 
 def degree_tables(network: Network, edges: int) -> Tables:
     """The degree tables of the network of the first `edges` edges, each over the nodes of its side's pool."""
-    degrees: Mapping[Side, Ints | Longs]
-    if edges == network.edges:  # the usual case, without a copy in 64 bits
-        degrees = {side: count_ends(network.ends(side), network.nodes) for side in network.sides}
-    else:
-        degrees = degrees_at(network, edges)
-    if KINDS[network.kind].own_pools:
-        degrees = {side: each[each > 0] for side, each in degrees.items()}
-    elif network.births is not None and edges < network.edges:
+    if edges == network.edges:
+        if (tables := _final_tables.get(network)) is None:
+            final = {side: count_ends(network.ends(side), network.nodes) for side in network.sides}
+            tables = _final_tables[network] = _tables(network, final)
+        return dict(tables)
+    degrees = degrees_at(network, edges)
+    if network.births is not None:
         entries = history_of(network).entries
         assert entries is not None
         born = entries <= edges
         born[: history_of(network).nodes[edges]] = True
         degrees = {side: each[born] for side, each in degrees.items()}
-    return {side: DegreeTable.of(each) for side, each in degrees.items()}
+    return _tables(network, degrees)
+
+
+def _tables(network: Network, degrees: Mapping[Side, Ints | Longs]) -> Tables:
+    own_pools = KINDS[network.kind].own_pools
+    return {side: DegreeTable.of(each[each > 0] if own_pools else each) for side, each in degrees.items()}
 
 
 @kernel
