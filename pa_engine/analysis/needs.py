@@ -43,7 +43,7 @@ _OWN: dict[Callable[..., Any], Need] = {
     fit_fitness: Need(240),
     forecast: Need(180),
     Pace.of: Need(170),
-    follow_node: Need(70),
+    follow_node: Need(90),
     fit_among_chosen: Need(70),
 }
 

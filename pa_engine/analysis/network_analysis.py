@@ -39,6 +39,7 @@ from pa_engine.words import named
 # An envelope of more simulated edges than this is slow, and firms up through these numbers of runs.
 _QUICK_EDGES = 15_000_000
 _STAGES = (20, 80)
+_QUICK_LEAN_EDGES = 200_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -181,10 +182,17 @@ class NetworkAnalysis(Displayed):
 
     @property
     def lean(self) -> DegreeSlope | None:
-        """The first side's `ladder[side].lean`, without the rest of the ladder. None if too little is known."""
+        """The first side's `ladder[side].lean`, without the rest of the ladder. None if too little is known.
+
+        A large network's is also None while it is provisional: see `Workspace.later`.
+        """
+        workspace, call = self.workspace, (fit_lean, self.network, self.period)
         if not self.has_history:
             return None
-        return self.workspace.result(fit_lean, self.network, self.period)
+        if workspace.later is not None and self.period.stop > _QUICK_LEAN_EDGES and not workspace.has(*call):
+            workspace.later.append(lambda: workspace.result(*call))
+            return None
+        return workspace.result(*call)
 
     @property
     def models(self) -> ModelComparison:

@@ -32,7 +32,7 @@ class Workspace:
         progress: Called with what is being done, the work done and the work in all.
         cache: Results shared with other analyses, by the content of their networks. If it has a room, as a server's do,
             each piece of work first claims there what `needs.need_of` states.
-        later: If this is a list, a slow envelope comes back provisional, and the work that firms it up is
+        later: If this is a list, a slow envelope or lean comes back provisional, and the work that firms it up is
             appended here. Do that work, then ask a new analysis with the same cache.
     """
 

@@ -26,8 +26,8 @@ def warm_up() -> Iterator[float]:
     analysis = Analysis.of(network, Settings(), Workspace(cache=host().cache))
     yield 0.3
     _ = analysis.full.mle
-    yield 0.7
-    Results.of(analysis)
+    yield 0.5
+    Results.of(analysis, ["lean"])
     yield 0.95
     analysis.subject.envelope()
 

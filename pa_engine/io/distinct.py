@@ -57,7 +57,7 @@ def _number(offsets: Ints, words: Longs, table: Longs, ends: Ints, text: Longs, 
                 for _ in range(2):
                     value = (value ^ (value >> 32 & 0xFFFFFFFF)) * 0x2545F4914F6CDD1D
             hashes[row - first] = value = value ^ (value >> 32 & 0xFFFFFFFF)
-            prefetch(table, value & mask)
+            prefetch(table, int(value & mask))
         for row in rows:  # a first guess, to bring its string into the cache
             codes[row] = max((table[hashes[row - first] & mask] & 0xFFFFFFFF) - 1, 0)
             prefetch(ends, codes[row])

@@ -251,3 +251,16 @@ def test_an_account_is_never_silently_left_undropped():
     coarse = pa.analyze(AWKWARD["coarse times"], drop="0", runs=0)
     assert coarse.subject.network.edges < coarse.full.network.edges
     assert findings(coarse)[1].headline == "This file cannot tell"
+
+
+def test_a_page_does_not_wait_for_a_large_networks_lean(monkeypatch):
+    monkeypatch.setattr("pa_engine.analysis.network_analysis._QUICK_LEAN_EDGES", 2_000)
+    network, cache = pa.simulate(TEXTBOOK, 3_000, 1), Cache(2**30)
+
+    def lean(later):
+        return pa.Analysis.of(network, pa.Settings(), Workspace(cache=cache, later=later)).full.lean
+
+    assert lean(later := []) is None
+    later.pop()()
+    assert lean(later) == pa.compare_models(network, runs=0).ladder["in"].lean
+    assert later == []
