@@ -116,7 +116,7 @@ class NetworkAnalysis(Displayed):
     @property
     def highest_window(self) -> HighestWindow | None:
         """The window with the highest δ̂ on the first side, and what it has to do with the spikes."""
-        return self._all_spikes.highest(self.network, self.windows)
+        return self.workspace.result(Spikes.highest, self._all_spikes, self.network, self.windows)
 
     def story(self, window: int) -> WindowStory:
         """What happened in a window, by its row in `windows`."""

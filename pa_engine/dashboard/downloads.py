@@ -29,13 +29,17 @@ _IMAGE_STYLES: dict[StyleName, tuple[str, str]] = {
 }
 
 
-def table_download(table: pd.DataFrame, name: str) -> None:
-    """A table's numbers, as CSV."""
+def table_download(table: Callable[[], pd.DataFrame], name: str) -> None:
+    """The numbers of `table()`, as CSV."""
     stem = re.sub(r"\W+", "-", name.lower()).strip("-")
-    content = partial(table_csv, table)
+    content = partial(_csv, table)
     st.download_button(
         "CSV", content, f"{stem}.csv", "text/csv", f"csv-{stem}", on_click="ignore", type="tertiary", icon=ICON
     )
+
+
+def _csv(table: Callable[[], pd.DataFrame]) -> bytes:
+    return table_csv(table())
 
 
 def file_download(label: str, content: Callable[[], bytes], name: str, *, primary: bool = False) -> None:
@@ -51,7 +55,7 @@ def chart_downloads(chart: Chart) -> None:
     state = f"images-open-{chart.name}"
     is_open = st.session_state.get(state, False)
     with st.container(horizontal=True, gap="medium"):
-        table_download(chart.table, chart.name)
+        table_download(chart.exported, chart.name)
         # A lazy popover would take its place while still empty, and then be cut off by the window's edge.
         st.button(
             "Image",

@@ -1,6 +1,7 @@
 """The Nodes page's controls: the side, the horizon, the search, and tables that sort."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -74,7 +75,7 @@ def _sortable(results: Results, result: Fitness | Forecast, name: str, headings:
         if len(shown) < len(nodes):
             which = f"These are the first {_ROWS} and the {_ROWS} highest under “{headings[size]}”."
             show_text(f"Click a heading to sort. {which} The CSV has all {noun.count(len(nodes))}.", tone="small")
-        table_download(origin_of(results, result).beside(nodes), name)
+        table_download(partial(origin_of(results, result).beside, nodes), name)
 
 
 CONTROLS: dict[str, Callable[[Results], object]] = {

@@ -1,6 +1,7 @@
 """What the server does apart from any visitor: get ready, tidy up, and own up to faults."""
 
 import asyncio
+import gc
 import logging
 import threading
 from collections.abc import AsyncIterator, Iterator
@@ -22,6 +23,8 @@ MIDDLEWARE = [Middleware(Gate)]
 _SWEEPS_AN_EXPIRY = 8
 # With asyncio's few threads, a small download would queue behind large ones that wait for room.
 _DOWNLOADS_AT_ONCE = 256
+# At Python's own 700, collecting takes a twentieth of each run. `_sweep` collects in any case.
+_OBJECTS_A_COLLECTION = 20_000
 
 _ready = threading.Event()
 _ready.set()
@@ -32,6 +35,7 @@ _progress = [0.0]
 async def lifespan(_: Any) -> AsyncIterator[None]:
     """Patch the server, and start the background work with it."""
     patches.apply()
+    gc.set_threshold(_OBJECTS_A_COLLECTION)
     asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(_DOWNLOADS_AT_ONCE))
     _ready.clear()
     threading.Thread(target=_get_ready, name="pa-engine-warm-up", daemon=True).start()

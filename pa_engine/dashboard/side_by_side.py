@@ -37,7 +37,7 @@ def show_side_by_side(rerun: Rerun) -> None:
         if isinstance(block, Table) and block.numbers is not None:
             show(replace(block, numbers=None))
             with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-                table_download(block.numbers, block.label)
+                table_download(block.exported, block.label)
                 file_download("LaTeX table", lambda: contrast_latex(result).encode(), "side-by-side.tex")
         else:
             show(block)

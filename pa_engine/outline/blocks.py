@@ -63,10 +63,13 @@ class Table:
     origin: Origin | None = None
 
     def of_origin(self, origin: Origin) -> "Table":
-        """The table with this origin beside its numbers, unless it has one."""
-        if self.origin or self.numbers is None:
-            return self
-        return replace(self, origin=origin, numbers=origin.beside(self.numbers))
+        """The table with this origin, unless it has one."""
+        return self if self.origin else replace(self, origin=origin)
+
+    def exported(self) -> pd.DataFrame:
+        """Its numbers with their origin, for a file."""
+        numbers = self.cells if self.numbers is None else self.numbers
+        return numbers if self.origin is None else self.origin.beside(numbers)
 
 
 @dataclass(frozen=True)

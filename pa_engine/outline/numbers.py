@@ -12,12 +12,13 @@ from pa_engine.stats import Interval
 MISSING = "–"
 RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
+_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 _SMALLEST, _LARGEST = 1e-5, 1e9  # beyond these, no one can count the zeros
 
 
 def number(value: float, digits: int = 3) -> str:
     """`value` to so many significant digits. Only a very small or very large one has a power of ten."""
-    if not math.isfinite(value):
+    if not math.isfinite(value := float(value)):  # numpy's numbers are ten times as slow to round
         return MISSING if math.isnan(value) else "∞"
     if value == 0:
         return "0"
@@ -57,33 +58,37 @@ def rounded(estimate: Interval, value_digits: int = 3) -> tuple[str, str, str]:
     A limit keeps at least two significant digits and the value `value_digits`, unless the interval reaches below 0.
     A lower limit that is negligible beside the interval is 0.
     """
-    width = estimate.high - estimate.low
+    value, low, high = float(estimate.value), float(estimate.low), float(estimate.high)
+    width = high - low
 
     def show(value: float, fewest: int = 2) -> str:
         if not (0 < abs(value) < math.inf and 0 < width < math.inf):
             return number(value, fewest if math.isinf(width) else 3)
         places = 1 - math.floor(math.log10(width / 2))
-        if estimate.low < 0:
+        if low < 0:
             places = min(max(places, 0 if abs(value) >= 10 else 1), 4)
             return f"{round(value, places):z,.{places}f}".replace("-", "−")
         return number(value, min(max(math.floor(math.log10(abs(value))) + 1 + places, fewest), 6))
 
-    negligible = 0 < estimate.low < _SMALLEST * min(width, 10) and estimate.low < estimate.value
-    return show(estimate.value, value_digits), "0" if negligible else show(estimate.low), show(estimate.high)
+    negligible = 0 < low < _SMALLEST * min(width, 10) and low < value
+    return show(value, value_digits), "0" if negligible else show(low), show(high)
 
 
 def interval(low: float, high: float) -> str:
     """As in "0.082 to 0.18"; empty if there is none."""
-    limits = rounded(Interval(high, low, high))[1:]
-    return "" if math.isnan(low) or limits[0] == limits[1] else " to ".join(limits)
+    return _limits(*rounded(Interval(high, low, high))[1:])
+
+
+def _limits(low: str, high: str) -> str:
+    return "" if low in (MISSING, high) else f"{low} to {high}"
 
 
 def with_interval(estimate: Interval) -> str:
     """As in "0.125 (0.082 to 0.181)"."""
     if not estimate.known:
         return "no estimate"
-    limits = interval(estimate.low, estimate.high)
-    return rounded(estimate)[0] + (f" ({limits})" if limits else "")
+    value, low, high = rounded(estimate)
+    return f"{value} ({limits})" if (limits := _limits(low, high)) else value
 
 
 def p_value(value: float, runs: int) -> str:
@@ -110,9 +115,8 @@ def moment(time: Any, *, clock: bool = False) -> str:
     """A date as "17 Mar 2015", with the time of day if asked for; any other time as a number."""
     if isinstance(time, np.datetime64 | pd.Timestamp):
         stamp = pd.Timestamp(time)
-        return f"{stamp.day} {stamp.month_name()[:3]} {stamp.year}" + (
-            f", {stamp.hour:02}:{stamp.minute:02}" if clock else ""
-        )
+        day = f"{stamp.day} {_MONTHS[stamp.month - 1]} {stamp.year}"
+        return f"{day}, {stamp.hour:02}:{stamp.minute:02}" if clock else day
     whole = int(time) == time
     return (f"{int(time):,}" if abs(time) >= 10_000 else str(int(time))) if whole else f"{time:,.10g}"
 

@@ -22,6 +22,12 @@ _FRAME = {"margin": _MARGIN, "showlegend": True, "hovermode": "closest", "dragmo
 
 def figure(chart: Chart, *, titled: bool = False) -> go.Figure:
     """The chart, under its finding if `titled`. The `customdata` of points is their rows in the chart's table."""
+    # Plotly's validation takes longer than all the rest of a chart; the tests run it instead.
+    return go.Figure(figure_dict(chart, titled=titled), _validate=False)
+
+
+def figure_dict(chart: Chart, *, titled: bool = False) -> dict[str, Any]:
+    """The `data` and `layout` of its `figure`, as plain values."""
     own_axis = "x" if chart.layout == "columns" else "y"
     traces = [
         _trace(mark, panel) | ({f"{own_axis}axis": _numbered(own_axis, place)} if place else {})
@@ -29,8 +35,7 @@ def figure(chart: Chart, *, titled: bool = False) -> go.Figure:
         for mark in panel.marks
     ]
     layout = _FRAME | {"height": chart.height, "legend": _LEGEND} | _axes(chart) | (_heading(chart) if titled else {})
-    # Plotly's validation takes longer than all the rest of a chart; the tests run it instead.
-    return go.Figure({"data": traces, "layout": layout}, _validate=False)
+    return {"data": traces, "layout": layout}
 
 
 def _heading(chart: Chart) -> dict[str, Any]:
@@ -128,7 +133,9 @@ def _values(array: ArrayLike) -> list[Any]:
         return list(np.datetime_as_string(array, unit="ms").tolist())
     if array.dtype.kind != "f":
         return list(array.tolist())
-    return [(float(f"{v:.5g}") if abs(v) < 1000 else v) if math.isfinite(v) else None for v in array.tolist()]
+    values = array.tolist()
+    short = {v: float(f"{v:.5g}") if abs(v) < 1000 else v for v in set(values) if math.isfinite(v)}
+    return list(map(short.get, values))
 
 
 def _tick(label: str) -> str:

@@ -10,7 +10,7 @@ import psutil
 
 from pa_engine.errors import InputError
 from pa_engine.runtime.cache import Cache
-from pa_engine.runtime.memory import collect_garbage
+from pa_engine.runtime.memory import collect_garbage, release_freed_memory
 
 _MB = 2**20
 SLIGHT_BYTES = 16 * _MB
@@ -18,7 +18,7 @@ SLIGHT_BYTES = 16 * _MB
 
 LONG_PATIENCE, SHORT_PATIENCE = 120, 20
 """How many seconds work waits for room."""
-_LOOK_EVERY_SECONDS = 0.2
+_LOOK_EVERY_SECONDS, _COLLECT_EVERY_SECONDS = 0.2, 5
 
 
 class NoRoom(InputError):
@@ -41,6 +41,7 @@ class Room:
         self._resident, self._lock = resident, threading.Lock()
         self._caches: WeakKeyDictionary[Cache, int] = WeakKeyDictionary()  # with the bytes held for each one's sake
         self._uncounted = 0  # Python, its libraries and the sessions, as measured when nothing last ran
+        self._collection_due = 0.0
 
     def cache(self, max_bytes: int, beside: int = 0) -> Cache:
         """A cache whose results are computed in this room. It counts, with `beside` more bytes, while it lives.
@@ -96,7 +97,7 @@ class Room:
                     return False
                 if excess <= results:
                     self._drop_results(excess)
-            collect_garbage()
+            self._tidy(thoroughly=last_try or not self.claimed)
         if self.claimed and not last_try and size <= most:
             return False
         raise self._refusal(what, size, for_good=size > most)
@@ -105,6 +106,14 @@ class Room:
         """End a claim that `take` made."""
         with self._lock:
             self.claimed -= size
+
+    def _tidy(self, *, thoroughly: bool) -> None:
+        """A collection stops every thread, so work that can still wait does not ask for one at each look."""
+        if thoroughly or time.monotonic() > self._collection_due:
+            self._collection_due = time.monotonic() + _COLLECT_EVERY_SECONDS
+            collect_garbage()
+        else:
+            release_freed_memory()
 
     def _drop_results(self, size: int) -> None:
         """The largest go first. They are networks, which are quick to make again. Fits and envelopes are small."""

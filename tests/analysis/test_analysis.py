@@ -260,7 +260,8 @@ def test_a_page_does_not_wait_for_a_large_networks_lean(monkeypatch):
     def lean(later):
         return pa.Analysis.of(network, pa.Settings(), Workspace(cache=cache, later=later)).full.lean
 
-    assert lean(later := []) is None
+    later = []
+    assert lean(later) is None
     later.pop()()
     assert lean(later) == pa.compare_models(network, runs=0).ladder["in"].lean
     assert later == []

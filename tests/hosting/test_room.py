@@ -63,6 +63,21 @@ def test_waiting_ends(monkeypatch):
     assert room.claimed == 0
 
 
+def test_work_that_waits_does_not_stop_every_thread_at_each_look(monkeypatch):
+    room, collections = empty_room(), []
+    monkeypatch.setattr(rooms, "collect_garbage", lambda: collections.append(1))
+    assert room.take("Other work", 600 * MB)
+    cache = room.cache(100 * MB)
+    room._resident = lambda: 710 * MB  # the results are still in use elsewhere, so dropping them frees nothing
+    for _ in range(5):
+        cache.get("large", lambda: np.zeros(30 * MB, np.uint8))
+        assert not room.take("Short", 20 * MB)
+    assert len(collections) == 1
+    with pytest.raises(NoRoom):
+        room.take("Short", 20 * MB, last_try=True)
+    assert len(collections) == 2
+
+
 def test_memory_that_no_one_stated_counts_too():
     with pytest.raises(NoRoom, match="Try again"):
         Room(800 * MB, resident=lambda: 700 * MB).take("Fitting", 30 * MB)

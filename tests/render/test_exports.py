@@ -32,8 +32,8 @@ def blocks(talk):
 
 
 def test_every_table_of_numbers_names_its_data(blocks):
-    tables = [chart.table for chart in charts_in(blocks).values()]
-    tables += [block.numbers for block in flat(blocks) if isinstance(block, Table) and block.numbers is not None]
+    tables = [chart.exported() for chart in charts_in(blocks).values()]
+    tables += [block.exported() for block in flat(blocks) if isinstance(block, Table) and block.numbers is not None]
     assert len(tables) > 10
     for table in tables:
         assert set(table["dataset"]) == {"Talk pages with bots"}
@@ -45,7 +45,7 @@ def test_every_table_of_numbers_names_its_data(blocks):
         "marginal likelihood",
         "forecast",
     }
-    assert set(charts_in(blocks)["delta-over-time-reduced"].table["network"]) == {"reduced"}
+    assert set(charts_in(blocks)["delta-over-time-reduced"].exported()["network"]) == {"reduced"}
     assert not any("Your" in mark.name for chart in charts_in(blocks).values() for mark in marks(chart))
 
 
@@ -67,7 +67,7 @@ def test_exports_of_the_windows_and_of_the_sweep_say_whether_the_model_is_reject
         (broadcasts.thresholds(), "reduced"),
     ):
         chart = next(iter(charts_in(written(analysis, [section], View(network=network), dataset)).values()))
-        assert set(chart.table["model_rejected"]) == {analysis.part(network).envelope().rejected}
+        assert set(chart.exported()["model_rejected"]) == {analysis.part(network).envelope().rejected}
 
 
 def test_the_latex_table_names_its_data_and_the_tests_result(talk):

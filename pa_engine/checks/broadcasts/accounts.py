@@ -2,6 +2,7 @@
 
 import warnings
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -158,7 +159,7 @@ class Broadcasts(Displayed):
         by_size = accounts.sort_values(["largest_burst", "sent"], ascending=False, ignore_index=True)
         return cls(by_size, pd.DataFrame(timeline))
 
-    @property
+    @cached_property
     def beyond_chance(self) -> pd.DataFrame:
         """The flagged accounts whose longest run is longer than chance would give them."""
         accounts = self.accounts

@@ -94,7 +94,7 @@ def degree_chart(
         marks.append(ZERO_DIVIDER)
     y_axis = log_axis(_Y_TITLES[style].format(words[side].node.many), floor, 1)
     panel = Panel(degree_axis(words, side, largest, zero=zero), y_axis, marks)
-    return Chart(name, title, guide, table.drop(columns=[] if simulated else _SIMULATED, errors="ignore"), [panel])
+    return Chart(name, title, guide, table if simulated else table.drop(columns=_SIMULATED, errors="ignore"), [panel])
 
 
 def _shares(compared: Comparison, style: Overlay) -> pd.DataFrame:
@@ -106,10 +106,9 @@ def _shares(compared: Comparison, style: Overlay) -> pd.DataFrame:
         table = compared.tail()
         table.insert(1, "first", table["degree"])
         return table
-    table, columns = compared.bins.copy(), ["data", *_SIMULATED]
-    table[columns] = table[columns].div(table["last"] - table["first"] + 1, axis=0)
-    table.insert(0, "degree", np.sqrt(table["first"].astype(float) * table["last"]))
-    return table
+    bins = {str(name): column.to_numpy() for name, column in compared.bins.items()}
+    shares = {name: bins[name] / (bins["last"] - bins["first"] + 1) for name in ("data", *_SIMULATED)}
+    return pd.DataFrame({"degree": np.sqrt(bins["first"].astype(float) * bins["last"])} | bins | shares)
 
 
 def _law_shares(law: LimitLaw, side: Side, table: pd.DataFrame, style: Overlay) -> Floats:
@@ -122,8 +121,9 @@ def _law_shares(law: LimitLaw, side: Side, table: pd.DataFrame, style: Overlay) 
 
 def _envelope(table: pd.DataFrame, floor: float, runs: int) -> list[Mark]:
     """The simulations' band and median. Degree 0 gets a short piece of each, apart from the rest."""
-    table = table[(table["high"] > 0).cummax()]  # no node has a degree below that with which all of them arrive
-    x, shares = table["degree"].to_numpy(), table[_SIMULATED].to_numpy()
+    x, shares = table["degree"].to_numpy(), np.column_stack([table[name].to_numpy() for name in _SIMULATED])
+    reached = np.logical_or.accumulate(shares[:, -1] > 0)  # no node has a degree below that with which all arrive
+    x, shares = x[reached], shares[reached]
     if 0 in x[:1]:
         x = np.concatenate([ZERO_DASH, [np.nan], x[1:]])
         shares = np.vstack([shares[0], shares[0], np.full(3, np.nan), shares[1:]])

@@ -159,8 +159,12 @@ class Chart:
     origin: Origin | str | None = None
 
     def of_origin(self, origin: Origin) -> "Chart":
-        """The chart with this origin, also beside its numbers, unless it has one."""
-        return self if self.origin else replace(self, origin=origin, table=origin.beside(self.table))
+        """The chart with this origin, unless it has one."""
+        return self if self.origin else replace(self, origin=origin)
+
+    def exported(self) -> pd.DataFrame:
+        """Its numbers with their origin, for a file."""
+        return self.origin.beside(self.table) if isinstance(self.origin, Origin) else self.table
 
     @property
     def axes(self) -> tuple[list[Axis], list[Axis]]:
