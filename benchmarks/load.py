@@ -43,6 +43,11 @@ async def _crowd(server, visits, cap=None):
     return np.array(memory), [repr(ending) for ending in endings if ending is not None]
 
 
+async def _next_beat(beat):
+    """Each visitor keeps a beat of their own. Otherwise all who had waited for the server's start would click as one."""
+    await asyncio.sleep((beat - time.perf_counter()) % PAUSE)
+
+
 def _share_row(title, runs, limit):
     share = sum(run.wait <= limit for run in runs) / max(len(runs), 1)
     return title, f"{share:.1%} of {len(runs):,}", "≥ 95%" + MISSED * (share < 0.95)
@@ -89,9 +94,11 @@ def busy_demo(visitors=30, duration=300):
 
     async def visit(client, number, upload):
         chance, end = random.Random(number), time.perf_counter() + duration
-        await asyncio.sleep(chance.uniform(0, PAUSE))
+        beat = time.perf_counter() + chance.uniform(0, PAUSE)
+        await _next_beat(beat)
         await client.arrive()
         await client.finished()
+        await _next_beat(beat)
         upload_at = time.perf_counter() + duration * (number + 1) / 15
         while (start := time.perf_counter()) < end or not left_at:
             if is_uploading := upload is not None and start >= upload_at and is_in.is_set():
@@ -106,7 +113,7 @@ def busy_demo(visitors=30, duration=300):
                 for page in ("models", ""):
                     await client.run(page)
                     await client.finished()
-            await asyncio.sleep(start + PAUSE - time.perf_counter())
+            await _next_beat(beat)
         await client.leave()
 
     async def heaviest_visit(client, upload):

@@ -18,7 +18,7 @@ SLIGHT_BYTES = 16 * _MB
 
 LONG_PATIENCE, SHORT_PATIENCE = 120, 20
 """How many seconds work waits for room."""
-_LOOK_EVERY_SECONDS, _COLLECT_EVERY_SECONDS = 0.2, 5
+_LOOK_EVERY_SECONDS = 0.2
 
 
 class NoRoom(InputError):
@@ -41,7 +41,6 @@ class Room:
         self._resident, self._lock = resident, threading.Lock()
         self._caches: WeakKeyDictionary[Cache, int] = WeakKeyDictionary()  # with the bytes held for each one's sake
         self._uncounted = 0  # Python, its libraries and the sessions, as measured when nothing last ran
-        self._collection_due = 0.0
 
     def cache(self, max_bytes: int, beside: int = 0) -> Cache:
         """A cache whose results are computed in this room. It counts, with `beside` more bytes, while it lives.
@@ -80,7 +79,8 @@ class Room:
     def take(self, what: str, size: int, *, long: bool = False, last_try: bool = False) -> bool:
         """One try of `claim`. After True the bytes must be given back. False says that waiting may help."""
         most = self.memory * 9 // 10 - (self.reserve if long or size > self.reserve else 0)
-        for is_tidy in (False, True):
+        # A collection stops every thread for a fifth of a second, so it is the last resort.
+        for tidy in (release_freed_memory, collect_garbage, None):
             with self._lock:
                 results = sum(cache.bytes for cache in self._caches)
                 held, resident = sum(self._caches.values()) + results, self._resident()
@@ -90,30 +90,22 @@ class Room:
                 if excess <= 0:
                     self.claimed += size
                     return True
-                if is_tidy or size > most:
+                if size > most:
                     break
                 # Short work would rather have the results of others computed again than wait for their long work.
-                if self.claimed and not last_try and (long or excess > results):
+                if self.claimed and not last_try and (long or excess > results or tidy is not release_freed_memory):
                     return False
+                if tidy is None:
+                    break
                 if excess <= results:
                     self._drop_results(excess)
-            self._tidy(thoroughly=last_try or not self.claimed)
-        if self.claimed and not last_try and size <= most:
-            return False
+            tidy()
         raise self._refusal(what, size, for_good=size > most)
 
     def give_back(self, size: int) -> None:
         """End a claim that `take` made."""
         with self._lock:
             self.claimed -= size
-
-    def _tidy(self, *, thoroughly: bool) -> None:
-        """A collection stops every thread, so work that can still wait does not ask for one at each look."""
-        if thoroughly or time.monotonic() > self._collection_due:
-            self._collection_due = time.monotonic() + _COLLECT_EVERY_SECONDS
-            collect_garbage()
-        else:
-            release_freed_memory()
 
     def _drop_results(self, size: int) -> None:
         """The largest go first. They are networks, which are quick to make again. Fits and envelopes are small."""

@@ -72,10 +72,10 @@ def test_work_that_waits_does_not_stop_every_thread_at_each_look(monkeypatch):
     for _ in range(5):
         cache.get("large", lambda: np.zeros(30 * MB, np.uint8))
         assert not room.take("Short", 20 * MB)
-    assert len(collections) == 1
+    assert not collections
     with pytest.raises(NoRoom):
         room.take("Short", 20 * MB, last_try=True)
-    assert len(collections) == 2
+    assert len(collections) == 1
 
 
 def test_memory_that_no_one_stated_counts_too():
