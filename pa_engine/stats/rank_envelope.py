@@ -88,7 +88,9 @@ class Comparison:
         runs = self.simulations
         if len(runs) < RUNS_TO_JUDGE:
             return math.nan
-        misfits = [misfit(run, runs[:place] + runs[place + 1 :]) for place, run in enumerate(runs[:_RUNS_FOR_CHANCE])]
+        degrees = _doublings(max(run.largest(_TAIL_NODES) for run in runs))
+        tails = np.array([run.tail(degrees) for run in runs])
+        misfits = [_distance(run, np.delete(tails, place, 0)) for place, run in enumerate(runs[:_RUNS_FOR_CHANCE])]
         return float(np.fmax.reduce(misfits))
 
     @property
@@ -118,11 +120,19 @@ def misfit(data: DegreeTable, simulations: Sequence[DegreeTable]) -> float:
     It is taken at degrees 1, 2, 4, … up to the data's tenth largest. 0.3 is a factor of two. NaN if fewer
     than ten nodes have a positive degree.
     """
-    top = data.largest(_TAIL_NODES)
-    if top == 0:
+    degrees = _doublings(data.largest(_TAIL_NODES))
+    return _distance(data, np.array([table.tail(degrees) for table in simulations]))
+
+
+def _doublings(top: int) -> Longs:
+    return 2 ** np.arange(top.bit_length())
+
+
+def _distance(data: DegreeTable, tails: Floats) -> float:
+    """`misfit`, from each simulation's tail at the `_doublings` up to the data's tenth largest degree, or beyond."""
+    if not len(degrees := _doublings(data.largest(_TAIL_NODES))):
         return math.nan
-    degrees = 2 ** np.arange(top.bit_length())
-    simulated = np.maximum(np.median([table.tail(degrees) for table in simulations], axis=0), 0.5 / data.nodes)
+    simulated = np.maximum(np.median(tails[:, : len(degrees)], axis=0), 0.5 / data.nodes)
     return float(np.abs(np.log10(data.tail(degrees) / simulated)).mean())
 
 

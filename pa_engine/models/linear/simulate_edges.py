@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pa_engine.models.linear.parameters import CHOOSES, NEW_NODES, XI, Parameters, uniform_share
 from pa_engine.network import SIDES, Network, Side
@@ -13,6 +14,7 @@ from pa_engine.settings import EDGES, SEED
 
 # Steps come in blocks that fit the processor's cache, each with a key of its own from the caller's generator.
 _BLOCK = 1 << 15
+_Keys = NDArray[np.uint64]
 
 
 def generator(seed: int | None, *stream: int) -> np.random.Generator:
@@ -50,9 +52,7 @@ def draw_scenarios(parameters: Parameters, random: np.random.Generator, scenario
     """Fill `scenarios` with independent draws."""
     limits = np.cumsum(parameters.probabilities)
     limits /= limits[-1]
-    for start in range(0, len(scenarios), _BLOCK):
-        block = scenarios[start : start + _BLOCK]
-        _pick(stream_key(random), limits, block)
+    _pick(_block_keys(random, len(scenarios)), limits, scenarios)
 
 
 def draw_ends(scenarios: Bytes, side: Side, delta: float, random: np.random.Generator, ends: Ints, nodes: int) -> int:
@@ -60,14 +60,13 @@ def draw_ends(scenarios: Bytes, side: Side, delta: float, random: np.random.Gene
 
     Given the scenarios the two sides are independent. Returns the number of nodes afterwards.
     """
-    node_weight = uniform_share(delta, edges=1, nodes=1)
-    first = len(ends) - len(scenarios)
-    for start in range(0, len(scenarios), _BLOCK):
-        block = scenarios[start : start + _BLOCK]
-        nodes = _draw_block(
-            block, CHOOSES[side], side == "in", node_weight, stream_key(random), ends, first + start, nodes
-        )
-    return nodes
+    node_weight, keys = uniform_share(delta, edges=1, nodes=1), _block_keys(random, len(scenarios))
+    return _draw_blocks(scenarios, CHOOSES[side], side == "in", node_weight, keys, ends, nodes)
+
+
+def _block_keys(random: np.random.Generator, steps: int) -> _Keys:
+    """All at once. On a busy server, each return to Python would wait its turn for the interpreter."""
+    return random.bit_generator.random_raw(-(-steps // _BLOCK))
 
 
 def stream_key(random: np.random.Generator) -> np.uint64:
@@ -88,11 +87,24 @@ def uniform(key: np.uint64, place: int) -> float:
 
 
 @kernel
-def _pick(key: np.uint64, limits: Floats, scenarios: Bytes) -> None:
+def _pick(keys: _Keys, limits: Floats, scenarios: Bytes) -> None:
     a, b, c, d = limits[0], limits[1], limits[2], limits[3]
-    for i in range(len(scenarios)):
-        u = uniform(key, i)
-        scenarios[i] = int(u >= a) + int(u >= b) + int(u >= c) + int(u >= d)
+    for number, key in enumerate(keys):
+        block = scenarios[number * _BLOCK : (number + 1) * _BLOCK]
+        for i in range(len(block)):
+            u = uniform(key, i)
+            block[i] = int(u >= a) + int(u >= b) + int(u >= c) + int(u >= d)
+
+
+@kernel
+def _draw_blocks(
+    scenarios: Bytes, chooses: Mask, recipient: bool, node_weight: float, keys: _Keys, ends: Ints, nodes: int
+) -> int:
+    for number, key in enumerate(keys):
+        start = number * _BLOCK
+        block, first = scenarios[start : start + _BLOCK], len(ends) - len(scenarios) + start
+        nodes = _draw_block(block, chooses, recipient, node_weight, key, ends, first, nodes)
+    return nodes
 
 
 @kernel
