@@ -44,7 +44,7 @@ async def _crowd(server, visits, cap=None):
 
 
 async def _next_beat(beat):
-    """Each visitor keeps a beat of their own. Otherwise all who had waited for the server's start would click as one."""
+    """Each visitor keeps their own beat. Otherwise all who had waited for the server's start would click as one."""
     await asyncio.sleep((beat - time.perf_counter()) % PAUSE)
 
 

@@ -93,7 +93,7 @@ class Workspace:
         report = self.reporter("Waiting for memory") if threading.get_ident() == self._thread else None
         waiting = None if report is None else partial(report, 0, 0)
         long = bool(task) and not quick and size > room.reserve // 2
-        with room.claim(task or "Analysing this network", size, long=long, waiting=waiting), at_most(runs):
+        with room.claim(task or "Analysing this network", size, long=long, waiting=waiting), at_most(runs, long=long):
             return compute()
 
     def _call_key(self, function: Callable[..., Any], arguments: tuple[Any, ...]) -> Hashable:

@@ -7,7 +7,7 @@ import io
 from collections.abc import Iterator
 
 from pa_engine.analysis.analysis import Analysis
-from pa_engine.analysis.configuration import View
+from pa_engine.analysis.configuration import DEFAULTS, View
 from pa_engine.analysis.datasets import public_titles
 from pa_engine.analysis.examples import example
 from pa_engine.analysis.results import Results
@@ -22,6 +22,8 @@ from pa_engine.settings import Settings
 def warm_up() -> Iterator[float]:
     """Compute what the front page shows, for everyone. Yields the share of the compiling that is done."""
     yield 0.1
+    if not host().local:  # among a crowd's first clicks, this would take seconds to load its library
+        DEFAULTS.changed(threshold=DEFAULTS["threshold"])
     network = public_source(next(iter(public_titles()))).network
     analysis = Analysis.of(network, Settings(), Workspace(cache=host().cache))
     yield 0.3

@@ -18,7 +18,8 @@ SLIGHT_BYTES = 16 * _MB
 
 LONG_PATIENCE, SHORT_PATIENCE = 120, 20
 """How many seconds work waits for room."""
-_LOOK_EVERY_SECONDS = 0.2
+_LOOK_EVERY_SECONDS, _COLLECT_EVERY_SECONDS = 0.2, 5
+_WORTH_DROPPING = 4 * _MB
 
 
 class NoRoom(InputError):
@@ -41,6 +42,7 @@ class Room:
         self._resident, self._lock = resident, threading.Lock()
         self._caches: WeakKeyDictionary[Cache, int] = WeakKeyDictionary()  # with the bytes held for each one's sake
         self._uncounted = 0  # Python, its libraries and the sessions, as measured when nothing last ran
+        self._next_collection = 0.0
 
     def cache(self, max_bytes: int, beside: int = 0) -> Cache:
         """A cache whose results are computed in this room. It counts, with `beside` more bytes, while it lives.
@@ -79,8 +81,7 @@ class Room:
     def take(self, what: str, size: int, *, long: bool = False, last_try: bool = False) -> bool:
         """One try of `claim`. After True the bytes must be given back. False says that waiting may help."""
         most = self.memory * 9 // 10 - (self.reserve if long or size > self.reserve else 0)
-        # A collection stops every thread for a fifth of a second, so it is the last resort.
-        for tidy in (release_freed_memory, collect_garbage, None):
+        for tidy in (release_freed_memory, self._collect, None):
             with self._lock:
                 results = sum(cache.bytes for cache in self._caches)
                 held, resident = sum(self._caches.values()) + results, self._resident()
@@ -97,7 +98,7 @@ class Room:
                     return False
                 if tidy is None:
                     break
-                if excess <= results:
+                if excess <= results and tidy is release_freed_memory:
                     self._drop_results(excess)
             tidy()
         raise self._refusal(what, size, for_good=size > most)
@@ -107,11 +108,17 @@ class Room:
         with self._lock:
             self.claimed -= size
 
+    def _collect(self) -> None:
+        """This stops every thread for a fifth of a second, so it is the last resort, and not repeated at once."""
+        if time.monotonic() >= self._next_collection:
+            collect_garbage()
+            self._next_collection = time.monotonic() + _COLLECT_EVERY_SECONDS
+
     def _drop_results(self, size: int) -> None:
-        """The largest go first. They are networks, which are quick to make again. Fits and envelopes are small."""
+        """The largest go first. They are networks, which are quick to make again. Fits and envelopes stay."""
         kept = [(each, cache, key) for cache in self._caches for key, each in cache.sizes().items()]
         for each, cache, key in sorted(kept, key=lambda result: -result[0]):
-            if size > 0:
+            if size > 0 and each >= _WORTH_DROPPING:
                 cache.drop(key)
                 size -= each
 

@@ -1,6 +1,8 @@
 """Work on threads, or on any executor."""
 
 import os
+import sys
+import threading
 import warnings
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
@@ -30,11 +32,23 @@ _WORTH_A_THREAD = 30_000
 _WAKING_SECONDS = 0.005
 
 _at_once = ContextVar("at_once", default=WORKERS + 1)
+_queues = ContextVar("queues", default=False)
+_gives_way = threading.Event()
 
 
 @cache
 def _pool() -> ThreadPoolExecutor:
-    return ThreadPoolExecutor(WORKERS, thread_name_prefix="pa-engine")
+    return ThreadPoolExecutor(WORKERS, thread_name_prefix="pa-engine", initializer=_set_priority)
+
+
+def give_way() -> None:
+    """Let the pool's threads, once started, have only the cores that the process's other threads leave."""
+    _gives_way.set()
+
+
+def _set_priority() -> None:
+    if _gives_way.is_set() and sys.platform == "linux":  # elsewhere this would hold for the whole process
+        os.nice(10)
 
 
 if hasattr(os, "register_at_fork"):  # a forked child has the pool but none of its threads
@@ -61,6 +75,7 @@ def in_order(
     """Yield `work` of each item in turn, with at most `ahead` items queued. Closing it cancels the queued ones.
 
     Where the process's pool is busy with other callers' items, this thread does its own, so it never waits for theirs.
+    Only long work waits: see `at_most`.
     """
     submit, remaining = _submitter(executor or _pool(), work), iter(items)
     pending: deque[tuple[_Item, Future[_Result]]] = deque()
@@ -71,7 +86,7 @@ def in_order(
             if not pending:
                 return
             item, future = pending.popleft()
-            if executor is None:
+            if executor is None and not _queues.get():
                 if not is_busy:
                     wait([future], _WAKING_SECONDS)
                 is_busy = future.cancel()
@@ -83,13 +98,17 @@ def in_order(
 
 
 @contextmanager
-def at_most(items: int) -> Iterator[None]:
-    """Within the block, `run_all` on the process's pool has no more than this many items going, to save memory."""
-    token = _at_once.set(items)
+def at_most(items: int, *, long: bool = False) -> Iterator[None]:
+    """Within the block, `run_all` on the process's pool has no more than this many items going, to save memory.
+
+    The items of `long` work wait for the pool's threads, so that they take no core from a page that is being drawn.
+    """
+    at_once, queues = _at_once.set(items), _queues.set(long)
     try:
         yield
     finally:
-        _at_once.reset(token)
+        _at_once.reset(at_once)
+        _queues.reset(queues)
 
 
 def run_all(

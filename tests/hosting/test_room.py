@@ -2,6 +2,7 @@
 
 import gzip
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
@@ -73,8 +74,9 @@ def test_work_that_waits_does_not_stop_every_thread_at_each_look(monkeypatch):
         cache.get("large", lambda: np.zeros(30 * MB, np.uint8))
         assert not room.take("Short", 20 * MB)
     assert not collections
-    with pytest.raises(NoRoom):
-        room.take("Short", 20 * MB, last_try=True)
+    for _ in range(2):
+        with pytest.raises(NoRoom):
+            room.take("Short", 20 * MB, last_try=True)
     assert len(collections) == 1
 
 
@@ -185,6 +187,16 @@ def test_a_short_job_is_done_while_anothers_long_ones_fill_the_pool():
             assert visitors.submit(lambda: pa.analyze(network, runs=19).to_dict()).result(PATIENCE) == expected
         finally:
             may_end.set()
+
+
+def test_long_work_leaves_its_runs_to_the_pool_even_while_that_is_busy():
+    def slow(_):
+        time.sleep(0.02)
+        return threading.current_thread().name
+
+    with ThreadPoolExecutor(1) as other, at_most(1, long=True):
+        other.submit(run_all, slow, range(8 * WORKERS))
+        assert {name.partition("_")[0] for name in run_all(slow, range(4))} == {"pa-engine"}
 
 
 def test_runs_can_be_held_to_one_at_a_time():
