@@ -1,4 +1,4 @@
-FROM python:3.13-slim
+FROM python:3.15-slim
 
 # Kernels are compiled for a baseline processor, so that those made at build time serve on any host.
 ENV NUMBA_CACHE_DIR=/var/cache/pa-engine/kernels \

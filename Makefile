@@ -35,17 +35,17 @@ lowest:
 	.venv-lowest/bin/pip install --quiet --constraint .venv-lowest/pins.txt --editable ".[dev]"
 	.venv-lowest/bin/pytest -n auto --dist loadfile --ignore tests/browser $(ARGS)
 
-# The pins hold for every system and every Python from 3.11 on.
+# The pins hold for every system and every Python from 3.15 on.
 requirements: .venv-dev/ready
 	.venv-dev/bin/pip install --quiet uv
-	.venv-dev/bin/uv pip compile pyproject.toml --universal --python-version 3.11 --no-annotate --quiet \
+	.venv-dev/bin/uv pip compile pyproject.toml --upgrade --universal --python-version 3.15 --no-annotate --quiet \
 		--custom-compile-command "make requirements" --output-file requirements.txt
 
 .venv/ready: PACKAGE = .
 .venv-dev/ready: PACKAGE = .[dev]
 .venv-bench/ready: PACKAGE = .[bench]
 %/ready: pyproject.toml requirements.txt
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "pa-engine needs Python 3.11 or later: make PYTHON=python3.11")'
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 15) and "pa-engine needs Python 3.15 or later: make PYTHON=python3.15")'
 	$(PYTHON) -m venv $*
 	$*/bin/pip install --quiet --disable-pip-version-check --constraint requirements.txt --editable "$(PACKAGE)"
 	@touch $@
