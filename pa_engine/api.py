@@ -6,7 +6,7 @@ from concurrent.futures import Executor
 from contextlib import closing
 from dataclasses import replace
 from functools import partial, wraps
-from typing import IO, Any, TypeVar
+from typing import IO, Any
 
 from pa_engine.analysis import contrast as side_by_side
 from pa_engine.analysis import sensitivity, stories
@@ -47,6 +47,7 @@ from pa_engine.render.progress import ProgressBar
 from pa_engine.runtime.workers import Progress, TaskProgress
 from pa_engine.settings import LADDER_RUNS, RUNS, SEED, THRESHOLD, Horizon, Moment, Settings
 from pa_engine.stats import Estimate
+lazy from pa_engine.render.report import report_html
 
 __all__ = [
     "Analysis",
@@ -98,15 +99,13 @@ __all__ = [
     "write_report",
 ]
 
-_Result = TypeVar("_Result")
 
-
-def _of_any_input(function: Callable[..., _Result], convert: Callable[[Any], object]) -> Callable[..., _Result]:
+def _of_any_input[Result](function: Callable[..., Result], convert: Callable[[Any], object]) -> Callable[..., Result]:
     """`function`, with its first argument passed through `convert`."""
     first = function.__code__.co_varnames[0]
 
     @wraps(function, assigned=("__name__", "__qualname__", "__doc__"))
-    def converting(*arguments: Any, **keywords: Any) -> _Result:
+    def converting(*arguments: Any, **keywords: Any) -> Result:
         if not arguments and first in keywords:
             arguments = (keywords.pop(first),)
         return function(*map(convert, arguments[:1]), *arguments[1:], **keywords)
@@ -346,9 +345,6 @@ def write_report(
     Raises:
         InputError: If an option is not one of these, or the file cannot be written.
     """
-    # Imported here, so that the library starts without the outline.
-    from pa_engine.render.report import report_html
-
     if unknown := sorted(view.keys() - vars(View()).keys()):
         raise InputError(f'A report has no option "{unknown[0]}". Settings go to analyze.')
     analysis, shown = _as_analysis(analysis), DEFAULTS.changed(**view).view

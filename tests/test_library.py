@@ -1,5 +1,6 @@
 """The library as a notebook uses it: any input, and results that display themselves."""
 
+import inspect
 import io
 import pickle
 import sys
@@ -131,3 +132,12 @@ def test_the_example_notebook_runs():
     shown = [output.get("data", {}) for cell in notebook.cells for output in cell.get("outputs", [])]
     assert sum("<svg" in data.get("text/html", "") for data in shown) == 3
     assert any("application/vnd.plotly.v1+json" in data for data in shown)
+
+
+def test_every_public_signature_can_be_inspected():
+    """An annotation is evaluated when it is asked for, so one that only a type checker understands would raise."""
+    public = [getattr(pa, name) for name in pa.__all__]
+    classes = [each for each in public if inspect.isclass(each)]
+    methods = [method for each in classes for name, method in inspect.getmembers(each) if not name.startswith("_")]
+    callables = [each for each in (*public, *methods) if getattr(each, "__module__", "").startswith("pa_engine")]
+    assert len([inspect.signature(each) for each in callables if callable(each)]) > 50

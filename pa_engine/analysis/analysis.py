@@ -33,7 +33,7 @@ class Warnings:
     begins_in_mid_life: bool
 
     @classmethod
-    def of(cls, network: Network) -> "Warnings":
+    def of(cls, network: Network) -> Warnings:
         """Look for each sign."""
         owner = mailbox_owner(network)
         name = None if owner is None else network.names(np.array([owner]))[0]
@@ -54,7 +54,7 @@ class Analysis(Displayed):
     words: str | None = None
 
     @classmethod
-    def of(cls, network: Network, settings: Settings, workspace: Workspace | None = None) -> "Analysis":
+    def of(cls, network: Network, settings: Settings, workspace: Workspace | None = None) -> Analysis:
         """Set an analysis up.
 
         Raises:
@@ -73,7 +73,7 @@ class Analysis(Displayed):
     def __repr__(self) -> str:
         return f"Analysis({self.network!r}, {len(self.broadcasts.accounts):,} broadcasters)"
 
-    def varied(self, **changes: Any) -> "Analysis":
+    def varied(self, **changes: Any) -> Analysis:
         """The analysis under other settings, which shares every result that they leave alone."""
         return replace(self, settings=replace(self.settings, **changes))
 

@@ -8,6 +8,8 @@ from dataclasses import dataclass, field, fields, replace
 from functools import cache
 from typing import Any, Literal, cast, get_type_hints
 
+lazy from pydantic import TypeAdapter
+
 from pa_engine.analysis.links import Query, link_text, read_link
 from pa_engine.analysis.vocabulary import nouns_in
 from pa_engine.errors import InputError
@@ -89,7 +91,7 @@ class Configuration:
     def __getitem__(self, name: str) -> Any:
         return getattr(getattr(self, _GROUPS[name]), name)
 
-    def changed(self, **values: Any) -> "Configuration":
+    def changed(self, **values: Any) -> Configuration:
         """These choices with some replaced.
 
         Raises:
@@ -122,7 +124,7 @@ class Configuration:
         return json.dumps(stored, indent=2, ensure_ascii=False, default=str) + "\n"
 
     @classmethod
-    def from_json(cls, content: bytes, name: str) -> "Configuration":
+    def from_json(cls, content: bytes, name: str) -> Configuration:
         """Read a settings file called `name`.
 
         Raises:
@@ -150,7 +152,7 @@ class Configuration:
         return {name: list(value) if name in _NAME_LISTS else [link_text(value)] for name, value in chosen.items()}
 
     @classmethod
-    def from_link(cls, query: Query) -> tuple["Configuration", list[str]]:
+    def from_link(cls, query: Query) -> tuple[Configuration, list[str]]:
         """The choices in a link, and the names of those whose value made no sense. Other names are ignored."""
         choices = DEFAULTS
 
@@ -181,7 +183,5 @@ def _from_version_1(values: dict[str, Any]) -> dict[str, Any]:
 @cache
 def _validator(name: str) -> Any:
     """Pydantic's check of a choice against its field's type. Names of nodes may also be given as numbers."""
-    from pydantic import TypeAdapter
-
     kind = get_type_hints(type(getattr(DEFAULTS, _GROUPS[name])))[name]
     return TypeAdapter(list[str | int] | tuple[str | int, ...] if name in _NAME_LISTS else kind)

@@ -39,20 +39,20 @@ class Dataset:
         """Whether it was simulated by a model."""
         return self.kind in ("example", "simulation")
 
-    def unnamed(self) -> "Dataset":
+    def unnamed(self) -> Dataset:
         """The same without its file's name, for when names are hidden. A title that the user gave stays."""
         if self.kind != "file":
             return self
         return replace(self, name="FILE", title="Your file" if self.title == self.name else self.title)
 
     @classmethod
-    def of_file(cls, network: Network) -> "Dataset":
+    def of_file(cls, network: Network) -> Dataset:
         """A network that `read` returned."""
         name = network.reading.name if network.reading is not None else "Your network"
         return cls("file", name, name, "", network)
 
     @classmethod
-    def named(cls, name: str, progress: Progress | None = None, limits: Limits | None = None) -> "Dataset":
+    def named(cls, name: str, progress: Progress | None = None, limits: Limits | None = None) -> Dataset:
         """An example or a catalogue network.
 
         Raises:

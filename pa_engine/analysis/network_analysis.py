@@ -63,7 +63,7 @@ class NetworkAnalysis(Displayed):
     def __repr__(self) -> str:
         return f"NetworkAnalysis({self.name}, {self.network!r})"
 
-    def during(self, period: Period) -> "NetworkAnalysis":
+    def during(self, period: Period) -> NetworkAnalysis:
         """The analysis of another period of the same network."""
         return replace(self, period=period)
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import TypeVar
 
 import numpy as np
 
@@ -15,15 +14,13 @@ from pa_engine.network import Network, Side
 from pa_engine.runtime.room import NoRoom
 from pa_engine.words import named
 
-_Result = TypeVar("_Result")
-
 
 def side_on_show(network: Network, view: View) -> Side:
     """The side whose nodes are shown: the view's if the network has it, and otherwise the verdict's."""
     return view.side if view.side is not None and view.side in network.sides else network.sides[0]
 
 
-def or_reason(compute: Callable[[], _Result]) -> _Result | str:
+def or_reason[Result](compute: Callable[[], Result]) -> Result | str:
     """A result, or why the data does not allow it."""
     try:
         return compute()

@@ -93,7 +93,7 @@ class NetworkResults:
     @classmethod
     def of(
         cls, part: NetworkAnalysis, extras: Collection[Extra] = (), words: Vocabulary | None = None
-    ) -> "NetworkResults":
+    ) -> NetworkResults:
         """Compute all that needs no simulation, and the extras `test`, `snapshot` and `tails` if they are named."""
         part.estimate()
         sides, is_whole = part.network.sides, part.period == whole(part.network)
@@ -209,7 +209,7 @@ class Results:
         extras: Collection[Extra] = (),
         view: View | None = None,
         dataset: Dataset | None = None,
-    ) -> "Results":
+    ) -> Results:
         """Compute all that needs no simulation, and these extras."""
         view = view or View()
         subject, charted = analysis.subject, analysis.part(view.network)

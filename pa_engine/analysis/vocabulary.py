@@ -45,7 +45,7 @@ class Noun:
     many: str
 
     @classmethod
-    def of(cls, text: str) -> "Noun":
+    def of(cls, text: str) -> Noun:
         """The noun of a singular, or of both numbers, as in `person/people`."""
         one, _, many = (part.strip() for part in text.partition("/"))
         if re.search("[^aeiou]y$", one):
@@ -100,10 +100,10 @@ class Vocabulary:
     node: Noun
     edge: Noun
     joins: str
-    sides: "Mapping[Side, SideWords]"
+    sides: Mapping[Side, SideWords]
     time_units: str = "units of time"
 
-    def __getitem__(self, side: "Side") -> SideWords:
+    def __getitem__(self, side: Side) -> SideWords:
         return self.sides[side]
 
     @property
@@ -112,7 +112,7 @@ class Vocabulary:
         return self["all" if self.kind == "undirected" else "in"]
 
     @classmethod
-    def of(cls, network: "Network", choice: str | None = None, about: str = "", quoting: bool = True) -> "Vocabulary":
+    def of(cls, network: Network, choice: str | None = None, about: str = "", quoting: bool = True) -> Vocabulary:
         """The words of the user's `choice`, or else those that the network's kind, file and headings suggest.
 
         Args:
@@ -134,12 +134,12 @@ class Vocabulary:
         )
 
     @classmethod
-    def of_sides(cls, sides: "Collection[Side]") -> "Vocabulary":
+    def of_sides(cls, sides: Collection[Side]) -> Vocabulary:
         """The words for a result that knows its sides, and no more of its network."""
         return cls.usual("undirected" if "all" in sides else "directed" if "out" in sides else "citation")
 
     @classmethod
-    def usual(cls, kind: KindName, choice: str | None = None, modes: tuple[Noun, Noun] | None = None) -> "Vocabulary":
+    def usual(cls, kind: KindName, choice: str | None = None, modes: tuple[Noun, Noun] | None = None) -> Vocabulary:
         """The words of a kind. `modes` are a two-mode network's nouns, unless `choice` has three."""
         *nodes, edge = nouns_in(choice or _USUAL[kind])
         node, mail = nodes[-1], edge.one == "message"

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, fields, is_dataclass
 from datetime import date
 from functools import partial
 from pathlib import PurePath
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numpy as np
 
@@ -19,7 +19,6 @@ from pa_engine.runtime.cache import Cache
 from pa_engine.runtime.room import SLIGHT_BYTES, Room
 from pa_engine.runtime.workers import Progress, TaskProgress, at_most
 
-_Result = TypeVar("_Result")
 _PLAIN = (type(None), str, int, float, bytes, range, date, PurePath, np.generic)
 
 
@@ -47,7 +46,9 @@ class Workspace:
     _edges: dict[int, int] = field(default_factory=dict, repr=False)
     _thread: int = field(default_factory=threading.get_ident, repr=False)
 
-    def result(self, function: Callable[..., _Result], *arguments: Any, task: str = "", quick: bool = False) -> _Result:
+    def result[Result](
+        self, function: Callable[..., Result], *arguments: Any, task: str = "", quick: bool = False
+    ) -> Result:
         """`function(*arguments)`, computed once. The key is the function's name and the keys of all its arguments.
 
         With a `task` to report, the function also gets `progress` and `executor` from here, if it takes them.
@@ -70,7 +71,7 @@ class Workspace:
             if task:
                 self._edges[id(value)] = edges
             self._results.setdefault(key, value)
-        return cast(_Result, self._results[key])
+        return cast(Result, self._results[key])
 
     def has(self, function: Callable[..., Any], *arguments: Any) -> bool:
         """Whether this `result` is already computed."""
@@ -84,7 +85,7 @@ class Workspace:
     def _edges_of(self, argument: Any) -> int:
         return argument.edges if isinstance(argument, Network) else self._edges.get(id(argument), 0)
 
-    def _in_room(self, room: Room, compute: "partial[_Result]", edges: int, task: str, quick: bool) -> _Result:
+    def _in_room[Result](self, room: Room, compute: partial[Result], edges: int, task: str, quick: bool) -> Result:
         need = need_of(compute.func, simulates=bool(task))
         runs = need.runs_at_once(edges, room.reserve)
         if (size := need.bytes(edges, runs)) < SLIGHT_BYTES:

@@ -45,7 +45,7 @@ class Envelope(Displayed):
     @classmethod
     def of(
         cls, network: Network, period: Period, estimator: Estimator, fit: Fit, *batches: Sequence[Tables]
-    ) -> "Envelope":
+    ) -> Envelope:
         """Compare the degrees at the end of the period with those of the runs in all the batches."""
         runs = [run for batch in batches for run in batch]
         sides = compare_degrees(degree_tables(network, period.stop), runs)

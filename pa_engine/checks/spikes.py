@@ -75,7 +75,7 @@ class Spikes:
     peaks: dict[Period, float]
 
     @classmethod
-    def of(cls, network: Network) -> "Spikes":
+    def of(cls, network: Network) -> Spikes:
         """Search the whole history."""
         if network.order == "unknown":
             return cls(math.nan, math.nan, {})

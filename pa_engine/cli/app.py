@@ -7,6 +7,9 @@ import typer
 
 from pa_engine.cli.options import FILE_HELP, Fitting, Reading, Selection
 from pa_engine.errors import InputError
+lazy from pa_engine.analysis.datasets import public_titles
+lazy from pa_engine.cli.given import choices_from, cluster
+lazy from pa_engine.dashboard.launcher import launch
 
 
 def app(
@@ -19,9 +22,6 @@ def app(
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Do not open a browser.")] = False,
 ) -> None:
     """Open the dashboard."""
-    from pa_engine.cli.given import choices_from, cluster
-    from pa_engine.dashboard.launcher import launch
-
     choices, opening = choices_from(reading | selection | fitting), None if file is None else _opening(file)
     with cluster(selection.get("dask")) as executor:
         launch(opening, choices, executor, host, port, open_browser=not no_browser)
@@ -30,7 +30,6 @@ def app(
 def _opening(file: str) -> Path | str:
     if Path(file).is_file():
         return Path(file).resolve()
-    from pa_engine.analysis.datasets import public_titles
 
     if file not in public_titles():
         raise InputError(f"There is no file {file}, and no example or catalogue network of that name.")

@@ -10,6 +10,13 @@ from pa_engine.cli.files import STANDARD, described, destination
 from pa_engine.cli.options import File, Json, Reading, Scored, Selection
 from pa_engine.errors import InputError
 from pa_engine.settings import LADDER_RUNS, PartName, ladder_runs
+lazy from pa_engine.analysis.results import Results
+lazy from pa_engine.checks.broadcasts.accounts import require_exact_order
+lazy from pa_engine.cli.console import note
+lazy from pa_engine.cli.inputs import analysing
+lazy from pa_engine.io.files import save
+lazy from pa_engine.outline.documents import comparison_blocks
+lazy from pa_engine.render.terminal import print_outline
 
 
 def compare(
@@ -31,14 +38,6 @@ def compare(
     output: Annotated[Path | None, typer.Option(metavar="FILE", help="A .csv, .csv.gz or .parquet file.")] = None,
 ) -> None:
     """Say why the linear model misses, and fit models that do better."""
-    from pa_engine.analysis.results import Results
-    from pa_engine.checks.broadcasts.accounts import require_exact_order
-    from pa_engine.cli.console import note
-    from pa_engine.cli.inputs import analysing
-    from pa_engine.io.files import save
-    from pa_engine.outline.documents import comparison_blocks
-    from pa_engine.render.terminal import print_outline
-
     if (simulate is None) != (output is None):
         raise InputError("--simulate and --output go together, as in --simulate free --output synthetic.csv.")
     with analysing(file, reading | selection | period, [output], json=as_json) as (dataset, choices, analysis):

@@ -7,12 +7,11 @@ from contextlib import suppress
 from typing import IO, Any
 
 from pa_engine.errors import InputError
+lazy from pa_engine.render.terminal import printable
 
 
 def note(message: str) -> None:
     """Tell the user something that is not a result."""
-    from pa_engine.render.terminal import printable
-
     if sys.stderr is not None:  # or `print` would take standard output
         with suppress(OSError):
             print(printable(message), file=sys.stderr, flush=True)

@@ -11,6 +11,13 @@ from pa_engine.cli.files import STANDARD, check_outputs, destination
 from pa_engine.cli.options import FILE_HELP, Fitting, Json, Reading, Selection
 from pa_engine.errors import InputError
 from pa_engine.settings import PartName
+lazy from pa_engine.analysis import contrast as side_by_side
+lazy from pa_engine.analysis.network_analysis import NetworkAnalysis
+lazy from pa_engine.cli.inputs import analysing
+lazy from pa_engine.io.write import save_document
+lazy from pa_engine.outline.sections.contrast import contrast_blocks
+lazy from pa_engine.render.latex import contrast_latex
+lazy from pa_engine.render.terminal import print_outline
 
 
 def contrast(
@@ -30,14 +37,6 @@ def contrast(
     as_json: Json = False,
 ) -> None:
     """Say whether networks, or two periods of one, grow differently. The options apply to every file."""
-    from pa_engine.analysis import contrast as side_by_side
-    from pa_engine.analysis.network_analysis import NetworkAnalysis
-    from pa_engine.cli.inputs import analysing
-    from pa_engine.io.write import save_document
-    from pa_engine.outline.sections.contrast import contrast_blocks
-    from pa_engine.render.latex import contrast_latex
-    from pa_engine.render.terminal import print_outline
-
     check_outputs(files, [latex], json=as_json)
     if len(set(files)) < len(files) or (split is not None and len(files) > 1):
         raise InputError("Give several different files, or one with --split.")

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import IO
 
 from pa_engine.errors import InputError
+lazy from pa_engine.io.write import is_read_only
 
 STANDARD = Path("-")
 
@@ -26,8 +27,6 @@ def check_outputs(inputs: Iterable[Path | str | None], outputs: Iterable[Path | 
 
     With `json`, standard output is taken already.
     """
-    from pa_engine.io.write import is_read_only
-
     paths = [path for path in outputs if path is not None]
     if paths.count(STANDARD) + json > 1:
         raise InputError("Only one result can go to standard output. Give the others a file's name.")

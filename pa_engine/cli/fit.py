@@ -7,6 +7,13 @@ import typer
 
 from pa_engine.cli.files import STANDARD
 from pa_engine.cli.options import File, Fitting, Json, Reading, Selection, StoryOption
+lazy from pa_engine.cli.inputs import analysing
+lazy from pa_engine.cli.outputs import analysis_json, check_requests, save_reduced_network
+lazy from pa_engine.outline.blocks import Text
+lazy from pa_engine.outline.documents import fit_sections
+lazy from pa_engine.outline.sections import about, over_time
+lazy from pa_engine.render.gathering import written
+lazy from pa_engine.render.terminal import print_outline
 
 _HINTS = {
     "order": "If the rows are in the order in which the edges arrived, add --order file. If the nodes are numbered as "
@@ -32,14 +39,6 @@ def fit(
     ] = None,
 ) -> None:
     """Fit and test the model, with and without the broadcasters."""
-    from pa_engine.cli.inputs import analysing
-    from pa_engine.cli.outputs import analysis_json, check_requests, save_reduced_network
-    from pa_engine.outline.blocks import Text
-    from pa_engine.outline.documents import fit_sections
-    from pa_engine.outline.sections import about, over_time
-    from pa_engine.render.gathering import written
-    from pa_engine.render.terminal import print_outline
-
     asked = {name: value for name, value in {"checks": checks, "story": story}.items() if value}
     with analysing(file, reading | selection | fitting | asked, [save_reduced], json=as_json) as (
         dataset,

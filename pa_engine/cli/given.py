@@ -29,6 +29,6 @@ def cluster(address: str | None) -> AbstractContextManager[Executor | None]:
         client: AbstractContextManager[Executor] = import_module("distributed").Client(address, timeout=10)
     except ImportError:
         raise InputError('--dask needs the dask extra. In the checkout, run: pip install ".[dask]"') from None
-    except (OSError, ValueError):
+    except OSError, ValueError:
         raise InputError(f"No Dask scheduler answers at {address}.") from None
     return client

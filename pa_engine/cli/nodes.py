@@ -8,6 +8,16 @@ import typer
 from pa_engine.cli.options import File, Json, Reading, Scored, Selection, SingleNodes
 from pa_engine.errors import InputError
 from pa_engine.settings import PartName
+lazy from pa_engine.analysis.nodes import check_nodes_view
+lazy from pa_engine.analysis.results import Results
+lazy from pa_engine.checks.broadcasts.accounts import require_exact_order
+lazy from pa_engine.cli.inputs import analysing
+lazy from pa_engine.outline.blocks import Text
+lazy from pa_engine.outline.documents import node_sections
+lazy from pa_engine.outline.sections import about, answer
+lazy from pa_engine.render.gathering import written
+lazy from pa_engine.render.terminal import print_outline
+lazy from pa_engine.runtime.serialize import plain
 
 _MORE = "Add --json for every node, or --node NAME for one node's degree over time."
 
@@ -25,17 +35,6 @@ def nodes(
     as_json: Json = False,
 ) -> None:
     """Find who is chosen more than their degree predicts, and who will be next."""
-    from pa_engine.analysis.nodes import check_nodes_view
-    from pa_engine.analysis.results import Results
-    from pa_engine.checks.broadcasts.accounts import require_exact_order
-    from pa_engine.cli.inputs import analysing
-    from pa_engine.outline.blocks import Text
-    from pa_engine.outline.documents import node_sections
-    from pa_engine.outline.sections import about, answer
-    from pa_engine.render.gathering import written
-    from pa_engine.render.terminal import print_outline
-    from pa_engine.runtime.serialize import plain
-
     options = reading | selection | period | asked | ({"network": network} if network else {})
     with analysing(file, options, json=as_json) as (dataset, choices, analysis):
         view = choices.view

@@ -8,6 +8,15 @@ import typer
 from pa_engine.cli.files import described, destination
 from pa_engine.cli.options import File, Fitting, Json, Reading, Selection, SingleNodes, StoryOption
 from pa_engine.settings import Overlay, PartName
+lazy from pa_engine.analysis.contrast import check_split
+lazy from pa_engine.analysis.nodes import check_nodes_view
+lazy from pa_engine.analysis.results import Results
+lazy from pa_engine.cli.console import note
+lazy from pa_engine.cli.inputs import analysing
+lazy from pa_engine.cli.outputs import analysis_json, check_requests, save_reduced_network
+lazy from pa_engine.io.write import save_document
+lazy from pa_engine.render.latex import estimates_latex
+lazy from pa_engine.render.report import report_html
 
 
 def report(
@@ -40,16 +49,6 @@ def report(
     as_json: Json = False,
 ) -> None:
     """Write the analysis as one HTML file that works offline and prints well."""
-    from pa_engine.analysis.contrast import check_split
-    from pa_engine.analysis.nodes import check_nodes_view
-    from pa_engine.analysis.results import Results
-    from pa_engine.cli.console import note
-    from pa_engine.cli.inputs import analysing
-    from pa_engine.cli.outputs import analysis_json, check_requests, save_reduced_network
-    from pa_engine.io.write import save_document
-    from pa_engine.render.latex import estimates_latex
-    from pa_engine.render.report import report_html
-
     view: dict[str, object] = {"network": network, "overlay": overlay, "limit_law": limit_law, "checks": checks}
     view |= {"story": story, "model": model, "split": split}
     options = reading | selection | fitting | single_nodes | {name: value for name, value in view.items() if value}

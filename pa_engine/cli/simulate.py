@@ -3,12 +3,19 @@
 from dataclasses import MISSING, fields
 from pathlib import Path
 from typing import Annotated, Any
+lazy import secrets
 
 import typer
 
 from pa_engine.errors import InputError
 from pa_engine.outline.glossary import MEANINGS
 from pa_engine.settings import EDGES, SEED, KindName
+lazy from pa_engine.cli.console import note
+lazy from pa_engine.cli.files import check_outputs, described, destination
+lazy from pa_engine.io.files import save
+lazy from pa_engine.io.limits import Limits
+lazy from pa_engine.models.linear import simulate_kinds
+lazy from pa_engine.models.linear.kind_parameters import PARAMETERS_OF
 
 
 def _option(meaning: str, kinds: str, *names: str) -> Any:
@@ -50,14 +57,6 @@ def simulate(
     ],
 ) -> None:
     """Grow a network from a model, and save its edges."""
-    import secrets
-
-    from pa_engine.cli.console import note
-    from pa_engine.cli.files import check_outputs, described, destination
-    from pa_engine.io.files import save
-    from pa_engine.io.limits import Limits
-    from pa_engine.models.linear import simulate_kinds
-
     parameters = _parameters(
         kind,
         alpha=alpha,
@@ -85,7 +84,6 @@ def simulate(
 
 def _parameters(kind: KindName, **options: Any) -> Any:
     """The parameters of this kind's model, from the options that are not None."""
-    from pa_engine.models.linear.kind_parameters import PARAMETERS_OF
 
     def flags(names: list[str]) -> str:
         return ", ".join("--no-repeats" if name == "repeats" else f"--{name.replace('_', '-')}" for name in names)

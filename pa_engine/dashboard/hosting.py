@@ -54,7 +54,7 @@ class Host:
     room: Room = field(default_factory=lambda: Room(memory_bytes()))
     limits: Limits = field(init=False)
     cache: Cache = field(init=False)
-    for_strangers: "Host" = field(init=False, repr=False)
+    for_strangers: Host = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
         memory = self.room.memory
@@ -67,7 +67,7 @@ class Host:
             self.for_strangers = Host(False, opening, choices, self.executor, self.room)
             self.for_strangers.cache = self.cache
 
-    def check(self, choices: Configuration, network: "Network") -> None:
+    def check(self, choices: Configuration, network: Network) -> None:
         """Raise `InputError` if a choice is past its limit. Links and settings files bypass the widgets."""
         settings = choices.settings
         for name, value, most in (

@@ -175,13 +175,13 @@ class Visit:
         node = opened.choices["node"] and pseudonyms_of(opened.dataset.network, (opened.choices["node"],))[0]
         return opened.choices.changed(hide_names=True, node=node, **names)
 
-    def with_network(self, opened: Opened) -> "Visit":
+    def with_network(self, opened: Opened) -> Visit:
         """This visit with a network put on the shelf, in the place of any that has its key."""
         if opened.picked not in opened.picks:
             opened = replace(opened, picks=(*opened.picks, opened.picked))
         shelf = {other.key: other for other in (*self.shelf, opened)}
         return replace(self, shelf=tuple(shelf.values()))
 
-    def saying(self, control: str, *texts: str, refusal: bool = True) -> "Visit":
+    def saying(self, control: str, *texts: str, refusal: bool = True) -> Visit:
         """This visit with more messages beside a control."""
         return replace(self, messages=(*self.messages, *(Message(control, text, refusal) for text in texts)))

@@ -11,6 +11,8 @@ from pathlib import Path
 from threading import Lock
 from typing import IO, Any
 
+lazy from platformdirs import user_cache_path
+
 from pa_engine.errors import InputError
 from pa_engine.io.download import DownloadFailed, download
 from pa_engine.io.files import read
@@ -82,7 +84,6 @@ def cache_folder() -> Path:
     """Where downloads are kept: PA_ENGINE_CACHE, or the user's cache folder."""
     if folder := os.environ.get("PA_ENGINE_CACHE"):
         return Path(folder).expanduser()
-    from platformdirs import user_cache_path
 
     return user_cache_path("pa-engine", appauthor=False)
 

@@ -81,7 +81,7 @@ class Column:
 
     @property
     def years(self) -> bool:
-        return self.whole and self.values.min() >= 1500 and self.values.max() <= 2100
+        return bool(self.whole and self.values.min() >= 1500 and self.values.max() <= 2100)
 
     @property
     def has_clock(self) -> bool:
@@ -93,6 +93,6 @@ class Column:
         cells = set(self.cells) - {""}
         return bool(cells) and all(re.fullmatch(pattern, cell, re.IGNORECASE) for cell in cells)
 
-    def overlap(self, other: "Column") -> float:
+    def overlap(self, other: Column) -> float:
         """Of the values in either column, the share that stand in both."""
         return len(self.names & other.names) / (len(self.names | other.names) or 1)

@@ -139,7 +139,7 @@ def date_undated_papers(edges: Edges) -> None:
 
 def births_of(
     edges: Edges, dating: Dating, kind: KindName, attempt: ReadAttempt
-) -> tuple["pd.Index[Any]", NDArray[Any] | None, dict[str, Any]]:
+) -> tuple[pd.Index[Any], NDArray[Any] | None, dict[str, Any]]:
     """The labels with the edgeless nodes, the dates of all, and the counts for a `Reading`.
 
     The edges are in their final order. A directed network takes only its edges' times from its nodes.
@@ -175,7 +175,7 @@ def births_of(
     return _joined(edges.labels, edgeless.names), np.append(births, edgeless.dates.astype(births.dtype)), counts
 
 
-def _joined(labels: "pd.Index[Any]", more: "pd.Index[Any]") -> "pd.Index[Any]":
+def _joined(labels: pd.Index[Any], more: pd.Index[Any]) -> pd.Index[Any]:
     """One index: of integers if all are, else of text."""
     if labels.dtype.kind == "i" and more.dtype.kind != "i":
         numbers = whole_numbers(pa.array(more.tolist(), pa.string()))

@@ -5,6 +5,10 @@ from contextlib import contextmanager
 from typing import IO, Any
 from urllib.parse import urljoin, urlsplit
 
+lazy import requests
+lazy from tqdm.utils import CallbackIOWrapper
+lazy from urllib3.exceptions import HTTPError
+
 from pa_engine.runtime.workers import Progress
 
 _TIMEOUT_SECONDS = 30
@@ -17,9 +21,6 @@ class DownloadFailed(Exception):
 @contextmanager
 def download(url: str, progress: Progress) -> Iterator[IO[bytes]]:
     """The bytes at an address, as a stream. `progress` first gets 0 and their number, which is 0 if not told."""
-    import requests
-    from tqdm.utils import CallbackIOWrapper
-    from urllib3.exceptions import HTTPError
 
     def check_redirect(response: requests.Response, **_: Any) -> None:
         old, new = urlsplit(url), urlsplit(urljoin(response.url, response.headers.get("Location", "")))

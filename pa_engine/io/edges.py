@@ -18,7 +18,7 @@ class Edges:
 
     sources: Ints
     targets: Ints
-    labels: "pd.Index[Any]"
+    labels: pd.Index[Any]
     columns: dict[str, NDArray[Any]]
     numbered: bool = True
     """Whether the nodes are still numbered by first appearance."""

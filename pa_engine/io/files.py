@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
-from typing import IO, Any, TypeAlias
+from typing import IO, Any
 
 import pandas as pd
 
@@ -22,7 +22,7 @@ from pa_engine.io.write import FORMAT_OF_SUFFIX, saving_to, write_network
 from pa_engine.network import Network
 from pa_engine.runtime.memory import MANY_EDGES, release_freed_memory
 
-NetworkLike: TypeAlias = Any
+type NetworkLike = Any
 """Whatever `read` takes. Some of it has no type that can be named without importing Polars or igraph."""
 
 

@@ -135,7 +135,7 @@ def _declared(
     return None
 
 
-def _modes(edges: Edges, ids: "pd.Index[Any]", table: Table) -> Mask | None:
+def _modes(edges: Edges, ids: pd.Index[Any], table: Table) -> Mask | None:
     """Which nodes are of the second mode, if an attribute in NetworkX's or igraph's manner divides every edge."""
     for attribute in _MODE_ATTRIBUTES:
         if values := table.node_attributes.get(attribute):

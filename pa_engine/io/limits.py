@@ -42,7 +42,7 @@ class Limits:
     edges: int = 20_000_000
 
     @classmethod
-    def for_server(cls) -> "Limits":
+    def for_server(cls) -> Limits:
         """The defaults, lowered where one visitor's file would leave no room for the others."""
         memory = memory_bytes()
         return cls._unless_set(
@@ -52,13 +52,13 @@ class Limits:
         )
 
     @classmethod
-    def for_this_machine(cls) -> "Limits":
+    def for_this_machine(cls) -> Limits:
         """Whatever the memory holds."""
         memory = memory_bytes()
         return cls._unless_set(memory, memory, memory // _BYTES_AN_EDGE)
 
     @classmethod
-    def _unless_set(cls, upload_bytes: int, unpacked_bytes: int, edges: int) -> "Limits":
+    def _unless_set(cls, upload_bytes: int, unpacked_bytes: int, edges: int) -> Limits:
         return cls(
             _setting("PA_ENGINE_MAX_UPLOAD_MB", MB) or upload_bytes,
             _setting("PA_ENGINE_MAX_UNPACKED_MB", MB) or unpacked_bytes,

@@ -100,7 +100,7 @@ def one_edge_each(
 
     senders, recipients = coded.columns[0], np.column_stack(coded.columns[1:])
     counts = sizes[recipients]
-    attempt.limits.check_edges(attempt.name, counts.sum())
+    attempt.limits.check_edges(attempt.name, int(counts.sum()))
     rows = np.repeat(np.arange(len(senders)), counts.sum(axis=1))
     shifts = firsts[recipients].ravel() - (np.cumsum(counts) - counts.ravel())
     targets = person[np.repeat(shifts, counts.ravel()) + np.arange(len(rows))]

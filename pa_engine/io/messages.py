@@ -32,7 +32,7 @@ class Answer(NamedTuple):
 class ReadError(InputError):
     """A read failed. `reading` has what was known by then: the first rows, the columns, the members or sheets."""
 
-    reading: "Reading"
+    reading: Reading
 
 
 class NeedsChoice(ReadError):

@@ -33,34 +33,34 @@ class NodeTable(NamedTuple):
 class NodeDates(NamedTuple):
     """Distinct names and the date of each, as a date or a float. `origin` completes "Dated by …"."""
 
-    names: "pd.Index[Any]"
+    names: pd.Index[Any]
     dates: NDArray[Any]
     origin: str
 
-    def of(self, labels: "pd.Index[Any]") -> NDArray[Any]:
+    def of(self, labels: pd.Index[Any]) -> NDArray[Any]:
         """The date of each of these nodes, or NaT or NaN."""
         places = _places(self.names, labels)
         return np.take(np.append(self.dates, no_dates(1, self.dates.dtype)), places)
 
-    def without(self, labels: "pd.Index[Any]") -> "NodeDates":
+    def without(self, labels: pd.Index[Any]) -> NodeDates:
         """The nodes that are not among these."""
         others = np.ones(len(self.names) + 1, bool)
         others[_places(self.names, labels)] = False
         return NodeDates(self.names[others[:-1]], self.dates[others[:-1]], self.origin)
 
 
-def no_dates(count: int, dtype: "np.dtype[Any]") -> NDArray[Any]:
+def no_dates(count: int, dtype: np.dtype[Any]) -> NDArray[Any]:
     """So many NaT or NaN."""
     return np.full(count, "NaT" if dtype.kind == "M" else np.nan, dtype)
 
 
-def _places(names: "pd.Index[Any]", labels: "pd.Index[Any]") -> NDArray[Any]:
+def _places(names: pd.Index[Any], labels: pd.Index[Any]) -> NDArray[Any]:
     if (names.dtype.kind == "i") != (labels.dtype.kind == "i"):
         names, labels = names.astype("str"), labels.astype("str")
     return names.get_indexer(labels)
 
 
-def from_numbers(labels: "pd.Index[Any]", attempt: ReadAttempt) -> NodeDates:
+def from_numbers(labels: pd.Index[Any], attempt: ReadAttempt) -> NodeDates:
     """Each node's number as its date."""
     if labels.dtype.kind != "i":
         name = next((name for name in map(str, labels) if not name.isdecimal()), str(labels[0]))
@@ -95,7 +95,7 @@ def from_attributes(table: Table, attempt: ReadAttempt) -> NodeDates | None:
     return NodeDates(node_names.with_labels(ids, table.labels)[known], dates[known], f"their attribute {quoted(name)}")
 
 
-def from_table(nodes: NodeTable, labels: "pd.Index[Any]", attempt: ReadAttempt) -> NodeDates:
+def from_table(nodes: NodeTable, labels: pd.Index[Any], attempt: ReadAttempt) -> NodeDates:
     """The dates in a table of nodes. Its column of names is the one that has the most of these `labels`."""
     table, own = nodes.table, nodes.attempt
     if len(columns := columns_of(table, own)) < 2:
@@ -162,7 +162,7 @@ def on_scale_of(edge_times: NDArray[Any], dates: NDArray[Any], attempt: ReadAtte
     return np.where(np.isnan(dates), no_dates(1, edge_times.dtype), years.astype(edge_times.dtype))
 
 
-def _column_of_names(columns: list[Column], labels: "pd.Index[Any]") -> Column:
+def _column_of_names(columns: list[Column], labels: pd.Index[Any]) -> Column:
     known = set(labels[:: len(labels) // _NAMES_COMPARED + 1].astype("str"))
     found = {c.number: len({cell.removesuffix(".0") for cell in c.cells} & known) for c in columns}
     # Row numbers, and dates that count from 0, also look like ids. So a tie goes to the better heading.

@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -36,7 +36,7 @@ _WIDE_BYTE = 0xEF  # starts each full-width letter in UTF-8
 _PUNCTUATION_BYTE = 0xE2  # starts the unusual and the invisible spaces
 
 # A batch of one column: a numpy array of integers, or Arrow texts, perhaps as a dictionary.
-Cells: TypeAlias = Any
+type Cells = Any
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class Coded:
     names: pa.Array | None = None
     offset: int = 0
 
-    def labels(self, codes: Ints) -> "pd.Index[Any]":
+    def labels(self, codes: Ints) -> pd.Index[Any]:
         """The names of these codes."""
         if self.names is None:
             return pd.Index(codes.astype(np.int64) + self.offset)
@@ -69,7 +69,7 @@ class Suspect(NamedTuple):
     likely: bool = True
 
 
-def as_labels(names: pa.Array) -> "pd.Index[Any]":
+def as_labels(names: pa.Array) -> pd.Index[Any]:
     """Names as an index: of integers if all are, else of text."""
     numbers = whole_numbers(names)
     return pd.Index(names.to_pandas() if numbers is None else numbers)
@@ -154,7 +154,7 @@ def merge_spellings(coded: Coded, attempt: ReadAttempt, *, saved: bool) -> Coded
     return coded if names is coded.names else _renamed(coded, names)
 
 
-def note_lookalikes(labels: "pd.Index[Any]", attempt: ReadAttempt) -> None:
+def note_lookalikes(labels: pd.Index[Any], attempt: ReadAttempt) -> None:
     """Tell of names that differ only in case, in the width of their letters, in spaces or by a word's full stop."""
     if labels.dtype.kind == "i":
         return
@@ -186,7 +186,7 @@ def placeholders(
     if names is not None:
         names = names.cast(pa.string())
         whole = matches(names, _WHOLE)
-        numbered, strays = whole.mean() > 0.1, len(names) - whole.sum() <= min(3, len(names) / 8)
+        numbered, strays = bool(whole.mean() > 0.1), len(names) - int(whole.sum()) <= min(3, len(names) / 8)
         usual = np.asarray(pc.is_in(names, _SUSPECTS), bool)
         suspects = {int(code): names[code].as_py() for code in np.flatnonzero(usual | (~whole & strays))}
         starts += [len(sources) - 1] * bool(whole.sum() == 1 and whole[targets[-1]])  # a count in a column of names
@@ -222,7 +222,7 @@ def _renamed(coded: Coded, names: pa.Array) -> Coded:
     return Coded([codes[column] for column in coded.columns], len(merged.dictionary), merged.dictionary)
 
 
-def with_labels(ids: "pd.Index[Any]", labels: dict[str, str]) -> "pd.Index[Any]":
+def with_labels(ids: pd.Index[Any], labels: dict[str, str]) -> pd.Index[Any]:
     """Each id's label. Nodes that share a label stay apart, with their ids in brackets."""
     keys = [str(node) for node in ids.tolist()]
     texts = pd.Index([" ".join(labels.get(key, "").split()) or key for key in keys])

@@ -77,5 +77,5 @@ class ReadOptions:
             try:
                 "".encode(self.encoding)  # unlike a look-up, this refuses codecs that are not for text
                 codecs.getincrementaldecoder(self.encoding)
-            except (LookupError, ValueError):
+            except LookupError, ValueError:
                 raise InputError(f'"{self.encoding}" is not an encoding. Try utf-8 or cp1252.') from None

@@ -5,6 +5,7 @@ from functools import partial
 
 import pyarrow as pa
 import pyarrow.compute as pc
+lazy import pyarrow.parquet
 
 from pa_engine.io.reading import ReadAttempt
 from pa_engine.io.table import BATCH_ROWS, SAMPLE_ROWS, Batch, Table, sample_of, to_arrow
@@ -13,8 +14,6 @@ from pa_engine.io.unpack import ByteSource, damage_reported
 
 def read_parquet(source: ByteSource, attempt: ReadAttempt) -> Table:
     """A Parquet file, of which only the columns in use are read whole."""
-    import pyarrow.parquet
-
     attempt.chose("Format", "Parquet.")
     source = source.made_seekable()
     with damage_reported(attempt, "Parquet file", UnicodeError, pa.ArrowException), source.open() as stream:

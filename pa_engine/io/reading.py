@@ -92,7 +92,7 @@ class ReadAttempt:
     name: str
     options: ReadOptions
     limits: Limits
-    nodes: "NodeTable | None" = None
+    nodes: NodeTable | None = None
     known_kind: KindName | None = None
     sha256: Callable[[], str | None] = lambda: None
     preview: pd.DataFrame = field(default_factory=pd.DataFrame)

@@ -103,7 +103,7 @@ def to_arrow(values: Any) -> pa.Array:
             return pa.array(map(cell_text, values), pa.string())
     try:
         array = values if isinstance(values, pa.Array) else pa.array(values, from_pandas=True)
-    except (pa.ArrowException, OverflowError, TypeError):
+    except pa.ArrowException, OverflowError, TypeError:
         return pa.array(map(cell_text, values), pa.string())
     if isinstance(array, pa.ChunkedArray):
         array = array.combine_chunks()

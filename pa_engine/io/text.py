@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 
 import numpy as np
+lazy from charset_normalizer import from_bytes
 
 from pa_engine.io.limits import LINE_BYTES, MB, megabytes
 from pa_engine.io.messages import Answer
@@ -68,8 +69,6 @@ def _with_line_feeds(block: bytes) -> bytes:
 
 def _encoding(chunk: bytes, attempt: ReadAttempt) -> str:
     """The encoding, judged by the first bytes that are not plain ASCII."""
-    from charset_normalizer import from_bytes
-
     if is_wide(chunk):
         sample, allowed = chunk[:512], _WIDE
     else:

@@ -59,7 +59,7 @@ class ByteSource:
         with self.open() as stream:
             return stream.read(8192)
 
-    def made_seekable(self) -> "ByteSource":
+    def made_seekable(self) -> ByteSource:
         """A seekable source of the same bytes, which are loaded into memory if they are not seekable yet."""
         if self.seekable:
             return self

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
+lazy from python_calamine import CalamineError, CalamineWorkbook
 
 from pa_engine.io.layout import COMMENT_MARKS, Row, find_layout, is_totals
 from pa_engine.io.limits import MB
@@ -25,8 +26,6 @@ _CELL_BYTES = 64  # of memory, for each cell in a sheet's rectangle, empty or no
 
 def read_workbook(source: ByteSource, attempt: ReadAttempt) -> Table:
     """The sheet of edges in an Excel workbook."""
-    from python_calamine import CalamineError, CalamineWorkbook
-
     source = source.made_seekable()
     with damage_reported(attempt, "Excel workbook", CalamineError), source.open() as stream:
         if source.head.startswith(b"PK"):

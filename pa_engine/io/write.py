@@ -16,6 +16,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
+lazy import networkx
 
 from pa_engine.errors import InputError
 from pa_engine.io import headings, node_names, saved
@@ -103,8 +104,6 @@ def _looks_directed(network: Network) -> bool:
 
 def networkx_graph(network: Network) -> Any:
     """The graph that `Network.to_networkx` describes."""
-    import networkx
-
     nodes, two_mode = np.arange(network.nodes), network.kind == "two-mode"
     if two_mode and network.labels is not None and not network.labels.is_unique:
         network = replace(network, labels=pd.Index(network.distinct_names(nodes)))

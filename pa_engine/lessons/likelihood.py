@@ -31,7 +31,7 @@ class Curve:
     heights: Floats
 
     @classmethod
-    def of(cls, edges: int, seed: int) -> "Curve":
+    def of(cls, edges: int, seed: int) -> Curve:
         """The curve of one textbook network."""
         source = with_hidden_delta(edges, seed)
         mle, deltas = fit(source.network)["delta_in"], np.array(GUESS.values)
@@ -54,6 +54,6 @@ def repeated_estimates(edges: int) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
-def typical_error(estimates: "pd.Series[float]") -> float:
+def typical_error(estimates: pd.Series[float]) -> float:
     """The distance from the truth that half of the estimates stay within. It is finite even if some are not."""
     return float((estimates - TRUE_DELTA).abs().median())

@@ -39,7 +39,7 @@ class Truth:
     broadcast_size: int
 
     @classmethod
-    def of(cls, class_code: str) -> "Truth":
+    def of(cls, class_code: str) -> Truth:
         """The hidden numbers of a class. Raises `InputError` if the code is mistyped."""
         # Drawn from the hash itself, so that no library's update can change a class in mid-term.
         draws = iter(np.frombuffer(digest("truth", read_class_code(class_code)), "<u2").tolist())

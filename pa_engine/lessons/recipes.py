@@ -48,5 +48,5 @@ def grow(key: str) -> Dataset:
             code, student = recipe_texts(key)
             return make(code, student)
         return make(*(dial.parse(text) for dial, text in zip(wanted, recipe_texts(key), strict=True)))
-    except (KeyError, ValueError):
+    except KeyError, ValueError:
         raise InputError("No lesson grows the network that this link names.") from None

@@ -51,7 +51,7 @@ class Slip:
             raise InputError(f"δ_in must lie between its interval’s low and high ends, from 0 to {MOST_DELTA:g}.")
 
     @classmethod
-    def of(cls, class_code: str, student: str, network: Network, broadcaster: str, change_step: int) -> "Slip":
+    def of(cls, class_code: str, student: str, network: Network, broadcaster: str, change_step: int) -> Slip:
         """Fit the student's network from their step on, without the account that they name or its pseudonym.
 
         Raises:
@@ -80,7 +80,7 @@ class Slip:
         return table_csv(pd.DataFrame([asdict(self)]))
 
     @classmethod
-    def from_csv(cls, content: bytes) -> "Slip":
+    def from_csv(cls, content: bytes) -> Slip:
         """Read a slip, also one that a spreadsheet saved again. Raises `InputError` for any other file."""
         if len(content) > MOST_BYTES:
             raise InputError("It is too large to be an answer slip.")
@@ -91,7 +91,7 @@ class Slip:
             code, student, broadcaster, step, *deltas = (row[column].removeprefix("'") for column in columns)
             numbers = [float(number.replace(",", ".")) for number in deltas]
             change_step = int(step)
-        except (csv.Error, KeyError, ValueError):
+        except csv.Error, KeyError, ValueError:
             raise InputError("It is not an answer slip.") from None
         return cls(code, student, broadcaster, change_step, *numbers)
 

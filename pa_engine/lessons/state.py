@@ -38,7 +38,7 @@ class Learner:
     note: str = ""
 
     @classmethod
-    def from_link(cls, query: Query) -> "Learner":
+    def from_link(cls, query: Query) -> Learner:
         """The learner of a link: to a lesson, or to a lesson's network on another page."""
         learner, key = cls(), query["data"][-1] if "data" in query else ""
         if (lesson := lesson_of(key)) is not None and not any(name.startswith("l_") for name in query):

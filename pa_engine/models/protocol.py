@@ -51,7 +51,7 @@ class Start:
     steady: SteadyGrowth | None = None
 
     @classmethod
-    def of(cls, network: Network, period: Period) -> "Start":
+    def of(cls, network: Network, period: Period) -> Start:
         """The network as it stood before the period. It has at least the first edge, which no model explains."""
         first = max(period.start, 1)
         ends = {side: network.ends(side)[:first].copy() for side in SIDES}

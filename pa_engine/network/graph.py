@@ -18,6 +18,8 @@ from pa_engine.network.numbering import count_ends, count_nodes, number_by_appea
 from pa_engine.runtime.display import Displayed
 from pa_engine.runtime.kernels import Ints, Longs, Mask
 from pa_engine.settings import KindName
+lazy from pa_engine.io.files import read
+lazy from pa_engine.io.write import edge_frame, networkx_graph
 
 if TYPE_CHECKING:
     from pa_engine.io.reading import Reading
@@ -54,12 +56,13 @@ class Network(Displayed):
 
     sources: Ints
     targets: Ints
-    labels: "pd.Index[Any] | None" = None
+    # Quoted, because `inspect.signature` could not evaluate this or `reading`.
+    labels: "pd.Index[Any] | None" = None  # noqa: UP037
     times: NDArray[Any] | None = None
     order: Order = "file"
     ties: Ties = "kept"
     rows: Longs | None = None
-    reading: "Reading | None" = None
+    reading: "Reading | None" = None  # noqa: UP037
     kind: KindName = "directed"
     by_moments: bool = False
     births: NDArray[Any] | None = None
@@ -92,17 +95,15 @@ class Network(Displayed):
             raise InputError("Edges must be in time order. Network.from_frame sorts them.")
 
     @classmethod
-    def from_frame(cls, frame: pd.DataFrame, **options: Any) -> "Network":
+    def from_frame(cls, frame: pd.DataFrame, **options: Any) -> Network:
         """The network with an edge for each row, read by the same rules as a file.
 
         Takes the fields of `ReadOptions`, such as `source`, `target`, `time` and `order`.
         """
-        from pa_engine.io.files import read
-
         return read(frame, **options)
 
     @classmethod
-    def from_networkx(cls, graph: Any, **options: Any) -> "Network":
+    def from_networkx(cls, graph: Any, **options: Any) -> Network:
         """The network of a NetworkX graph's edges, whose attributes count as columns.
 
         A graph does not remember the order of its edges, so that comes from a time or `step` attribute.
@@ -114,8 +115,6 @@ class Network(Displayed):
 
         Any kind but the directed one is also noted in the frame's `attrs`, where `from_frame` finds it.
         """
-        from pa_engine.io.write import edge_frame
-
         return edge_frame(self)
 
     def to_networkx(self) -> Any:
@@ -124,8 +123,6 @@ class Network(Displayed):
         Edges also carry what `from_networkx` needs to give the network back. Nodes have their `date` if it is
         known and, in a two-mode network, `bipartite` and their `distinct_names`.
         """
-        from pa_engine.io.write import networkx_graph
-
         return networkx_graph(self)
 
     def __repr__(self) -> str:
@@ -255,7 +252,7 @@ class Network(Displayed):
                 'order in which the edges arrived, read them with `order="file"`.'
             )
 
-    def select(self, keep: Mask) -> "Network":
+    def select(self, keep: Mask) -> Network:
         """The network of the edges that `keep` marks, without the nodes that are left with no edge or date.
 
         Names and times stay. Without times, each edge keeps its step number in this network.
@@ -266,14 +263,14 @@ class Network(Displayed):
             return self._take(keep, np.flatnonzero(keep))
         return self._take(keep, None if self.times is None or self.order == "unknown" else self.times[keep])
 
-    def with_ties_ordered(self, keys: NDArray[Any]) -> "Network":
+    def with_ties_ordered(self, keys: NDArray[Any]) -> Network:
         """The same edges, with those of one time sorted by `keys`."""
         if self.times is None:
             return self
         return self._take(np.lexsort((keys, self.times)), self.times)
 
     @property
-    def in_moment_order(self) -> "Network":
+    def in_moment_order(self) -> Network:
         """The network in an order that owes nothing to the file's within a moment.
 
         That is this one, except for a log with coarse times, whose rows keep their order for the sake of runs.
@@ -282,16 +279,16 @@ class Network(Displayed):
         return self._shuffled if is_log and self.moments is not None else self
 
     @cached_property
-    def _shuffled(self) -> "Network":
+    def _shuffled(self) -> Network:
         times = self.times_at(np.arange(self.edges))
         rows = order_within_moments(self.sources, self.targets, times, name_ranks(self._labels))
         return replace(self._take(rows, self.times), ties="shuffled", rows=rows)
 
     @property
-    def _labels(self) -> "pd.Index[Any]":
+    def _labels(self) -> pd.Index[Any]:
         return pd.RangeIndex(self.nodes) if self.labels is None else self.labels
 
-    def _take(self, edges: NDArray[Any], times: NDArray[Any] | None) -> "Network":
+    def _take(self, edges: NDArray[Any], times: NDArray[Any] | None) -> Network:
         sources, targets, old = number_by_appearance(self.sources[edges], self.targets[edges], self.nodes)
         births = self.births
         if births is not None:

@@ -19,7 +19,7 @@ def changes(values: NDArray[Any]) -> Mask:
     return begins
 
 
-def name_ranks(labels: "pd.Index[Any]") -> Ints:
+def name_ranks(labels: pd.Index[Any]) -> Ints:
     """For each node, a number that sorts as its name does."""
     if labels.dtype.kind == "i" and len(labels) and 0 <= labels.min() <= labels.max() < 2**31:
         return labels.to_numpy().astype(np.int32)

@@ -41,5 +41,5 @@ def _prefix(network: Network) -> str:
     return prefix
 
 
-def _numbered(prefix: str, nodes: int) -> "pd.Index[str]":
+def _numbered(prefix: str, nodes: int) -> pd.Index[str]:
     return prefix + pd.Index(np.arange(1, nodes + 1)).astype("str")

@@ -62,7 +62,7 @@ class Table:
     numeric: bool = True
     origin: Origin | None = None
 
-    def of_origin(self, origin: Origin) -> "Table":
+    def of_origin(self, origin: Origin) -> Table:
         """The table with this origin, unless it has one."""
         return self if self.origin else replace(self, origin=origin)
 

@@ -29,7 +29,7 @@ class Origin:
     rejected: bool | None = None
 
     @classmethod
-    def of(cls, results: "Results", part: "NetworkResults", estimator: "Estimator | None" = None) -> "Origin":
+    def of(cls, results: Results, part: NetworkResults, estimator: Estimator | None = None) -> Origin:
         """The origin of one network's results, by default those of its best estimator."""
         about, estimator = results.about, estimator or part.estimator
         return cls(about.title, about.simulated, part.name, ESTIMATORS[estimator], part.rejected(estimator))

@@ -128,7 +128,7 @@ class _Source:
     first: str
 
     @classmethod
-    def of(cls, results: Results) -> "_Source":
+    def of(cls, results: Results) -> _Source:
         about = results.about
         if about.kind == "simulation":
             first = f"This network was simulated, so save it first, as {SIMULATION_FILE}."
@@ -141,7 +141,7 @@ class _Source:
             first = f"Names are hidden, so put the file's own name in place of {file}{nodes}."
         return cls("read", file, reading, first)
 
-    def numbered(self, place: int) -> "_Source":
+    def numbered(self, place: int) -> _Source:
         """The same under a name of its own, which the reader is to replace, for files that lack one."""
         if self.function != "read":
             return self

@@ -173,13 +173,13 @@ def published_table(results: Results, published: Mapping[str, Any]) -> pd.DataFr
     return pd.DataFrame(rows).fillna(MISSING)
 
 
-def _counts(values: "pd.Series[int]") -> list[str]:
+def _counts(values: pd.Series[int]) -> list[str]:
     return [f"{value:,}" for value in values]
 
 
 def _estimate_cells(table: pd.DataFrame, name: str) -> list[str]:
     fields = (table[column_of(name, field)].tolist() for field in ("value", "low", "high", "status"))
-    return [estimate_cell(estimate) for estimate in map(Estimate, *fields)]
+    return [estimate_cell(estimate) for estimate in map(Estimate, *fields, strict=True)]
 
 
 def first_edges(network: Network, words: Vocabulary | None = None, count: int = 8) -> pd.DataFrame:

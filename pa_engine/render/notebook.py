@@ -13,6 +13,7 @@ from pa_engine.outline.single_results import blocks_of
 from pa_engine.render.gathering import written
 from pa_engine.render.markup import CSS, block_html
 from pa_engine.render.terminal import outline_text
+lazy from pa_engine.render.plotly import figure
 
 _HINTS = {
     "order": 'If the rows are in the order in which the edges arrived, read them with order="file". If the nodes are '
@@ -41,8 +42,6 @@ def verdict_of(result: object) -> str:
 
 def figures_of(result: object) -> dict[str, Any]:
     """The result's charts by name, as Plotly figures. An analysis has more than it shows at first."""
-    from pa_engine.render.plotly import figure
-
     blocks = written(result, CHARTED) if isinstance(result, Analysis) else _blocks(result)
     items = (item for block in blocks if isinstance(block, Row) for item in block.blocks)
     return {item.name: figure(item, titled=True) for item in items if isinstance(item, Chart)}

@@ -4,15 +4,13 @@ import sys
 import threading
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import is_dataclass
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, cast
 
 import cachetools
 from cachetools import LRUCache, cached
 
 if TYPE_CHECKING:
     from pa_engine.runtime.room import Room
-
-_Result = TypeVar("_Result")
 
 
 class Cache:
@@ -21,7 +19,7 @@ class Cache:
     With a `room`, whoever computes a result for it claims the memory there first.
     """
 
-    def __init__(self, max_bytes: float = float("inf"), room: "Room | None" = None) -> None:
+    def __init__(self, max_bytes: float = float("inf"), room: Room | None = None) -> None:
         self.room = room
         self._results: LRUCache[Hashable, Any] = LRUCache(max_bytes, size_of)
         self._lock = threading.Condition()
@@ -46,9 +44,9 @@ class Cache:
         with self._lock:
             self._results.pop(key, None)
 
-    def get(self, key: Hashable, compute: Callable[[], _Result]) -> _Result:
+    def get[Result](self, key: Hashable, compute: Callable[[], Result]) -> Result:
         """The result kept under `key`, computed now if there is none. One too large to keep is just returned."""
-        return cast(_Result, self._get(key, compute))
+        return cast(Result, self._get(key, compute))
 
 
 def size_of(value: Any) -> int:

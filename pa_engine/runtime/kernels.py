@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 import numpy as np
@@ -14,8 +14,6 @@ Longs = NDArray[np.int64]
 Floats = NDArray[np.float64]
 Bytes = NDArray[np.uint8]
 Mask = NDArray[np.bool_]
-
-_Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
 class _ForgivingCache(FunctionCache):  # type: ignore[misc]
@@ -35,7 +33,7 @@ class _ForgivingCache(FunctionCache):  # type: ignore[misc]
             super().save_overload(signature, compiled)
 
 
-def kernel(function: _Function, **more: Any) -> _Function:
+def kernel[Function: Callable[..., Any]](function: Function, **more: Any) -> Function:
     """Compile `function` on first use, keep the result on disk, and run it without the GIL.
 
     Kernels are never `parallel=True`: two sessions inside one such kernel abort the process.
@@ -45,15 +43,15 @@ def kernel(function: _Function, **more: Any) -> _Function:
     compiled = numba.njit(**options | more)(function)
     with suppress(RuntimeError):  # numba found no folder that it may write to
         compiled._cache = _ForgivingCache(function)  # what `cache=True` sets, which takes no class
-    return cast(_Function, compiled)
+    return cast(Function, compiled)
 
 
-def summing_kernel(function: _Function) -> _Function:
+def summing_kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """A kernel whose sums may be reordered, so that its loops use vector instructions."""
     return kernel(function, fastmath={"reassoc", "nsz"})
 
 
-def step_kernel(function: _Function) -> _Function:
+def step_kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """A kernel that runs at each step of a loop, or is that loop. Neither it nor what it calls can make an array.
 
     It is written into any kernel that calls it, and does not count references to its arrays, which can cost more than

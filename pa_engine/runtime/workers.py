@@ -12,7 +12,7 @@ from contextvars import ContextVar
 from functools import cache, partial
 from itertools import islice
 from operator import call
-from typing import Any, TypeVar
+from typing import Any
 
 Progress = Callable[[int, int], None]
 """Called with the work done so far and the total. It may raise, which stops the work."""
@@ -20,9 +20,6 @@ Progress = Callable[[int, int], None]
 TaskProgress = Callable[[str, int, int], None]
 """The same, with what is being done before the two numbers. A total of 0 says that it is not known."""
 
-_Item = TypeVar("_Item")
-_Result = TypeVar("_Result")
-_Other = TypeVar("_Other")
 
 WORKERS = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
@@ -55,7 +52,7 @@ if hasattr(os, "register_at_fork"):  # a forked child has the pool but none of i
     os.register_at_fork(after_in_child=_pool.cache_clear)
 
 
-def both(first: Callable[[], _Result], second: Callable[[], _Other], edges: int) -> tuple[_Result, _Other]:
+def both[Result, Other](first: Callable[[], Result], second: Callable[[], Other], edges: int) -> tuple[Result, Other]:
     """The results of both calls. They run side by side if a thread is free and `edges` makes that worthwhile."""
     if edges < _WORTH_A_THREAD:
         return first(), second()
@@ -63,22 +60,24 @@ def both(first: Callable[[], _Result], second: Callable[[], _Other], edges: int)
     return first(), second() if other.cancel() else other.result()
 
 
-def for_each_side(work: Callable[[_Item], _Result], sides: Sequence[_Item], edges: int) -> dict[_Item, _Result]:
+def for_each_side[Item, Result](
+    work: Callable[[Item], Result], sides: Sequence[Item], edges: int
+) -> dict[Item, Result]:
     """`work` for each of a network's one or two sides, side by side as in `both`."""
     tasks = [partial(work, side) for side in sides]
     return dict(zip(sides, both(tasks[0], tasks[1], edges) if len(tasks) == 2 else [tasks[0]()], strict=True))
 
 
-def in_order(
-    work: Callable[[_Item], _Result], items: Iterable[_Item], ahead: int, executor: Executor | None = None
-) -> Generator[_Result, None, None]:
+def in_order[Item, Result](
+    work: Callable[[Item], Result], items: Iterable[Item], ahead: int, executor: Executor | None = None
+) -> Generator[Result]:
     """Yield `work` of each item in turn, with at most `ahead` items queued. Closing it cancels the queued ones.
 
     Where the process's pool is busy with other callers' items, this thread does its own, so it never waits for theirs.
     Only long work waits: see `at_most`.
     """
     submit, remaining = _submitter(executor or _pool(), work), iter(items)
-    pending: deque[tuple[_Item, Future[_Result]]] = deque()
+    pending: deque[tuple[Item, Future[Result]]] = deque()
     is_busy = False
     try:
         while True:
@@ -111,12 +110,12 @@ def at_most(items: int, *, long: bool = False) -> Iterator[None]:
         _queues.reset(queues)
 
 
-def run_all(
-    work: Callable[[_Item], _Result],
-    items: Sequence[_Item],
+def run_all[Item, Result](
+    work: Callable[[Item], Result],
+    items: Sequence[Item],
     executor: Executor | None = None,
     progress: Progress | None = None,
-) -> list[_Result]:
+) -> list[Result]:
     """`work` for each item, in the items' order.
 
     Without an executor the process's one pool does it. Each caller then keeps only a few items in the
@@ -124,7 +123,7 @@ def run_all(
     too, and gets `work` once, so large arrays belong in `work` and not in the items.
     """
     ahead = len(items) if executor is not None else _at_once.get()
-    results: list[_Result] = []
+    results: list[Result] = []
     with closing(in_order(work, items, ahead, executor)) as finished:
         for result in finished:
             results.append(result)
@@ -133,7 +132,7 @@ def run_all(
     return results
 
 
-def _submitter(executor: Any, work: Callable[[_Item], _Result]) -> Callable[[_Item], Future[_Result]]:
+def _submitter[Item, Result](executor: Any, work: Callable[[Item], Result]) -> Callable[[Item], Future[Result]]:
     if not hasattr(executor, "scatter"):
         return partial(executor.submit, work)
     # Dask gets `work` as a task. Unlike scattered data, the scheduler can hand that out again if a worker is lost.
@@ -143,5 +142,5 @@ def _submitter(executor: Any, work: Callable[[_Item], _Result]) -> Callable[[_It
     return partial(executor.submit, call, sent, pure=False)
 
 
-def _same(value: _Item) -> _Item:
+def _same[Item](value: Item) -> Item:
     return value

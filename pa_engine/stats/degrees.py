@@ -19,7 +19,7 @@ class DegreeTable:
     counts: Longs
 
     @classmethod
-    def of(cls, degrees: NDArray[Any]) -> "DegreeTable":
+    def of(cls, degrees: NDArray[Any]) -> DegreeTable:
         """The table of one degree a node."""
         counts, large = _tally(degrees.astype(np.int32, copy=False))
         small = np.flatnonzero(counts)

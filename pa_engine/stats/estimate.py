@@ -18,7 +18,7 @@ class Interval:
     high: float = math.nan
 
     @staticmethod
-    def around(value: float, half_width: float) -> "Interval":
+    def around(value: float, half_width: float) -> Interval:
         """A symmetric interval."""
         return Interval(float(value), float(value - half_width), float(value + half_width))
 

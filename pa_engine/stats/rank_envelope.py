@@ -55,7 +55,7 @@ class Comparison:
     misfit: float
 
     @classmethod
-    def of(cls, data: DegreeTable, simulations: Sequence[DegreeTable]) -> "Comparison":
+    def of(cls, data: DegreeTable, simulations: Sequence[DegreeTable]) -> Comparison:
         """Compare `data` with at least one simulation."""
         tables = [data, *simulations]
         # The bins depend on all curves alike, so that the data's stays exchangeable with the others.

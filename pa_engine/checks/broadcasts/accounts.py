@@ -64,7 +64,7 @@ class Removal(NamedTuple):
     parts: Longs
 
     @classmethod
-    def of(cls, network: Network, rule: BroadcastRule) -> "Removal":
+    def of(cls, network: Network, rule: BroadcastRule) -> Removal:
         """Apply `rule`. Unless `can_find_broadcasts`, it removes only the nodes that the rule drops by name.
 
         Raises:
@@ -92,7 +92,7 @@ class Removal(NamedTuple):
         return len(self.accounts) + len(self.parts) > 0
 
     @property
-    def without_findings(self) -> "Removal":
+    def without_findings(self) -> Removal:
         """Without the bursts found, so that it is equal for all the rules that remove the same edges."""
         return self._replace(bursts=self.bursts[:0])
 
@@ -122,7 +122,7 @@ class Broadcasts(Displayed):
     bursts: pd.DataFrame
 
     @classmethod
-    def of(cls, network: Network, removal: Removal, delta_out: float | None = None) -> "Broadcasts":
+    def of(cls, network: Network, removal: Removal, delta_out: float | None = None) -> Broadcasts:
         """Describe the accounts that `removal` found or was told to drop. δ̂_out is fitted if it is not given."""
         bursts = removal.bursts
         nodes = np.union1d(bursts[:, SENDER], removal.accounts)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 import streamlit as st
 
@@ -34,8 +34,6 @@ from pa_engine.lessons.state import CLASS, STUDENT, Learner
 from pa_engine.outline.blocks import Heading, Table, Tone
 from pa_engine.outline.charts.spec import Chart
 from pa_engine.words import named
-
-_Result = TypeVar("_Result")
 
 _TEACHER, _MADE, _PROBLEMS = "l_teacher", "l_made", "l_problems"
 _BROADCASTER, _STEP = "l_broadcaster", "l_step"
@@ -182,7 +180,7 @@ def _simulated_class(truth: Truth) -> Chart:
     return class_intervals(table, truth.after.delta_in, simulated=True)
 
 
-def _attempt(read: Callable[..., _Result], *entries: Any) -> tuple[_Result | None, str]:
+def _attempt[Result](read: Callable[..., Result], *entries: Any) -> tuple[Result | None, str]:
     """What `read` makes of the entries, or why it makes nothing. Blank entries are no fault."""
     if any(entry in (None, "") for entry in entries):
         return None, ""

@@ -31,7 +31,7 @@ class Clock:
     guessed: Mask
 
     @classmethod
-    def of(cls, network: Network) -> "Clock":
+    def of(cls, network: Network) -> Clock:
         """The clock of a network whose order is known."""
         history, times = history_of(network), network.times
         assert history.entries is not None

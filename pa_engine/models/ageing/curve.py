@@ -57,7 +57,7 @@ class Ageing:
         return self.undated_share > MOST_UNDATED
 
     @classmethod
-    def of(cls, citations: Citations, maximum: Maximum, clock: Clock, without: Estimate) -> "Ageing":
+    def of(cls, citations: Citations, maximum: Maximum, clock: Clock, without: Estimate) -> Ageing:
         """Describe a fitted curve."""
         start, stop = citations.period
         chosen, offered = maximum.exposure.chosen.sum(axis=0), maximum.offered.sum(axis=0)

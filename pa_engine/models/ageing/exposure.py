@@ -58,7 +58,7 @@ class Citations:
     limits: Floats
 
     @classmethod
-    def of(cls, network: Network, clock: Clock, period: Period) -> "Citations":
+    def of(cls, network: Network, clock: Clock, period: Period) -> Citations:
         """Those of a period that has a choice."""
         history = history_of(network)
         choices, entries = history.sides["in"], history.entries

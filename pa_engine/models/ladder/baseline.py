@@ -82,7 +82,7 @@ class Baseline:
     by_degree: CellTransitions | None = None
 
     @classmethod
-    def of(cls, ground: Ground, side: Side) -> "Baseline":
+    def of(cls, ground: Ground, side: Side) -> Baseline:
         """Fit and score one side."""
         network, period = ground.network, ground.period
         if ground.by_steps:

@@ -28,7 +28,7 @@ class BinnedModel(Model):
     tick: float = 1.0
 
     @classmethod
-    def fit(cls, network: Network, period: Period, rung: Rung) -> "BinnedModel":
+    def fit(cls, network: Network, period: Period, rung: Rung) -> BinnedModel:
         """One rung alone. `fit_ladder` fits them all, and shares the passes over the history between them."""
         network, rung = network.in_moment_order, rung.of_kind(network.kind)
         linear, tick, weights = without_ageing(LinearModel.fit(network, period)), tick_of(network, period.stop), {}

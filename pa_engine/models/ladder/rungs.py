@@ -30,7 +30,7 @@ class Rung:
     model: type[Model] | None = None
     variant: Any = None
 
-    def of_kind(self, kind: KindName) -> "Rung":
+    def of_kind(self, kind: KindName) -> Rung:
         """The rung without the factors that mean nothing: only in a directed network has a node another side."""
         if kind == "directed":
             return self

@@ -108,7 +108,7 @@ class Timeline:
     repeats: bool
 
     @classmethod
-    def of(cls, network: Network, tick: float, schedule: Schedule | None = None) -> "Timeline":
+    def of(cls, network: Network, tick: float, schedule: Schedule | None = None) -> Timeline:
         """The observed history, with the choices that the linear model's fit scores. `schedule` is its whole replay."""
         if schedule := schedule or replay_schedule(network, whole(network)):
             return replace(cls.replaying(schedule, tick), targets=network.targets, sources=network.sources)
@@ -118,7 +118,7 @@ class Timeline:
         return cls(network.targets, network.sources, chosen, network.sides, arrivals, repeats=True)
 
     @classmethod
-    def replaying(cls, schedule: Schedule, tick: float) -> "Timeline":
+    def replaying(cls, schedule: Schedule, tick: float) -> Timeline:
         """The history that a simulation fills in: its choices are `DRAWN`. It is kept as long as the schedule is."""
         if tick not in (kept := _timelines.setdefault(schedule, {})):
             arrivals = _arrivals(schedule.joins, schedule.moments, *_clock_of(schedule), tick)

@@ -84,7 +84,7 @@ class CellTransitions:
     cells: Ints
     pieces: list[Piece]
 
-    def give_way_to(self, traits: Iterable[Trait]) -> "CellTransitions":
+    def give_way_to(self, traits: Iterable[Trait]) -> CellTransitions:
         """The shorter list that knows only these traits. This one is emptied meanwhile, to save memory."""
         groups, cells = pd.factorize(np.append(-1, self.cells[1:] & cell_mask(traits)))
         places, pieces = groups.astype(np.uint16), []
@@ -128,7 +128,7 @@ class CellTransitions:
         logs, weights = np.log(weights), _with_place_0_empty(weights)
         scores = []
         for piece in self.pieces[first_piece:]:
-            total, score = _total(piece.before, weights), (piece.chosen * logs[: len(piece.chosen)]).sum()
+            total, score = _total(piece.before, weights), float((piece.chosen * logs[: len(piece.chosen)]).sum())
             for chunk in piece.chunks:
                 total, log_totals = _log_totals(*chunk, weights, total)
                 score -= log_totals

@@ -47,7 +47,7 @@ class Weights:
     floor: int = 0
 
     @classmethod
-    def linear(cls, factors: tuple[Factor, ...], delta: float, cells: NDArray[Any], floor: int = 0) -> "Weights":
+    def linear(cls, factors: tuple[Factor, ...], delta: float, cells: NDArray[Any], floor: int = 0) -> Weights:
         """The model whose factors are all 1, with the bins that occur in `cells`."""
         bins = {trait: np.unique(bins_of(cells, trait)) for factor in factors for trait in factor}
         size = sum(math.prod(len(bins[trait]) for trait in factor) for factor in factors)
@@ -63,9 +63,9 @@ class Weights:
     def slices(self) -> dict[Factor, slice]:
         """Where each factor lies in `logs`."""
         stops = np.cumsum([math.prod(self._shape(factor)) for factor in self.factors]).tolist()
-        return dict(zip(self.factors, map(slice, [0, *stops], stops), strict=True))
+        return dict(zip(self.factors, map(slice, [0, *stops], stops, strict=False), strict=True))
 
-    def starting_from(self, other: "Weights") -> "Weights":
+    def starting_from(self, other: Weights) -> Weights:
         """This model with the values of each factor that `other` has too."""
         logs = self.logs.copy()
         for factor in set(self.factors) & set(other.factors):

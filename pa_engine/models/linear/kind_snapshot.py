@@ -49,7 +49,7 @@ class SnapshotFit(Fit):
 
     corrections: dict[Side, Correction] = field(default_factory=dict)
 
-    def refit(self, tables: Tables) -> "SnapshotFit":
+    def refit(self, tables: Tables) -> SnapshotFit:
         """The estimates for other degrees, with the same floors and corrections."""
         estimates = {}
         for side, table in tables.items():

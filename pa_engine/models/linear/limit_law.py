@@ -28,7 +28,7 @@ class Growth:
     @classmethod
     def of(
         cls, delta: float, choices: float, nodes: float, arrivals: dict[int, float], floor: int = 0, ends: float = 1
-    ) -> "Growth":
+    ) -> Growth:
         """From how many `choices`, new `nodes` and `ends` of this side there are for each edge."""
         if math.isinf(delta):
             return cls(0.0, choices / nodes if nodes else 0.0, arrivals, floor)

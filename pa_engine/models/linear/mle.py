@@ -90,7 +90,9 @@ def fits_of(stretches: pd.DataFrame | Mapping[str, NDArray[Any]]) -> list[Fit]:
     """Each row of a table of stretches, as a `Fit`."""
     fields = ("value", "low", "high", "status", "model_low", "model_high")
     names = [name for name in (*PARAMETERS, delta_name("all")) if name in stretches]
-    by_parameter = [map(Estimate, *(stretches[column_of(name, field)].tolist() for field in fields)) for name in names]
+    by_parameter = [
+        map(Estimate, *(stretches[column_of(name, field)].tolist() for field in fields), strict=True) for name in names
+    ]
     return [Fit(dict(zip(names, row, strict=True))) for row in zip(*by_parameter, strict=True)]
 
 

@@ -33,7 +33,7 @@ class LinearModel(Model):
     replays: bool = False
 
     @classmethod
-    def fit(cls, network: Network, period: Period, estimator: Estimator = "mle") -> "LinearModel":
+    def fit(cls, network: Network, period: Period, estimator: Estimator = "mle") -> LinearModel:
         """The snapshot estimator sees only the degrees at the end of the period."""
         return cls(fit(network, period) if estimator == "mle" else fit_first_edges(network, period.stop))
 

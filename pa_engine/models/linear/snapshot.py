@@ -82,7 +82,8 @@ def _arriving_at_zero(table: DegreeTable, arrivals: float) -> float:
 def _root(degrees: Longs, counts: Longs, edges: int, arrivals: float, arriving_chosen: float) -> float:
     """Where `_equation` first falls through 0; 0 if it is never positive, and ∞ if it stays so."""
     low = above = 0.0
-    for high in _GRID:
+    for step in _GRID:
+        high = float(step)
         below = _equation(degrees, counts, edges, arrivals, arriving_chosen, high)
         if above > 0 and below <= 0:
             for _ in range(60):  # Ridders' method, in log δ

@@ -37,7 +37,7 @@ class SteadyGrowth:
     lists: Longs | None
 
     @classmethod
-    def of(cls, network: Network, edges: int, tables: Tables, floors: dict[Side, int], repeats: bool) -> "SteadyGrowth":
+    def of(cls, network: Network, edges: int, tables: Tables, floors: dict[Side, int], repeats: bool) -> SteadyGrowth:
         """The growth to the size of the first `edges` edges, whose degrees are `tables`."""
         nodes, lists = {side: table.nodes for side, table in tables.items()}, None
         if network.kind == "citation":

@@ -33,7 +33,7 @@ class Ages(NamedTuple):
     blur: float
 
     @classmethod
-    def of(cls, network: Network, ageing: Ageing | None) -> "Ages":
+    def of(cls, network: Network, ageing: Ageing | None) -> Ages:
         """The ages under this curve, or under none."""
         if ageing is None:
             none = np.empty(0)

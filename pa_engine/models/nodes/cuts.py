@@ -46,7 +46,7 @@ class Ruler:
     step: float = 0.0
 
     @classmethod
-    def of(cls, network: Network, stop: int, horizon: Horizon | None) -> "Ruler":
+    def of(cls, network: Network, stop: int, horizon: Horizon | None) -> Ruler:
         """The ruler of a horizon, as `forecast` takes it, for the first `stop` edges.
 
         Raises:
@@ -70,7 +70,7 @@ class Ruler:
         return cls(network, stop, length, times, step)
 
     @classmethod
-    def _of_edges(cls, network: Network, stop: int, edges: int | None) -> "Ruler":
+    def _of_edges(cls, network: Network, stop: int, edges: int | None) -> Ruler:
         """A horizon cannot cut a moment, so it is no shorter than the last ones."""
         bounds = moment_bounds(network)
         least = int(np.diff(bounds[: np.searchsorted(bounds, stop) + 1][-_LAST_MOMENTS - 1 :]).max())
@@ -129,7 +129,7 @@ def _in_time(network: Network, horizon: str | timedelta) -> tuple[float, Any]:
         if times is not None and network.dated:
             span = horizon if isinstance(horizon, timedelta) else timedelta(days=float(count) * _DAYS[unit])
             return _ticks(times, span), times.view("i8")
-    except (KeyError, ValueError, OverflowError):
+    except KeyError, ValueError, OverflowError:
         pass
     time = 'or a time such as "3 months"' if network.dated else 'or of its time units, as in "5 units"'
     advice = "as this network has no times" if times is None else time

@@ -43,7 +43,7 @@ class _Barred(NamedTuple):
     itself: bool
 
     @classmethod
-    def of(cls, network: Network, side: Side) -> "_Barred":
+    def of(cls, network: Network, side: Side) -> _Barred:
         choices, none = history_of(network).sides[side], np.empty(0, np.int32)
         if not (choices.no_repeats or choices.no_loops):
             return cls(none, Lists(np.empty(0, np.int64), none, none), False, False)
@@ -58,7 +58,7 @@ class _Left(NamedTuple):
     reached: Floats
 
     @classmethod
-    def empty(cls, bins: int) -> "_Left":
+    def empty(cls, bins: int) -> _Left:
         return cls(np.zeros(bins, np.int64), np.zeros(bins))
 
 
@@ -76,7 +76,7 @@ class Trace(NamedTuple):
     steps: Floats
 
     @classmethod
-    def empty(cls, places: int) -> "Trace":
+    def empty(cls, places: int) -> Trace:
         """One for a pass to fill."""
         return cls(np.empty(places, np.int32), np.empty(places), np.empty(places))
 
@@ -128,7 +128,7 @@ class SideLog:
     ages: Ages
 
     @classmethod
-    def of(cls, network: Network, side: Side, period: Period, ageing: Ageing | None = None) -> "SideLog":
+    def of(cls, network: Network, side: Side, period: Period, ageing: Ageing | None = None) -> SideLog:
         """The log of one side. Only the period's choices are scored."""
         choices = history_of(network).sides[side]
         per_edge, entries = choices.per_edge, pool_entries(network, side).astype(np.int64)
@@ -147,7 +147,7 @@ class SideLog:
         had[places] = np.arange(len(places)) - np.repeat(firsts[:-1], np.diff(firsts))
         return had
 
-    def with_appeal(self, appeal: Floats) -> "SideLog":
+    def with_appeal(self, appeal: Floats) -> SideLog:
         """The same under another curve."""
         return replace(self, ages=self.ages._replace(appeal=appeal))
 
@@ -291,7 +291,7 @@ def _grow_older(
     return gain
 
 
-def names_of(network: Network, nodes: Longs) -> "pd.Index[str]":
+def names_of(network: Network, nodes: Longs) -> pd.Index[str]:
     """These nodes' names as a column of text. Unlike `Network.names`, it makes no Python object for each."""
     labels = pd.Index(nodes) if network.labels is None else network.labels.take(nodes)
     return pd.Index(pd.array(pa.array(labels).cast(pa.large_string()), dtype="str"))

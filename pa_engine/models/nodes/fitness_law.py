@@ -72,7 +72,7 @@ class LawFitter:
     burstiness: float = 1.0
 
     @classmethod
-    def begin(cls, log: SideLog, scale: float, share: float) -> tuple["LawFitter", Law]:
+    def begin(cls, log: SideLog, scale: float, share: float) -> tuple[LawFitter, Law]:
         """The fitter and the linear model at this `share`, from one pass, which is traced."""
         tilt = float(np.clip(logit(share), -_WIDEST_LOGIT, _WIDEST_LOGIT))
         weights, fitness = _weights(tilt, scale), np.ones(len(log.joins))
@@ -87,7 +87,7 @@ class LawFitter:
             _grouped(chosen, exposure),
             log.ages.choices_by_bin(log.ends, degrees >= 0),
         )
-        factor = math.log(max(chosen.sum(), 1) / max(expected.sum(), 1))
+        factor = math.log(max(float(chosen.sum()), 1) / max(float(expected.sum()), 1))
         point = np.array([math.log(LEAST_VARIANCE), tilt, factor])
         return fitter, Law(point, math.nan, exposure, expected, fitness, log.ages.appeal)
 

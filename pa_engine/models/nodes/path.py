@@ -73,7 +73,7 @@ class Pace:
     steps: Floats
 
     @classmethod
-    def of(cls, network: Network, side: Side, period: Period, fit: Fit) -> "Pace":
+    def of(cls, network: Network, side: Side, period: Period, fit: Fit) -> Pace:
         """The pace under the MLE of a period.
 
         Raises:

@@ -107,8 +107,8 @@ def _shares(compared: Comparison, style: Overlay) -> pd.DataFrame:
         table.insert(1, "first", table["degree"])
         return table
     bins = {str(name): column.to_numpy() for name, column in compared.bins.items()}
-    shares = {name: bins[name] / (bins["last"] - bins["first"] + 1) for name in ("data", *_SIMULATED)}
-    return pd.DataFrame({"degree": np.sqrt(bins["first"].astype(float) * bins["last"])} | bins | shares)
+    each = {name: bins[name] / (bins["last"] - bins["first"] + 1) for name in ("data", *_SIMULATED)}
+    return pd.DataFrame({"degree": np.sqrt(bins["first"].astype(float) * bins["last"])} | bins | each)
 
 
 def _law_shares(law: LimitLaw, side: Side, table: pd.DataFrame, style: Overlay) -> Floats:

@@ -31,7 +31,7 @@ class OffsetScale:
     statuses: frozenset[str]
 
     @staticmethod
-    def of(tables: Iterable[pd.DataFrame], sides: Sequence[Side]) -> "OffsetScale":
+    def of(tables: Iterable[pd.DataFrame], sides: Sequence[Side]) -> OffsetScale:
         """The scale that holds these sides' δ̂ in all these tables."""
         columns = [
             [table[name + end].to_numpy() for end in ("", "_low", "_status")]
@@ -43,7 +43,7 @@ class OffsetScale:
         return OffsetScale.holding(values, lows, frozenset(statuses))
 
     @staticmethod
-    def holding(values: Floats, lows: Floats, statuses: frozenset[str]) -> "OffsetScale":
+    def holding(values: Floats, lows: Floats, statuses: frozenset[str]) -> OffsetScale:
         """The scale for these values. It is signed if one of them is below 0, or most of their lower limits are."""
         finite = values[np.isfinite(values)]
         if (finite < 0).any() or 2 * np.count_nonzero(lows < 0) > len(lows):
@@ -74,7 +74,7 @@ class OffsetScale:
         values, lows, highs, statuses = (table[name + end].to_numpy() for end in ("", "_low", "_high", "_status"))
         hover = [
             f"{heading}\n{SYMBOLS[name]}: {with_interval(value)}\n{STATUS_REASONS.get(value.status, '')}".strip()
-            for heading, value in zip(headings, map(Estimate, values, lows, highs, statuses), strict=True)
+            for heading, value in zip(headings, map(Estimate, values, lows, highs, statuses, strict=True), strict=True)
         ]
         low, value, high = (spans.over(self.place(deltas)) for deltas in (lows, values, highs))
         marks: list[Mark] = [

@@ -158,7 +158,7 @@ class Chart:
     height: int = HEIGHT
     origin: Origin | str | None = None
 
-    def of_origin(self, origin: Origin) -> "Chart":
+    def of_origin(self, origin: Origin) -> Chart:
         """The chart with this origin, unless it has one."""
         return self if self.origin else replace(self, origin=origin)
 

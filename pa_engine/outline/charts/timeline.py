@@ -70,7 +70,9 @@ def shares_over_time(part: NetworkResults, names: Sequence[str]) -> Chart:
         values, lows, highs = (shown[column].to_numpy() for column in (name, f"{name}_low", f"{name}_high"))
         hover = [
             f"{span}\n{SYMBOLS[name]}: {with_interval(estimate)}"
-            for span, estimate in zip(_headings(shown, part.network), map(Estimate, values, lows, highs), strict=True)
+            for span, estimate in zip(
+                _headings(shown, part.network), map(Estimate, values, lows, highs, strict=True), strict=True
+            )
         ]
         marks.append(band(spans.path, spans.over(lows), spans.over(highs), colour))
         marks.append(Line(spans.path, spans.over(values), width=1.5, dash=dash, colour=colour, name=SYMBOLS[name]))

@@ -2,14 +2,13 @@
 
 from pa_engine.outline.charts.spec import Chart
 from pa_engine.render.printing.styles import STYLES, Format, StyleName
+lazy from pa_engine.render.printing.sheet import render
 
 __all__ = ["Format", "StyleName", "caption", "image"]
 
 
 def image(chart: Chart, format: Format, style: StyleName = "colour") -> bytes:
     """The chart as a file, with its caption as the description. A chart gives the same bytes from any thread."""
-    from pa_engine.render.printing.sheet import render
-
     return render(chart, format, STYLES[style], caption(chart))
 
 
