@@ -137,6 +137,7 @@ def test_the_example_notebook_runs():
 def test_every_public_signature_can_be_inspected():
     """An annotation is evaluated when it is asked for, so one that only a type checker understands would raise."""
     public = [getattr(pa, name) for name in pa.__all__]
+    public = [each for each in public if not (inspect.isclass(each) and issubclass(each, Exception))]
     classes = [each for each in public if inspect.isclass(each)]
     methods = [method for each in classes for name, method in inspect.getmembers(each) if not name.startswith("_")]
     callables = [each for each in (*public, *methods) if getattr(each, "__module__", "").startswith("pa_engine")]

@@ -116,7 +116,9 @@ class NetworkAnalysis(Displayed):
     @property
     def highest_window(self) -> HighestWindow | None:
         """The window with the highest δ̂ on the first side, and what it has to do with the spikes."""
-        return self.workspace.result(Spikes.highest, self._all_spikes, self.network, self.windows)
+        if (windows := self.windows).empty:
+            return None
+        return self.workspace.result(Spikes.highest, self._all_spikes, self.network, windows)
 
     def story(self, window: int) -> WindowStory:
         """What happened in a window, by its row in `windows`."""

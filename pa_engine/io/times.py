@@ -151,7 +151,8 @@ def placeholders(times: NDArray[Any]) -> Iterator[tuple[str, Mask]]:
         return
     each = times.astype("datetime64[D]")
     days = np.unique(each[changes(each) & ~np.isnat(each)])
-    odd = (days >= _NO_HISTORY[1]) | ((days > today) & (days >= days[-3:][0])) | (early & (days <= first + 1))
+    odd = (days >= _NO_HISTORY[1]) | ((days > today) & (days >= days[-3:][0]))
+    odd |= early & (days <= first + np.timedelta64(1, "D"))
     if len(rest := days[~odd]):
         far = np.clip(np.ptp(rest).astype(int) // 2, 400, 3650)  # days
         odd_ends = (first, each < rest[0] - far), (last, each > rest[-1] + far)

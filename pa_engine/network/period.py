@@ -49,11 +49,11 @@ def edges_before(network: Network, moment: Moment, name: str, *, inclusive: bool
         if not network.dated:
             limit = float(str(moment))
         elif len(text := str(moment).strip()) <= len("2016-12-31"):
-            # Numpy keeps the unit that was typed, so adding 1 gives the next year, month or day.
-            limit = np.datetime64(text) + int(inclusive)
-            inclusive = False
+            # Numpy keeps the unit that was typed, so one more is the next year, month or day.
             if not text[:4].isdigit() or text[4:5].isdigit():
                 raise ValueError(text)
+            limit = np.datetime64(text)
+            limit, inclusive = limit + np.timedelta64(int(inclusive), np.datetime_data(limit.dtype)), False
         else:
             limit = pd.to_datetime(text, format="ISO8601", utc=True).tz_localize(None).to_datetime64()
         if limit != limit:

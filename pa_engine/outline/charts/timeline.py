@@ -99,7 +99,7 @@ def _time_axis(*parts: NetworkResults) -> Axis:
     network = parts[0].network
     ends = [part.network.times_at(np.array(part.period) - [0, 1]) for part in parts if not part.is_empty]
     first, last = np.min(ends), np.max(ends)
-    margin = (last - first) / 50 if last > first else 1
+    margin = (last - first) / 50 if last > first else np.timedelta64(1, "D") if network.dated else 1
     title = "Date (UTC)" if network.dated else "Time" if network.order == "time" else "Step"
     return Axis(title, (first - margin, last + margin), scale="date" if network.dated else "linear")
 
