@@ -52,8 +52,8 @@ def edges_before(network: Network, moment: Moment, name: str, *, inclusive: bool
             # Numpy keeps the unit that was typed, so one more is the next year, month or day.
             if not text[:4].isdigit() or text[4:5].isdigit():
                 raise ValueError(text)
-            limit = np.datetime64(text)
-            limit, inclusive = limit + np.timedelta64(int(inclusive), np.datetime_data(limit.dtype)), False
+            typed = np.datetime64(text)
+            limit, inclusive = typed + np.array(int(inclusive), (typed - typed).dtype), False
         else:
             limit = pd.to_datetime(text, format="ISO8601", utc=True).tz_localize(None).to_datetime64()
         if limit != limit:
