@@ -2,15 +2,51 @@
 
 import sys
 import threading
+from collections import OrderedDict
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import is_dataclass
 from typing import TYPE_CHECKING, Any, cast
 
 import cachetools
-from cachetools import LRUCache, cached
 
 if TYPE_CHECKING:
     from pa_engine.runtime.room import Room
+
+LARGE_BYTES = 4 * 2**20
+"""Results of this size are mostly networks, which are quick to make again. Fits and envelopes are smaller."""
+
+
+class _Results(cachetools.Cache[Hashable, Any]):
+    """The one used longest ago makes way, but small ones are spared while they take at most a quarter of the room.
+
+    Or a page with more networks than fit would push out all its fits on each run, and wait for them for ever.
+    """
+
+    def __init__(self, max_bytes: float) -> None:
+        super().__init__(max_bytes, size_of)
+        self._by_use: OrderedDict[Hashable, None] = OrderedDict()
+        self.large: dict[Hashable, int] = {}
+
+    def __getitem__(self, key: Hashable) -> Any:
+        self._by_use.move_to_end(key)
+        return super().__getitem__(key)
+
+    def __setitem__(self, key: Hashable, value: Any) -> None:
+        self.pop(key, None)
+        super().__setitem__(key, value)
+        self._by_use[key] = None
+        if (size := size_of(value)) >= LARGE_BYTES:
+            self.large[key] = size
+
+    def __delitem__(self, key: Hashable) -> None:
+        super().__delitem__(key)
+        del self._by_use[key]
+        self.large.pop(key, None)
+
+    def popitem(self) -> tuple[Hashable, Any]:
+        spares_small = self.large and self.currsize - sum(self.large.values()) <= self.maxsize / 4
+        key = next(key for key in self._by_use if key in self.large or not spares_small)
+        return key, self.pop(key)
 
 
 class Cache:
@@ -21,9 +57,10 @@ class Cache:
 
     def __init__(self, max_bytes: float = float("inf"), room: Room | None = None) -> None:
         self.room = room
-        self._results: LRUCache[Hashable, Any] = LRUCache(max_bytes, size_of)
+        self._results = _Results(max_bytes)
         self._lock = threading.Condition()
-        self._get = cached(self._results, lambda key, _: key, condition=self._lock)(lambda _, compute: compute())
+        keeping = cachetools.cached(self._results, lambda key, _: key, condition=self._lock)
+        self._get = keeping(lambda _, compute: compute())
 
     @property
     def bytes(self) -> int:

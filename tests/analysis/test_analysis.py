@@ -265,3 +265,17 @@ def test_a_page_does_not_wait_for_a_large_networks_lean(monkeypatch):
     later.pop()()
     assert lean(later) == pa.compare_models(network, runs=0).ladder["in"].lean
     assert later == []
+
+
+def test_provisional_results_firm_up_though_the_cache_cannot_hold_a_pages_networks(monkeypatch):
+    monkeypatch.setattr("pa_engine.analysis.network_analysis._QUICK_LEAN_EDGES", 1)
+    network = pa.example("talk")
+    monkeypatch.setattr("pa_engine.runtime.cache.LARGE_BYTES", network.nbytes // 2, raising=False)
+    cache, settings = Cache(2.5 * network.nbytes), pa.Settings(runs=0, hide_names=True, no_loops=True)
+
+    def left_for_later():
+        Results.of(pa.Analysis.of(network, settings, Workspace(cache=cache, later=(later := []))), ["lean"])
+        return later
+
+    left_for_later().pop()()
+    assert left_for_later() == []
