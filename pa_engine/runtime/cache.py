@@ -71,10 +71,10 @@ class Cache:
         with self._lock:
             return key in self._results
 
-    def sizes(self) -> dict[Hashable, int]:
-        """The bytes of each result, by its key. This is no use of them."""
+    def large(self) -> dict[Hashable, int]:
+        """The bytes of each result of `LARGE_BYTES` or more, by its key. This is no use of them."""
         with self._lock:
-            return {key: size_of(cachetools.Cache.__getitem__(self._results, key)) for key in self._results}
+            return dict(self._results.large)
 
     def drop(self, key: Hashable) -> None:
         """Forget a result, if it is kept."""

@@ -19,7 +19,6 @@ SLIGHT_BYTES = 16 * _MB
 LONG_PATIENCE, SHORT_PATIENCE = 120, 20
 """How many seconds work waits for room."""
 _LOOK_EVERY_SECONDS, _COLLECT_EVERY_SECONDS = 0.2, 5
-_WORTH_DROPPING = 4 * _MB
 
 
 class NoRoom(InputError):
@@ -81,10 +80,10 @@ class Room:
     def take(self, what: str, size: int, *, long: bool = False, last_try: bool = False) -> bool:
         """One try of `claim`. After True the bytes must be given back. False says that waiting may help."""
         most = self.memory * 9 // 10 - (self.reserve if long or size > self.reserve else 0)
-        for tidy in (release_freed_memory, self._collect, None):
+        tidying, has_dropped = [release_freed_memory, self._collect], False
+        while True:
             with self._lock:
-                results = sum(cache.bytes for cache in self._caches)
-                held, resident = sum(self._caches.values()) + results, self._resident()
+                held, resident = sum(beside + cache.bytes for cache, beside in self._caches.items()), self._resident()
                 if not self.claimed:
                     self._uncounted = resident - held
                 excess = max(resident, self._uncounted + held + self.claimed) + size - most
@@ -93,14 +92,16 @@ class Room:
                     return True
                 if size > most:
                     break
+                may_drop = not has_dropped and excess <= sum(sum(cache.large().values()) for cache in self._caches)
                 # Short work would rather have the results of others computed again than wait for their long work.
-                if self.claimed and not last_try and (long or excess > results or tidy is not release_freed_memory):
+                if self.claimed and not last_try and (long or not may_drop):
                     return False
-                if tidy is None:
-                    break
-                if excess <= results and tidy is release_freed_memory:
+                if may_drop:
                     self._drop_results(excess)
-            tidy()
+                    tidying, has_dropped = [release_freed_memory, self._collect], True
+                elif not tidying:
+                    break
+            tidying.pop(0)()
         raise self._refusal(what, size, for_good=size > most)
 
     def give_back(self, size: int) -> None:
@@ -116,9 +117,9 @@ class Room:
 
     def _drop_results(self, size: int) -> None:
         """The largest go first. They are networks, which are quick to make again. Fits and envelopes stay."""
-        kept = [(each, cache, key) for cache in self._caches for key, each in cache.sizes().items()]
+        kept = [(each, cache, key) for cache in self._caches for key, each in cache.large().items()]
         for each, cache, key in sorted(kept, key=lambda result: -result[0]):
-            if size > 0 and each >= _WORTH_DROPPING:
+            if size > 0:
                 cache.drop(key)
                 size -= each
 

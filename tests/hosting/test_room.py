@@ -97,7 +97,26 @@ def test_the_largest_cached_results_give_way_before_work_is_declined(beside_othe
         assert room.take("Other work", MB)
         assert not room.take("Fitting", 50 * MB, long=True)
     assert room.take("Fitting", 50 * MB, long=True, last_try=beside_other_work)
-    assert [list(cache.sizes()) for cache in caches] == [[2], [1]]
+    assert [2 in caches[0], 1 in caches[1], 30 in caches[1]] == [True, True, False]
+
+
+@pytest.mark.parametrize("tidy", ["release_freed_memory", "collect_garbage"])
+def test_results_give_way_where_that_is_enough_only_after_tidying(monkeypatch, tidy):
+    waste = [40 * MB]
+    monkeypatch.setattr(rooms, tidy, waste.clear)
+    room = Room(80 * MB, resident=lambda: cache.bytes + sum(waste))
+    (cache := room.cache(50 * MB)).get("large", lambda: np.zeros(30 * MB, np.uint8))
+    assert room.take("Fitting", 50 * MB)
+
+
+def test_no_result_is_dropped_in_vain():
+    room = Room(80 * MB, resident=lambda: cache.bytes)
+    cache = room.cache(50 * MB)
+    for key, size in enumerate([5] + [3] * 10):
+        cache.get(key, lambda size=size: np.zeros(size * MB, np.uint8))
+    with pytest.raises(NoRoom):
+        room.take("Fitting", 50 * MB)
+    assert 0 in cache
 
 
 def test_the_runs_that_a_page_waits_for_are_short_work_and_the_rest_is_long(monkeypatch):
