@@ -65,7 +65,7 @@ def _sortable(results: Results, result: Fitness | Forecast, name: str, headings:
     # A checkbox would ask to be clicked.
     shown = shown.assign(**{name: np.where(shown[name], "yes", "no") for name in shown.select_dtypes(bool).columns})
     columns = {
-        column: st.column_config.NumberColumn(heading, format="%.1f" if column == "expected" else _FORMATS[kind])
+        column: st.column_config.NumberColumn(heading, format="%,.1f" if column == "expected" else _FORMATS[kind])
         if (kind := shown[column].dtype.kind) in _FORMATS
         else heading
         for column, heading in headings.items()

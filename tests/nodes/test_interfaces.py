@@ -98,6 +98,11 @@ def test_the_page_holds_a_searched_name_only_while_names_are_shown(log):
     assert "Star" not in everything_on(app) + "".join(table.value.to_csv() for table in app.dataframe)
 
 
+def test_expected_counts_group_their_thousands_as_the_counts_beside_them_do(log):
+    tables = drawn(showing(Dataset.of_file(pa.read(log))), "nodes").dataframe
+    assert {json.loads(table.proto.columns)["expected"]["type_config"]["format"] for table in tables} == {"%,.1f"}
+
+
 def test_shares_lines_reproduce_the_page(run, log, monkeypatch, capsys):  # noqa: F811
     monkeypatch.chdir(log.parent)
     network, view = pa.read(log), View(side="out", horizon="3 weeks", node=STAR)
