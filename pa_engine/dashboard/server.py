@@ -24,7 +24,7 @@ MIDDLEWARE = [Middleware(Gate)]
 _SWEEPS_AN_EXPIRY = 8
 # With asyncio's few threads, a small download would queue behind large ones that wait for room.
 _DOWNLOADS_AT_ONCE = 256
-# At Python's own 700, collecting takes a twentieth of each run. `_sweep` collects in any case.
+# At Python's own threshold, collecting takes a twentieth of each run. `_sweep` collects in any case.
 _OBJECTS_A_COLLECTION = 20_000
 
 _ready = threading.Event()
