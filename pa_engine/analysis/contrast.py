@@ -78,11 +78,13 @@ class Contrast(Displayed):
             the second less the first as `difference`, its interval `low` to `high`, and whether it `differs`. The
             intervals hold for the whole table at once.
         with_age: Whether age matters in any of them. There θ has it counted.
+        split_from: The title of the data whose periods these are, if they are periods and it has one.
     """
 
     networks: tuple[Compared, ...]
     differences: pd.DataFrame
     with_age: bool
+    split_from: str = ""
 
     def __repr__(self) -> str:
         return repr(self.summary)
@@ -98,13 +100,19 @@ class Contrast(Displayed):
             rows.append(row | {"model_rejected": each.rejected})
         return pd.DataFrame(rows, pd.Index([each.name for each in self.networks], name="name"))
 
+    def beside(self, table: pd.DataFrame) -> pd.DataFrame:
+        """A table of it for a file. Periods' names do not say whose they are, so the last column then does."""
+        return table.assign(dataset=self.split_from) if self.split_from else table
+
     def to_dict(self) -> dict[str, Any]:
         """Every result, as the values of strict JSON: what `pa-engine contrast --json` prints."""
         results = {"networks": self.summary.reset_index(), "differences": self.differences, "with_age": self.with_age}
         return dict(plain(results))
 
 
-def contrast(parts: Mapping[str, NetworkAnalysis], simulated: frozenset[str] = frozenset()) -> Contrast:
+def contrast(
+    parts: Mapping[str, NetworkAnalysis], simulated: frozenset[str] = frozenset(), split_from: str = ""
+) -> Contrast:
     """Compare these analyses, by their names. Those named in `simulated` are marked so.
 
     Raises:
@@ -116,7 +124,8 @@ def contrast(parts: Mapping[str, NetworkAnalysis], simulated: frozenset[str] = f
         part.network.require_history(f"Comparing how {quoted(name)} grew")
     exponents = {name: _exponent(part) for name, part in parts.items()}
     networks = tuple(_measured(name, part, exponents[name][0], name in simulated) for name, part in parts.items())
-    return Contrast(networks, _differences(networks), any(matters for _, matters in exponents.values()))
+    with_age = any(matters for _, matters in exponents.values())
+    return Contrast(networks, _differences(networks), with_age, split_from)
 
 
 def split_at(part: NetworkAnalysis, when: Moment | None) -> dict[str, NetworkAnalysis]:

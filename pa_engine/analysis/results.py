@@ -230,7 +230,7 @@ class Results:
             lean=subject.lean if "lean" in extras else None,
             ladder=ladder,
             no_ladder=no_ladder,
-            split=or_reason(lambda: _split(charted, view, dataset)) if "split" in extras else None,
+            split=or_reason(lambda: _split(charted, view, dataset, analysis.settings)) if "split" in extras else None,
             models=charted.models if "models" in extras and ladder is not None else None,
             fitness=or_reason(lambda: charted.fitness(side)) if "fitness" in extras else None,
             forecast=or_reason(lambda: charted.forecast(side, view.horizon)) if "forecast" in extras else None,
@@ -277,9 +277,12 @@ def _scored_broadcasts(analysis: Analysis) -> Broadcasts:
     return result(broadcasts_during, network, analysis.broadcasts, period)
 
 
-def _split(part: NetworkAnalysis, view: View, dataset: Dataset | None) -> Contrast:
+def _split(part: NetworkAnalysis, view: View, dataset: Dataset | None, settings: Settings) -> Contrast:
     periods = split_at(part, view.split)
-    return contrast(periods, frozenset(periods if dataset is not None and dataset.simulated else ()))
+    if dataset is None:
+        return contrast(periods)
+    title = (dataset.unnamed() if settings.hide_names else dataset).title
+    return contrast(periods, frozenset(periods if dataset.simulated else ()), title)
 
 
 def _ladder(part: NetworkAnalysis) -> tuple[Ladder | None, str]:

@@ -46,14 +46,15 @@ def contrast(
         simulated: set[str] = set()
         for place, file in enumerate(files, 1):
             dataset, choices, analysis = stack.enter_context(analysing(file, options, [latex]))
-            name = f"Network {place}" if choices.settings.hide_names else dataset.title
+            hidden = choices.settings.hide_names
+            name = f"Network {place}" if hidden else dataset.title
             name = f"{name} ({place})" if name in parts else name
             own = {name: analysis.part(choices.view.network)}
             if len(files) == 1:
                 own = side_by_side.split_at(own[name], split or choices.view.split)
             parts |= own
             simulated |= set(own) if dataset.simulated else set()
-        result = side_by_side.contrast(parts, frozenset(simulated))
+        result = side_by_side.contrast(parts, frozenset(simulated), name if len(files) == 1 and not hidden else "")
     if latex is not None:
         save_document(contrast_latex(result).encode(), destination(latex))
     if as_json:

@@ -14,6 +14,7 @@ from starlette.middleware import Middleware
 
 from pa_engine.dashboard import patches
 from pa_engine.dashboard.gate import Gate
+from pa_engine.dashboard.hosting import host
 from pa_engine.runtime.memory import collect_garbage
 from pa_engine.runtime.room import NoRoom
 from pa_engine.runtime.workers import give_way
@@ -36,7 +37,8 @@ _progress = [0.0]
 async def lifespan(_: Any) -> AsyncIterator[None]:
     """Patch the server, and start the background work with it."""
     patches.apply()
-    give_way()
+    if not host().local:
+        give_way()
     gc.set_threshold(_OBJECTS_A_COLLECTION)
     asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(_DOWNLOADS_AT_ONCE))
     _ready.clear()

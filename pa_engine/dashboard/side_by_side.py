@@ -100,6 +100,6 @@ def _compared(rerun: Rerun) -> dict[str, Opened]:
 def _contrast(rerun: Rerun) -> Contrast:
     if len(compared := _compared(rerun)) == 1:
         parts = split_at(rerun.part, rerun.view.split)
-        return contrast(parts, frozenset(parts if rerun.source.simulated else ()))
+        return contrast(parts, frozenset(parts if rerun.source.simulated else ()), rerun.source.title)
     parts = {name: rerun.analysis_of(opened).part(opened.choices.view.network) for name, opened in compared.items()}
     return contrast(parts, frozenset(name for name, opened in compared.items() if opened.dataset.simulated))

@@ -125,7 +125,8 @@ def origin(contrast: Contrast) -> str:
     simulated = _which(contrast, [each.simulated for each in contrast.networks])
     reduced = _which(contrast, [each.network == "reduced" for each in contrast.networks])
     said = [f"Simulated: {simulated}."] * bool(simulated) + [f"Reduced: {reduced}."] * bool(reduced)
-    return " ".join(["Maximum likelihood.", *said, *_rejection(contrast)])
+    data = [f"Data: {contrast.split_from}."] * bool(contrast.split_from)
+    return " ".join([*data, "Maximum likelihood.", *said, *_rejection(contrast)])
 
 
 def _rejection(contrast: Contrast) -> list[str]:

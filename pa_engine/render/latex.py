@@ -68,11 +68,12 @@ def estimates_latex(results: Results) -> str:
 def contrast_latex(contrast: Contrast) -> str:
     """A `table` of networks side by side. A name in another script gives way to a number, and stands in a comment."""
     names = [each.name for each in contrast.networks]
-    plain = {n: n if _text(n).isascii() and n.isprintable() else f"Network {i}" for i, n in enumerate(names, 1)}
+    plain = {name: name if _is_plain(name) else f"Network {place}" for place, name in enumerate(names, 1)}
     named = replace(
         contrast,
         networks=tuple(replace(each, name=plain[each.name]) for each in contrast.networks),
         differences=contrast.differences.replace({"first": plain, "second": plain}),
+        split_from=contrast.split_from if _is_plain(contrast.split_from) else "",
     )
     cells = contrast_table(named)
     body = [r"\toprule", " & ".join(map(_text, cells.columns)) + r" \\", r"\midrule"]
@@ -81,8 +82,12 @@ def contrast_latex(contrast: Contrast) -> str:
         # The braces keep a name's first character from being read as part of the line break before it.
         body += [_row(f"{{{_text(lines[0][part])}}}", [_text(line[part]) for line in lines[1:]]) for part in (0, 2)]
     caption = " ".join(["Estimates, each over its 95% interval.", origin(named), *verdict(named)])
-    comment = f"{', '.join(names)}. Made with pa-engine {__version__}."
+    comment = f"{', '.join(filter(None, [contrast.split_from, *names]))}. Made with pa-engine {__version__}."
     return _table(comment, _text(caption), "side-by-side", "l" + "c" * len(MEASURES), [*body, r"\bottomrule"])
+
+
+def _is_plain(name: str) -> bool:
+    return _text(name).isascii() and name.isprintable()
 
 
 def _table(comment: str, caption: str, label: str, columns: str, body: list[str]) -> str:

@@ -57,7 +57,10 @@ def both[Result, Other](first: Callable[[], Result], second: Callable[[], Other]
     if edges < _WORTH_A_THREAD:
         return first(), second()
     other = _pool().submit(second)
-    return first(), second() if other.cancel() else other.result()
+    try:
+        return first(), second() if other.cancel() else other.result()
+    finally:
+        other.cancel()  # in case `first` raised
 
 
 def for_each_side[Item, Result](

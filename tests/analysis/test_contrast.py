@@ -10,10 +10,13 @@ from typer.testing import CliRunner
 
 import pa_engine as pa
 from pa_engine.analysis.configuration import View
+from pa_engine.analysis.datasets import Dataset
+from pa_engine.analysis.results import Results
 from pa_engine.cli import commands
 from pa_engine.dashboard.visit import Upload
+from pa_engine.outline.blocks import Table
 from pa_engine.outline.charts.contrast import degrees_chart, estimates_chart
-from pa_engine.outline.sections.contrast import before_and_after
+from pa_engine.outline.sections.contrast import before_and_after, contrast_blocks
 from pa_engine.render.gathering import written
 from pa_engine.render.latex import contrast_latex
 from tests.dashboard.visits import arrive, bring, choose, drawn
@@ -137,6 +140,21 @@ def test_a_split_outside_the_history_is_an_error_for_a_caller_and_a_note_in_a_vi
         pa.write_report(analysis, io.BytesIO(), split="900")
     (note,) = written(analysis, [before_and_after], View(split="900"))
     assert "both before and after" in note.paragraphs[0]
+
+
+@pytest.mark.parametrize("hidden", [False, True])
+def test_the_exports_of_a_split_name_its_data_unless_names_are_hidden(hidden, tmp_path):
+    pa.save(pa.simulate(TEXTBOOK, 600, 1), path := tmp_path / "r&d_mail.csv")
+    analysis = pa.analyze(path, runs=0, hide_names=hidden)
+    dataset = Dataset.of_file(analysis.original)
+    split = Results.of(analysis, ["split"], View(split="300"), dataset).split
+    table = next(block for block in contrast_blocks(split) if isinstance(block, Table))
+    for exported in (table, estimates_chart(split), degrees_chart(split)):
+        assert (set(exported.exported()["dataset"]) == {"r&d_mail.csv"}) != hidden
+    assert (r"Data: r\&d\_mail.csv." in contrast_latex(split)) != hidden
+    comment, rest = contrast_latex(replace(split, split_from="Ελλάδα")).split("\n", 1)
+    assert "Ελλάδα" in comment
+    assert rest.isascii()
 
 
 def test_without_an_order_the_page_offers_to_take_one():

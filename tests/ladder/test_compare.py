@@ -4,6 +4,7 @@ import json
 import multiprocessing
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -14,12 +15,13 @@ from pa_engine.errors import InputError
 from pa_engine.io.files import read, save
 from pa_engine.models.history import history_of
 from pa_engine.models.ladder.cells import DEGREE_FIRSTS, LAGS
+from pa_engine.models.ladder.curves import DegreeSlope, degree_slope
 from pa_engine.models.ladder.fitting import fit_ladder
 from pa_engine.models.ladder.growth import grow
 from pa_engine.models.ladder.rungs import RUNGS
 from pa_engine.models.linear.parameters import Parameters
 from pa_engine.models.linear.simulate_edges import generator, simulate, simulate_stretches
-from pa_engine.network import Network
+from pa_engine.network import Network, Period
 from pa_engine.network.kinds import SIDES
 from pa_engine.network.numbering import number_by_appearance
 from tests.ladder import twins
@@ -246,3 +248,10 @@ def test_small_and_odd_networks_give_tame_curves(seed):
     assert comparison.summary["gain"].abs().max() < 0.5
     curves = pd.concat([comparison.ladder[side].attachment for side in SIDES])
     assert (curves["high"] / curves["low"]).between(1, 100).all()
+
+
+def test_bins_that_the_floor_gives_one_degree_show_no_slope():
+    """Every bin up to the floor stands at the floor, so there is nothing to take a slope over."""
+    weights = SimpleNamespace(bins={"degree": np.arange(1, 3)}, slices={("degree",): slice(2)}, degrees=np.full(2, 3.0))
+    fit = SimpleNamespace(weights=weights, chosen=np.full(2, 100.0))
+    assert degree_slope(fit, fit, fit, Period(0, 200)) == DegreeSlope()

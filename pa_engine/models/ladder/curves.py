@@ -74,9 +74,9 @@ def degree_slope(free: BinnedFit, recency: BinnedFit, age: BinnedFit, period: Pe
     """How steeply the weight grows with degree in each of three fits to the same choices."""
     bins, edges = free.weights.bins["degree"], period.stop - period.start
     chosen = free.chosen[free.weights.slices["degree",]] * (bins > 0)
-    if np.count_nonzero(chosen >= FEWEST_IN_BIN) < 2:
-        return DegreeSlope()
     logs = np.log(np.maximum(free.weights.degrees, 1))
+    if len(np.unique(logs[chosen >= FEWEST_IN_BIN])) < 2:
+        return DegreeSlope()
     centred = logs - np.average(logs, weights=chosen)
     contrast = chosen * centred / (chosen @ centred**2)
     linear = contrast @ np.log(linear_weight(free.weights.degrees, free.weights.delta))

@@ -35,7 +35,7 @@ def estimates_chart(contrast: Contrast) -> Chart:
             marks.append(Points([measure.value], [row], size=9, colour=colour, hover=hover))
         panels.append(Panel(_axis(name, [each.measures[name] for each in networks]), rows, marks))
     guide = "Bars are each one's own 95% interval; the test of a difference is stricter."
-    table, height = contrast.summary.reset_index(), 130 + 36 * len(networks)
+    table, height = contrast.beside(contrast.summary.reset_index()), 130 + 36 * len(networks)
     return Chart("side-by-side", headline(contrast), guide, table, panels, "columns", height, origin(contrast))
 
 
@@ -69,7 +69,9 @@ def degrees_chart(contrast: Contrast) -> Chart:
     guide = "A flatter line is a heavier tail; a larger network reaches further."
     if any(each.later for each in contrast.networks):
         guide += " A period counts only its own edges, so a later one can look lighter even where nothing changed."
-    return Chart("side-by-side-degrees", title, guide, table, [Panel(x, y, marks)], origin=origin(contrast))
+    return Chart(
+        "side-by-side-degrees", title, guide, contrast.beside(table), [Panel(x, y, marks)], origin=origin(contrast)
+    )
 
 
 def _lines(name: str) -> str:

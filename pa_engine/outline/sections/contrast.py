@@ -29,7 +29,7 @@ def contrast_blocks(contrast: Contrast) -> Iterator[Block]:
     """Which differences are real, the estimates, and the degrees."""
     yield Text(said.verdict(contrast), "verdict")
     yield Row([estimates_chart(contrast)])
-    yield Table("Measures side by side", said.contrast_table(contrast), contrast.summary.reset_index())
+    yield Table("Measures side by side", said.contrast_table(contrast), contrast.beside(contrast.summary.reset_index()))
     yield Text(said.limits(contrast), "small")
     yield Terms(said.MEANINGS)
     yield Heading("How do their degrees compare?")
