@@ -36,7 +36,7 @@ _SIMULATING = Need(40, a_run=45)
 _OWN: dict[Callable[..., Any], Need] = {
     fit_ladder: Need(LADDER_BYTES_PER_EDGE),
     simulate_ladder: Need(30, a_run=65),
-    fit_lean: Need(170),
+    fit_lean: Need(180),
     Ladder.simulate: Need(100),
     find_courses: Need(110),
     explain_window: Need(100),

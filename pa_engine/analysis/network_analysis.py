@@ -186,12 +186,13 @@ class NetworkAnalysis(Displayed):
     def lean(self) -> DegreeSlope | None:
         """The first side's `ladder[side].lean`, without the rest of the ladder. None if too little is known.
 
-        A large network's is also None while it is provisional: see `Workspace.later`.
+        It is also None while provisional, if the network is large or another thread is at it: see `Workspace.later`.
         """
         workspace, call = self.workspace, (fit_lean, self.network, self.period)
         if not self.has_history:
             return None
-        if workspace.later is not None and self.period.stop > _QUICK_LEAN_EDGES and not workspace.has(*call):
+        is_slow = self.period.stop > _QUICK_LEAN_EDGES or workspace.is_coming(*call)
+        if workspace.later is not None and is_slow and not workspace.has(*call):
             workspace.later.append(lambda: workspace.result(*call))
             return None
         return workspace.result(*call)

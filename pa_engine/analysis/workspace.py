@@ -78,6 +78,10 @@ class Workspace:
         key = self._call_key(function, arguments)
         return key in self._results or (self.cache is not None and key in self.cache)
 
+    def is_coming(self, function: Callable[..., Any], *arguments: Any) -> bool:
+        """Whether another thread is computing this `result`."""
+        return self.cache is not None and self.cache.is_coming(self._call_key(function, arguments))
+
     def reporter(self, task: str) -> Progress | None:
         """The progress callback for one task."""
         return None if self.progress is None else partial(self.progress, task)

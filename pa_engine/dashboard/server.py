@@ -84,6 +84,8 @@ def _get_ready() -> None:
 
         for fraction in warm_up():
             _progress[0] = fraction
+            if fraction == 1:
+                _ready.set()
     finally:
         _ready.set()
 

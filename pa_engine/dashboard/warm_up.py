@@ -20,18 +20,19 @@ from pa_engine.settings import Settings
 
 
 def warm_up() -> Iterator[float]:
-    """Compute what the front page shows, for everyone. Yields the share of the compiling that is done."""
+    """Compute what the front page shows, for everyone. Yields how near it is to letting visitors in, up to 1."""
     yield 0.1
-    if not host().local:  # among a crowd's first clicks, this would take seconds to load its library
-        DEFAULTS.changed(threshold=DEFAULTS["threshold"])
     network = public_source(next(iter(public_titles()))).network
     analysis = Analysis.of(network, Settings(), Workspace(cache=host().cache))
     yield 0.3
     _ = analysis.full.mle
     yield 0.5
-    Results.of(analysis, ["lean"])
+    Results.of(analysis)
     yield 0.95
     analysis.subject.envelope()
+    yield 1
+    DEFAULTS.changed(threshold=DEFAULTS["threshold"])  # loads a library, which among a crowd's clicks takes seconds
+    _ = analysis.subject.lean  # a page is drawn without it meanwhile
 
 
 def precompile() -> None:

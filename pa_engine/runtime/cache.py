@@ -59,6 +59,7 @@ class Cache:
         self.room = room
         self._results = _Results(max_bytes)
         self._lock = threading.Condition()
+        self._wanted: list[Hashable] = []
         keeping = cachetools.cached(self._results, lambda key, _: key, condition=self._lock)
         self._get = keeping(lambda _, compute: compute())
 
@@ -83,7 +84,18 @@ class Cache:
 
     def get[Result](self, key: Hashable, compute: Callable[[], Result]) -> Result:
         """The result kept under `key`, computed now if there is none. One too large to keep is just returned."""
-        return cast(Result, self._get(key, compute))
+        with self._lock:
+            self._wanted.append(key)
+        try:
+            return cast(Result, self._get(key, compute))
+        finally:
+            with self._lock:
+                self._wanted.remove(key)
+
+    def is_coming(self, key: Hashable) -> bool:
+        """Whether a thread is computing this result."""
+        with self._lock:
+            return key in self._wanted and key not in self._results
 
 
 def size_of(value: Any) -> int:

@@ -8,6 +8,7 @@ import pytest
 import pa_engine as pa
 from pa_engine.analysis.results import NetworkResults, Results
 from pa_engine.analysis.workspace import Workspace
+from pa_engine.models.ladder.fitting import fit_lean
 from pa_engine.outline import findings as said
 from pa_engine.outline import goodness as judged
 from pa_engine.runtime.cache import Cache
@@ -279,3 +280,12 @@ def test_provisional_results_firm_up_though_the_cache_cannot_hold_a_pages_networ
 
     left_for_later().pop()()
     assert left_for_later() == []
+
+
+def test_a_page_does_not_wait_for_a_lean_that_another_thread_is_fitting():
+    network, cache, later = pa.simulate(TEXTBOOK, 3_000, 1), Cache(2**30), []
+    part = pa.Analysis.of(network, pa.Settings(), Workspace(cache=cache, later=later)).full
+    key = part.workspace._call_key(fit_lean, (part.network, part.period))
+    meanwhile = []
+    cache.get(key, lambda: meanwhile.append(part.lean) or "fitted")
+    assert (meanwhile, len(later), part.lean) == ([None], 1, "fitted")

@@ -199,7 +199,7 @@ def _sketch(degrees: Ints, pools: Pools, start: int, stop: int, bins: Longs, poi
                 bins[0, key] += packed[lane, key] >> _SUM_BITS
                 bins[1, key] += packed[lane, key] & ((1 << _SUM_BITS) - 1)
                 packed[lane, key] = 0
-    size = 0
+    size = len(points[:0])  # with a plain 0, numba would compile the two calls below twice
     for key in range(top + 1):
         if key > 0 and bins[0, key] > 0:
             points[size], weights[size] = bins[1, key] / bins[0, key] - 1, bins[0, key]
