@@ -6,6 +6,7 @@ they name, and with fewer simulations.
 
 import re
 import shutil
+from importlib import import_module
 from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
@@ -76,7 +77,7 @@ def test_a_command_runs(command):
 @pytest.mark.parametrize("arguments", [[], [str(DATA_FOLDER / "sample.csv")]])
 def test_the_app_command_starts_the_dashboard(arguments, monkeypatch):
     launches = []
-    monkeypatch.setattr("pa_engine.cli.app.launch", lambda *given, **_: launches.append(given))
+    monkeypatch.setattr(import_module("pa_engine.cli.app"), "launch", lambda *given, **_: launches.append(given))
     assert CliRunner().invoke(commands, ["app", *arguments], catch_exceptions=False).exit_code == 0
     assert len(launches) == 1
 
