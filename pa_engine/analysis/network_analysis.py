@@ -191,8 +191,8 @@ class NetworkAnalysis(Displayed):
         workspace, call = self.workspace, (fit_lean, self.network, self.period)
         if not self.has_history:
             return None
-        is_slow = self.period.stop > _QUICK_LEAN_EDGES or workspace.is_coming(*call)
-        if workspace.later is not None and is_slow and not workspace.has(*call):
+        is_large = self.period.stop > _QUICK_LEAN_EDGES
+        if workspace.later is not None and not workspace.has(*call) and (is_large or workspace.is_coming(*call)):
             workspace.later.append(lambda: workspace.result(*call))
             return None
         return workspace.result(*call)
