@@ -308,7 +308,7 @@ def contrast(
         raise InputError('Give networks by name, as in {"a": first, "b": second}, or one network and a split.')
     if isinstance(networks, Mapping):
         return side_by_side.contrast({str(name): part_of(given) for name, given in networks.items()})
-    return side_by_side.contrast(side_by_side.split_at(part_of(networks), split))
+    return side_by_side.contrast_periods(part_of(networks), split)
 
 
 def load(name: str, *, progress: Progress | None = None, limits: Limits | None = None) -> Network:

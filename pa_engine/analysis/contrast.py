@@ -12,6 +12,7 @@ from scipy.special import stdtrit
 
 from pa_engine.analysis.analysis import Analysis
 from pa_engine.analysis.configuration import View
+from pa_engine.analysis.datasets import Dataset
 from pa_engine.analysis.in_period import degrees_gained
 from pa_engine.analysis.network_analysis import NetworkAnalysis
 from pa_engine.errors import InputError
@@ -126,6 +127,14 @@ def contrast(
     networks = tuple(_measured(name, part, exponents[name][0], name in simulated) for name, part in parts.items())
     with_age = any(matters for _, matters in exponents.values())
     return Contrast(networks, _differences(networks), with_age, split_from)
+
+
+def contrast_periods(part: NetworkAnalysis, when: Moment | None, dataset: Dataset | None = None) -> Contrast:
+    """Compare the two periods of `split_at`, as those of this dataset."""
+    periods = split_at(part, when)
+    if dataset is None:
+        return contrast(periods)
+    return contrast(periods, frozenset(periods if dataset.simulated else ()), dataset.title)
 
 
 def split_at(part: NetworkAnalysis, when: Moment | None) -> dict[str, NetworkAnalysis]:

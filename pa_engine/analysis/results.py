@@ -8,7 +8,7 @@ import pandas as pd
 
 from pa_engine.analysis.analysis import Analysis, Warnings
 from pa_engine.analysis.configuration import View
-from pa_engine.analysis.contrast import Contrast, contrast, split_at
+from pa_engine.analysis.contrast import Contrast, contrast_periods
 from pa_engine.analysis.datasets import Dataset
 from pa_engine.analysis.in_period import broadcasts_during, degrees_gained
 from pa_engine.analysis.network_analysis import NetworkAnalysis
@@ -278,11 +278,8 @@ def _scored_broadcasts(analysis: Analysis) -> Broadcasts:
 
 
 def _split(part: NetworkAnalysis, view: View, dataset: Dataset | None, settings: Settings) -> Contrast:
-    periods = split_at(part, view.split)
-    if dataset is None:
-        return contrast(periods)
-    title = (dataset.unnamed() if settings.hide_names else dataset).title
-    return contrast(periods, frozenset(periods if dataset.simulated else ()), title)
+    shown = dataset.unnamed() if dataset is not None and settings.hide_names else dataset
+    return contrast_periods(part, view.split, shown)
 
 
 def _ladder(part: NetworkAnalysis) -> tuple[Ladder | None, str]:

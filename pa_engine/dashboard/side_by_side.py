@@ -5,7 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from pa_engine.analysis.contrast import MOST_NETWORKS, Contrast, contrast, split_at, time_at
+from pa_engine.analysis.contrast import MOST_NETWORKS, Contrast, contrast, contrast_periods, time_at
 from pa_engine.analysis.results import Results
 from pa_engine.dashboard.controls import choice, mirror
 from pa_engine.dashboard.downloads import file_download, table_download
@@ -99,7 +99,6 @@ def _compared(rerun: Rerun) -> dict[str, Opened]:
 
 def _contrast(rerun: Rerun) -> Contrast:
     if len(compared := _compared(rerun)) == 1:
-        parts = split_at(rerun.part, rerun.view.split)
-        return contrast(parts, frozenset(parts if rerun.source.simulated else ()), rerun.source.title)
+        return contrast_periods(rerun.part, rerun.view.split, rerun.source)
     parts = {name: rerun.analysis_of(opened).part(opened.choices.view.network) for name, opened in compared.items()}
     return contrast(parts, frozenset(name for name, opened in compared.items() if opened.dataset.simulated))
